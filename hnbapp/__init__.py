@@ -1,0 +1,20 @@
+"""Watch Bayesian evidence add up. The names in ``__all__`` are the whole Python interface."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "1.0.0"
+__all__ = ["HnbError", "HomologousNB", "__version__", "couple"]
+
+# Loaded on use, so that ``import hnbapp`` costs nothing.
+_HOMES = {
+    "HnbError": "hnbapp.errors",
+    "HomologousNB": "hnbapp.bayes.estimator",
+    "couple": "hnbapp.coupling.interface",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hnbapp' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,5 @@
+import sys
+
+from hnbapp.cli import main
+
+sys.exit(main())

@@ -1,0 +1,54 @@
+"""Turning measurements into bin numbers, and the paper's equal-width bins."""
+
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+
+MISSING = -1
+
+
+class Bins(Protocol):
+    @property
+    def sizes(self) -> Ints:
+        """The number of bins of each feature."""
+        ...
+
+    def encode(self, rows: Floats) -> Ints:
+        """The bin of each value of ``[row, feature]``; ``MISSING`` where it gives no evidence."""
+        ...
+
+
+@dataclass(frozen=True)
+class EqualWidthBins:
+    """Bins over the training range, closed on the left, the outer two open-ended."""
+
+    low: Floats
+    high: Floats
+    count: int
+
+    @classmethod
+    def spanning(cls, rows: Floats, *, count: int = 10) -> Self:
+        by_feature = np.ascontiguousarray(rows.T)
+        return cls(np.fmin.reduce(by_feature, axis=1), np.fmax.reduce(by_feature, axis=1), count)
+
+    @property
+    def sizes(self) -> Ints:
+        return np.full(len(self.low), self.count)
+
+    @property
+    def edges(self) -> Floats:
+        """``[feature, count + 1]``."""
+        return np.linspace(self.low, self.high, self.count + 1, axis=1)
+
+    def encode(self, rows: Floats) -> Ints:
+        # A constant feature has no width, so all its values count as missing.
+        span = np.where(self.high > self.low, self.high - self.low, np.nan)
+        # Multiplying first keeps a whole number that lies on an edge in the bin to its right.
+        position = rows - self.low
+        position *= self.count
+        position /= span
+        np.clip(position, 0, self.count - 1, out=position)
+        return np.fmax(position, MISSING, out=position).astype(np.int16)

@@ -1,0 +1,81 @@
+"""Naive Bayes on binned or categorical features. Counting is apart from smoothing, so it is incremental."""
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.bins import Bins
+
+# Rows are binned in pieces small enough to stay in the processor's cache.
+_PIECE_VALUES = 50_000
+
+
+class Counts:
+    """How often each class fell in each bin of each feature.
+
+    The features' bins lie end to end as slots. Each feature's first slot takes its missing values.
+    """
+
+    def __init__(self, bins: Bins, class_count: int) -> None:
+        self.bins = bins
+        ends = np.cumsum(bins.sizes + 1)
+        self.first_bin_slots: Ints = ends - bins.sizes
+        self.table: Ints = np.zeros((int((bins.sizes + 1).sum()), class_count), dtype=np.int64)
+        """``[slot, class]``."""
+
+    def slots(self, rows: Floats) -> Ints:
+        """The slot of each value of ``[row, feature]``."""
+        return self.bins.encode(rows) + self.first_bin_slots
+
+    def histogram(self, rows: Floats) -> Ints:
+        """How many of the rows' values fall in each slot."""
+        total = np.zeros(len(self.table), dtype=np.int64)
+        step = max(1, _PIECE_VALUES // max(1, rows.shape[1]))
+        for start in range(0, len(rows), step):
+            total += np.bincount(self.slots(rows[start : start + step]).ravel("K"), minlength=len(total))
+        return total
+
+    def add(self, rows: Floats, class_index: int) -> None:
+        """Count more rows of one class."""
+        self.table[:, class_index] += self.histogram(rows)
+
+
+class DiscreteNaiveBayes:
+    """Equation 2: p(bin | c) = (smoothing + y_cj) / (k smoothing + n_c). A missing value is skipped."""
+
+    def __init__(self, counts: Counts, *, smoothing: float = 1.0) -> None:
+        self.counts = counts
+        self._missing_slots = counts.first_bin_slots - 1
+        sizes = counts.bins.sizes
+        smoothed = counts.table + float(smoothing)
+        smoothed[self._missing_slots] = 0
+        totals = np.repeat(np.add.reduceat(smoothed, self._missing_slots), sizes + 1, axis=0)
+        # With no smoothing, a class that never had a value for a feature finds all its bins alike.
+        even = np.repeat(1 / np.maximum(sizes, 1), sizes + 1)[:, None] * np.ones_like(smoothed)
+        with np.errstate(divide="ignore"):
+            self._log_table: Floats = np.log(np.divide(smoothed, totals, out=even, where=totals > 0))
+        self._log_table[self._missing_slots] = 0
+
+    def log_likelihood(self, rows: Floats) -> Floats:
+        """log p(row | class), ``[row, class]``."""
+        total = np.zeros((len(rows), self._log_table.shape[1]))
+        for slots in self.counts.slots(rows).T:
+            total += self._log_table.take(slots, axis=0)
+        return total
+
+    def feature_log_likelihood(self, rows: Floats) -> Floats:
+        """log p(value | class), ``[row, feature, class]``, NaN where the value is missing."""
+        slots = self.counts.slots(rows)
+        terms = self._log_table[slots]
+        terms[slots == self._missing_slots] = np.nan
+        return terms
+
+    def set_log_likelihood(self, rows: Floats) -> Floats:
+        """The sum of ``log_likelihood`` over the rows, from their histogram alone."""
+        histogram = self.counts.histogram(rows)
+        filled = histogram > 0
+        return histogram[filled] @ self._log_table[filled]
+
+    def bin_probabilities(self, feature: int) -> Floats:
+        """p(bin | class) for one feature, ``[bin, class]``."""
+        first = self.counts.first_bin_slots[feature]
+        return np.exp(self._log_table[first : first + self.counts.bins.sizes[feature]])

@@ -1,0 +1,33 @@
+"""What every model answers, and how scores become probabilities."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from hnbapp.arrays import Floats
+
+
+class Model(Protocol):
+    def log_likelihood(self, rows: Floats) -> Floats:
+        """log p(row | class), from ``[row, feature]`` to ``[row, class]``."""
+        ...
+
+
+@dataclass(frozen=True)
+class Answers:
+    """A model's answers about the rows of a set. Axes between the first and the last hold many sets."""
+
+    by_row: Floats
+    """log p(x_t | c), ``[row, ..., class]``."""
+    by_feature: Floats | None = None
+    """log p(x_tl | c), ``[row, ..., feature, class]``, NaN where a value is missing. Naive Bayes only."""
+
+
+def posterior(log_scores: Floats) -> Floats:
+    """Normalise log scores over the last axis. If every class is ruled out, none is preferred."""
+    top = log_scores.max(axis=-1, keepdims=True)
+    ruled_out = np.isneginf(top)
+    weights = np.exp(np.where(ruled_out, 0.0, log_scores) - np.where(ruled_out, 0.0, top))
+    shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
+    return shares

@@ -1,0 +1,64 @@
+"""The command line. Each subcommand is a module with ``add_arguments(parser)`` and ``run(args)``."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from hnbapp import __version__
+from hnbapp.errors import HnbError, InputError
+
+COMMANDS = {
+    "enroll": "add speakers to a class file, from audio files or the microphone",
+    "identify": "say who is speaking in audio files or at the microphone",
+    "merge": "gather many class files into one",
+    "study": "run the paper's speaker experiment on a folder or a class file",
+    "couple": "combine a matrix of pairwise probabilities",
+    "evaluate": "cross-validate the set rules on a table",
+    "classify": "label the sets of rows in a query table",
+    "doctor": "check the installation and the microphone",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except HnbError as error:
+        print("hnbapp:", *str(error).splitlines(), file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader (head, say) has had enough; keep Python's last flush from complaining.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _dispatch(words: list[str]) -> None:
+    if words and words[0] in COMMANDS:
+        name = words.pop(0)
+        parser = _Parser(prog=f"hnbapp {name}", description=COMMANDS[name], allow_abbrev=False)
+    else:
+        name = "window"
+        parser = _Parser(
+            prog="hnbapp",
+            description="Watch Bayesian evidence add up. With no command, the window opens.",
+            epilog="commands:\n" + "\n".join(f"  {key:<10}{text}" for key, text in COMMANDS.items()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        parser.add_argument("--version", action="version", version=f"hnbapp {__version__}")
+    command = import_module(f"hnbapp.cli.{name}")
+    command.add_arguments(parser)
+    command.run(parser.parse_intermixed_args(words))

@@ -1,0 +1,25 @@
+"""How much input the app accepts. docs/limits.md gives the reasons."""
+
+from hnbapp.errors import InputError
+
+MAX_SPEAKERS = 300
+MAX_NAME_LENGTH = 80
+MAX_AUDIO_SECONDS = 2 * 3600
+MAX_CLASS_SECONDS = 10 * 3600
+HISTORY_SECONDS = 120
+
+MAX_MATRIX_CLASSES = 30
+MAX_MATRIX_BYTES = 1_000_000
+
+MAX_TABLE_BYTES = 500_000_000
+MAX_XLSX_UNPACKED_BYTES = 200_000_000
+MAX_TABLE_ROWS = 2_000_000
+MAX_TABLE_COLUMNS = 1_000
+MAX_TABLE_CELLS = 40_000_000
+MAX_TABLE_CLASSES = 200
+
+
+def require_within(amount: float, limit: int, what: str, remedy: str) -> None:
+    """Refuse an ``amount`` past ``limit``; ``what`` is a plural such as "rows in a table"."""
+    if amount > limit:
+        raise InputError(f"hnbapp takes at most {limit:,} {what}. {remedy}")

@@ -1,0 +1,70 @@
+"""Charts as SVG, drawn by matplotlib with no display."""
+
+import io
+import warnings
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from hnbapp.report.content import HeatMap, LineChart
+from hnbapp.report.palette import colour, marker
+
+_MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "triangle_down": "v",
+            "cross": "P", "star": "*"}  # fmt: skip
+_MOST_NUMBERED_CLASSES = 15
+
+
+def svg(chart: LineChart | HeatMap) -> str:
+    # Text stays text, so "$" in a name starts no formula and the reader's fonts draw any script.
+    style = matplotlib.rc_context({"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "hnb"})
+    with style, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="Glyph .* missing from font")
+        figure = Figure(figsize=(7.5, 4.2 if isinstance(chart, LineChart) else 6), layout="constrained")
+        axes = figure.add_subplot(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
+        if isinstance(chart, LineChart):
+            _draw_lines(axes, chart)
+        else:
+            _draw_heat_map(axes, chart)
+        out = io.StringIO()
+        figure.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
+    return out.getvalue()
+
+
+def _draw_lines(axes: Axes, chart: LineChart) -> None:
+    for line in chart.series:
+        shape = _MARKERS[marker(line.colour)] if chart.markers else ""
+        dashes = "--" if line.dashed else "-"
+        axes.plot(line.x, line.y, color=colour(line.colour), marker=shape, markersize=4, linestyle=dashes)
+        if line.low is not None and line.high is not None:
+            axes.fill_between(line.x, line.low, line.high, color=colour(line.colour), alpha=0.15, lw=0)
+    for is_log, set_scale, axis in (
+        (chart.log_x, axes.set_xscale, axes.xaxis),
+        (chart.log_y, axes.set_yscale, axes.yaxis),
+    ):
+        if is_log:
+            set_scale("log")
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter("")
+    if chart.y_range:
+        axes.set_ylim(*chart.y_range)
+    axes.grid(alpha=0.25)
+    axes.spines[["top", "right"]].set_visible(False)
+    names = [line.name for line in chart.series]
+    axes.legend(list(axes.lines), names, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+
+
+def _draw_heat_map(axes: Axes, chart: HeatMap) -> None:
+    top = float(np.nanmax(chart.values)) or 1.0
+    image = axes.imshow(chart.values, cmap="Blues", vmin=0, vmax=top)
+    places = range(len(chart.names))
+    axes.set_xticks(places, chart.names, rotation=45, ha="right")
+    axes.set_yticks(places, chart.names)
+    if len(chart.names) > _MOST_NUMBERED_CLASSES:
+        axes.figure.colorbar(image)
+        return
+    for (row, column), value in np.ndenumerate(chart.values):
+        if not np.isnan(value):
+            ink = "white" if value > top / 2 else "black"
+            axes.text(column, row, format(value, chart.number_format), ha="center", va="center", color=ink)

@@ -1,0 +1,15 @@
+"""Where the shipped samples and the user's own data live."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries assets/ inside the package; a checkout keeps it alongside.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+
+def user_folder() -> Path:
+    """The folder for settings, the log and the user's own class; ``HNBAPP_HOME`` moves it."""
+    return Path(os.environ.get("HNBAPP_HOME") or user_data_path("hnbapp", appauthor=False))

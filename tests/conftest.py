@@ -1,0 +1,49 @@
+import json
+import os
+import threading
+from pathlib import Path
+from types import SimpleNamespace
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import pytest
+
+from hnbapp.cli import main
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HNBAPP_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_threads():
+    before = set(threading.enumerate())
+    yield
+    started = set(threading.enumerate()) - before
+    for thread in started:
+        thread.join(3)
+    assert not [thread.name for thread in started if thread.is_alive()]
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    """The folder that holds speech/ and tables/, which are too large to ship."""
+    folder = Path(os.environ.get("HNBAPP_CORPORA", "no corpora"))
+    if not (folder / "tables").is_dir():
+        pytest.skip("set HNBAPP_CORPORA to the folder of benchmark corpora")
+    return folder
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line in this process: ``cli("couple", path, "--json").records``."""
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        out, err = capsys.readouterr()
+        records = [json.loads(line) for line in out.splitlines()] if "--json" in words else []
+        return SimpleNamespace(status=status, out=out, err=err, records=records)
+
+    return run
