@@ -17,7 +17,9 @@ def best_seconds(work: Callable[[], object], *, repeats: int = 5) -> float:
     return min(times)
 
 
-def show(name: str, value: float, unit: str, *, least: float | None = None, most: float | None = None) -> None:
+def show(
+    name: str, value: float, unit: str, *, least: float | None = None, most: float | None = None
+) -> None:
     verdict = ""
     if least is not None:
         verdict = f"{'meets' if value >= least else 'MISSES'} ≥ {least:g}"

@@ -1,0 +1,150 @@
+"""Light and dark colours, type sizes and spacing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from hnbapp.report import palette
+from hnbapp.resources import ASSETS
+
+GAP = 8
+MARGIN = 12
+TEXT_PIXELS = 13
+PRESENTER_SCALE = 1.8
+
+_GLYPHS = {"circle": "●", "square": "■", "triangle": "▲", "diamond": "◆", "triangle_down": "▼",
+           "cross": "✚", "star": "★"}  # fmt: skip
+_SYMBOLS = {"circle": "o", "square": "s", "triangle": "t1", "diamond": "d", "triangle_down": "t",
+            "cross": "+", "star": "star"}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool
+    window: str
+    card: str
+    well: str
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    selected: str
+    good: str
+    warning: str
+    warning_well: str
+    danger: str
+    danger_well: str
+
+
+LIGHT = Theme(
+    dark=False, window="#eef1f5", card="#ffffff", well="#eef1f5", line="#d3d9e2", text="#18212e",
+    muted="#566274", accent="#1f5fd1", on_accent="#ffffff", selected="#e0eafc", good="#0b7a55",
+    warning="#8f5600", warning_well="#fff3d6", danger="#b3261e", danger_well="#fde7e5",
+)  # fmt: skip
+DARK = Theme(
+    dark=True, window="#12161d", card="#1c222c", well="#272f3c", line="#394455", text="#e9edf3",
+    muted="#9eabbd", accent="#6ea8ff", on_accent="#0d1626", selected="#263a5c", good="#4fd1a1",
+    warning="#f2c14e", warning_well="#3a3015", danger="#ff8f87", danger_well="#45201f",
+)  # fmt: skip
+
+
+class _Switch(QObject):
+    changed = Signal()
+    theme = LIGHT
+    magnification = 1.0
+
+
+_switch = _Switch()
+changed = _switch.changed
+"""Emitted after the theme has changed."""
+
+
+def current() -> Theme:
+    return _switch.theme
+
+
+def line_pixels(widget: QWidget) -> float:
+    """Device pixels to one unit of line width. Qt scales everything but pyqtgraph's pens."""
+    return max(widget.devicePixelRatioF(), _switch.magnification)
+
+
+@contextmanager
+def magnified(factor: float) -> Iterator[None]:
+    """Redraw plots with lines fit for a picture ``factor`` times their size."""
+    _switch.magnification = factor
+    changed.emit()
+    try:
+        yield
+    finally:
+        _switch.magnification = 1.0
+        changed.emit()
+
+
+def colour(index: int) -> QColor:
+    """The colour of the speaker or class with this index."""
+    return QColor(palette.colour(index, dark=current().dark))
+
+
+def glyph(index: int) -> str:
+    """Its marker as a character."""
+    return _GLYPHS[palette.marker(index)]
+
+
+def symbol(index: int) -> str:
+    """Its marker as pyqtgraph names it."""
+    return _SYMBOLS[palette.marker(index)]
+
+
+def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
+    result = QApplication.font()
+    result.setPixelSize(round(TEXT_PIXELS * scale))
+    result.setBold(bold)
+    return result
+
+
+def blend(start: QColor | str, end: QColor | str, share: float) -> QColor:
+    """The colour ``share`` of the way from ``start`` to ``end``."""
+    a, b = QColor(start), QColor(end)
+    pairs = ((a.redF(), b.redF()), (a.greenF(), b.greenF()), (a.blueF(), b.blueF()))
+    return QColor.fromRgbF(*(x + (y - x) * share for x, y in pairs))
+
+
+def apply(theme: Theme) -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if theme is current() and app.styleSheet():
+        return
+    _switch.theme = theme
+    if not app.styleSheet():
+        # Without this, a style sheet undoes setFont.
+        app.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
+        app.setStyle("Fusion")
+        app.setFont(font())
+    app.setPalette(_palette(theme))
+    sheet = Template((ASSETS / "style" / "style.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(asdict(theme), folder=(ASSETS / "style").as_posix()))
+    changed.emit()
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    result = QPalette(QColor(theme.card), QColor(theme.window))
+    for roles, value in (
+        ((role.Base, role.Button, role.ToolTipBase), theme.card),
+        ((role.AlternateBase,), theme.well),
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.text),
+        ((role.PlaceholderText,), theme.muted),
+        ((role.Highlight, role.Link, role.Accent), theme.accent),
+        ((role.HighlightedText,), theme.on_accent),
+    ):
+        for each in roles:
+            result.setColor(each, QColor(value))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        result.setColor(QPalette.ColorGroup.Disabled, each, blend(theme.muted, theme.card, 0.35))
+    return result

@@ -1,0 +1,110 @@
+"""Draws a ``LineChart``."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QWidget
+
+from hnbapp.arrays import Floats
+from hnbapp.report.content import LineChart, Series
+from hnbapp.ui import theme
+from hnbapp.ui.widgets.basics import ElidedLabel, column
+from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.legend import Legend
+from hnbapp.ui.widgets.plot import Axes, Canvas
+
+_MOST_MARKERS = 25
+_BAND_ALPHA = 40
+
+
+class _Line:
+    def __init__(self, axes: Axes) -> None:
+        self.low, self.high = pg.PlotCurveItem(), pg.PlotCurveItem()
+        self.band = pg.FillBetweenItem(self.low, self.high)
+        self.curve = pg.PlotCurveItem(antialias=True, connect="finite")
+        self.points = pg.ScatterPlotItem(pen=None, antialias=True, useCache=False)
+        self.items = (self.band, self.curve, self.points)
+        for item in self.items:
+            axes.addItem(item)
+
+
+class ChartView(QWidget):
+    def __init__(self, *, titled: bool = True) -> None:
+        super().__init__()
+        self.chart = LineChart("", "", "", [])
+        self.canvas = Canvas("")
+        self.axes = self.canvas.add_axes("", "")
+        self.axes.show_grid()
+        self._title, self._legend = ElidedLabel(), Legend()
+        self._lines: list[_Line] = []
+        self.setLayout(column(self._title, (self.canvas, 1), self._legend, gap=2))
+        self._title.setVisible(titled)
+        self.set_scale(1.0)
+        self.exporter = Exporter(self, lambda: self.chart.sheet())
+        theme.changed.connect(self._draw)
+
+    def show_chart(self, chart: LineChart) -> None:
+        self.chart = chart
+        self.setAccessibleName(chart.title)
+        self._title.setText(chart.title)
+        self._legend.set_entries((line.name, line.colour, line.dashed) for line in chart.series)
+        self.axes.set_labels(chart.x_label, chart.y_label)
+        self._draw()
+
+    def set_scale(self, scale: float) -> None:
+        self._title.setFont(theme.font(scale * 1.08, bold=True))
+        self._legend.setFont(theme.font(scale))
+        self.canvas.set_scale(scale)
+        self._draw()
+
+    def _draw(self) -> None:
+        chart = self.chart
+        while len(self._lines) < len(chart.series):
+            self._lines.append(_Line(self.axes))
+        for index, line in enumerate(self._lines):
+            for item in line.items:
+                item.setVisible(index < len(chart.series))
+        for line, series in zip(self._lines, chart.series, strict=False):
+            self._draw_series(line, series)
+        ys = [y for series in chart.series for y in (series.y, series.low, series.high) if y is not None]
+        self._fit("bottom", [series.x for series in chart.series], chart.log_x)
+        self._fit("left", [np.array(chart.y_range)] if chart.y_range else ys, chart.log_y)
+
+    def _draw_series(self, line: _Line, series: Series) -> None:
+        x, y = _placed(series.x, self.chart.log_x), _placed(series.y, self.chart.log_y)
+        colour, known = theme.colour(series.colour), np.isfinite(x + y)
+        line.curve.setData(x, y, pen=self.canvas.pen(colour, dashed=series.dashed), connect="finite")
+        # Even an unmarked line carries a marker or two, so that colour is not its only cue.
+        spacing = -(-len(x) // _MOST_MARKERS) if self.chart.markers else max(1, len(x) // 2)
+        first = 0 if self.chart.markers else (7 + 5 * series.colour) % spacing
+        marked = np.flatnonzero(known)[first :: max(1, spacing)]
+        line.points.setData(
+            x[marked], y[marked], symbol=theme.symbol(series.colour), size=8 * self.canvas.scale_of_text,
+            pen=pg.mkPen(colour), brush=theme.current().card if series.dashed else colour,
+        )  # fmt: skip
+        line.band.setVisible(series.low is not None)
+        if series.low is not None and series.high is not None:
+            low, high = _placed(series.low, self.chart.log_y), _placed(series.high, self.chart.log_y)
+            known &= np.isfinite(low + high)
+            line.low.setData(x[known], low[known])
+            line.high.setData(x[known], high[known])
+            colour.setAlpha(_BAND_ALPHA)
+            line.band.setBrush(colour)
+
+    def _fit(self, side: str, arrays: list[Floats], is_log: bool) -> None:
+        values = _placed(np.concatenate([np.empty(0), *arrays]), is_log)
+        values = values[np.isfinite(values)]
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+        self.axes.getAxis(side).setTicks([_log_ticks(low, high)] if is_log else None)
+        (self.axes.setXRange if side == "bottom" else self.axes.setYRange)(low, high, padding=0.03)
+
+
+def _placed(values: Floats, is_log: bool) -> Floats:
+    values = np.asarray(values, dtype=float)
+    return np.log10(np.where(values > 0, values, np.nan)) if is_log else values
+
+
+def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    steps = (1, 2, 5) if high - low <= 3 else (1,)
+    decades = range(int(np.floor(low)), int(np.ceil(high)) + 1, 1 + int(high - low) // 7)
+    values = [step * 10.0**decade for decade in decades for step in steps]
+    return [(np.log10(v), f"{v:g}") for v in values if low - 1e-9 <= np.log10(v) <= high + 1e-9]

@@ -1,0 +1,70 @@
+"""What the bars and curves show, and which classes get a row when not all of them fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.model import posterior
+from hnbapp.report.content import Cell, Sheet
+
+# A class takes another's row only when it is clearly ahead of it, so rows do not flicker.
+_TAKEOVER_MARGIN = 0.02
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One method's belief as a set grows."""
+
+    title: str
+    steps: Ints
+    """How many rows had been seen at each point, ascending. A few hundred points at most."""
+    log_scores: Floats
+    """Unnormalised, ``[point, class]``."""
+    now: Floats | None
+    """The log scores for the bars; None while the method has no answer."""
+    caption: str = ""
+    """A few words beside the title, such as "share of votes" or "training"."""
+
+    @property
+    def shares(self) -> Floats | None:
+        return None if self.now is None else posterior(self.now)
+
+
+def log_odds(log_scores: Floats, classes: Sequence[int]) -> Floats:
+    """Natural log of p / (1 - p) for some classes, ``[point, class]``, exact even where p rounds to 1."""
+    odds = np.zeros((len(log_scores), len(classes)))
+    with np.errstate(invalid="ignore"):
+        for place, index in enumerate(classes):
+            others = np.delete(log_scores, index, axis=1)
+            odds[:, place] = log_scores[:, index] - np.logaddexp.reduce(others, axis=1, initial=-np.inf)
+    return np.nan_to_num(odds, nan=0.0, posinf=np.inf, neginf=-np.inf)
+
+
+def seat(seated: Sequence[int], standing: Floats, seats: int) -> list[int]:
+    """The classes to show. A riser replaces the weakest class in its row; the others keep theirs."""
+    if seats >= len(standing):
+        return list(range(len(standing)))
+    rows = [index for index in seated if index < len(standing)]
+    while len(rows) > seats:
+        rows.remove(min(reversed(rows), key=lambda index: standing[index]))
+    for index in np.argsort(-standing, kind="stable")[:seats].tolist():
+        if index in rows:
+            continue
+        if len(rows) < seats:
+            rows.append(index)
+            continue
+        weakest = min(reversed(range(seats)), key=lambda place: standing[rows[place]])
+        if standing[index] > standing[rows[weakest]] + _TAKEOVER_MARGIN:
+            rows[weakest] = index
+    return rows
+
+
+def traces_sheet(traces: Sequence[Trace], names: Sequence[str], x_label: str) -> Sheet:
+    rows: list[list[Cell]] = [
+        [trace.title, step, *shares]
+        for trace in traces
+        for step, shares in zip(trace.steps.tolist(), posterior(trace.log_scores).tolist(), strict=True)
+    ]
+    return Sheet("Evidence", ["Method", x_label, *names], rows)

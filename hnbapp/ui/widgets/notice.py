@@ -1,0 +1,78 @@
+"""A message in place, with an optional remedy one click away."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from hnbapp.errors import HnbError
+from hnbapp.ui.widgets.basics import button, label, row
+from hnbapp.ui.wording import menu_text, tooltip
+
+Kind = Literal["info", "warning", "error"]
+Remedy = tuple[str, Callable[[], object]]
+
+_MOST_LINES = 4
+_MOST_CHARACTERS = 600
+
+
+class Notice(QFrame):
+    """Hidden until it has something to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = ""
+        self._remedies: tuple[Remedy, ...] = ()
+        self._label = label(wrap=True)
+        self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.remedy_buttons = [button("", lambda: self._act(0)), button("", lambda: self._act(1))]
+        dismiss = button("✕", self.clear, "quiet", tip="Dismiss")
+        dismiss.setAccessibleName("Dismiss the message")
+        layout = row((self._label, 1), *self.remedy_buttons, dismiss)
+        layout.setContentsMargins(10, 4, 4, 4)
+        self.setLayout(layout)
+        self.hide()
+
+    @property
+    def text(self) -> str:
+        """The whole message, or "" while hidden."""
+        return self._text
+
+    def say(self, text: str, kind: Kind = "info", *remedies: Remedy) -> None:
+        """Show ``text``, with up to two ``(button title, action)`` remedies."""
+        self._text, self._remedies = text, remedies
+        lines = text.splitlines()
+        shown = "\n".join(lines[:_MOST_LINES])[:_MOST_CHARACTERS]
+        cut = shown != "\n".join(lines)
+        self._label.setText(shown + (" … (point here for the rest)" if cut else ""))
+        self._label.setToolTip(tooltip(text) if cut else "")
+        for index, each in enumerate(self.remedy_buttons):
+            each.setVisible(index < len(remedies))
+            each.setText(menu_text(remedies[index][0]) if index < len(remedies) else "")
+        self.setAccessibleName(text)
+        self.setProperty("role", kind)
+        self.style().polish(self)
+        self.show()
+
+    def error(self, text: str) -> None:
+        self.say(text, "error")
+
+    def clear(self) -> None:
+        self._text = ""
+        self.hide()
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Show here any of the app's errors that the block raises."""
+        try:
+            yield
+        except HnbError as error:
+            self.error(str(error))
+
+    def _act(self, index: int) -> None:
+        action = self._remedies[index][1]
+        self.clear()
+        action()

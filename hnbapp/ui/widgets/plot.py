@@ -1,0 +1,94 @@
+"""pyqtgraph plots in the app's theme: still, titled, and with no menus of their own."""
+
+from html import escape
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics
+
+from hnbapp.ui import theme
+
+
+class Axes(pg.PlotItem):
+    """One plot with a titled x and y axis."""
+
+    def __init__(self, x_label: str = "", y_label: str = "") -> None:
+        super().__init__(enableMenu=False)
+        self._titles = {"bottom": x_label, "left": y_label}
+        self.scale_of_text = 1.0
+        self.setMouseEnabled(False, False)
+        self.hideButtons()
+        self.disableAutoRange()
+        self.restyle()
+
+    def set_labels(self, x_label: str, y_label: str) -> None:
+        if self._titles != (titles := {"bottom": x_label, "left": y_label}):
+            self._titles = titles
+            self.restyle()
+
+    def restyle(self) -> None:
+        colours, font = theme.current(), theme.font(0.92 * self.scale_of_text)
+        for side, title in self._titles.items():
+            axis = self.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(colours.line)
+            axis.setTickPen(pg.mkPen(colours.muted))
+            axis.setTextPen(colours.muted)
+            axis.setStyle(tickFont=font, maxTickLevel=0, tickAlpha=45, hideOverlappingLabels=False)
+            axis.setLabel(escape(title), color=colours.muted, **{"font-size": f"{font.pixelSize()}px"})
+        self.getAxis("bottom").setHeight(2 * QFontMetrics(font).height() + 8)
+
+    def show_grid(self, *, x: bool = False) -> None:
+        self.getAxis("left").setGrid(255)
+        self.getAxis("bottom").setGrid(255 if x else False)
+
+
+class Canvas(pg.GraphicsLayoutWidget):
+    """A surface for one or more ``Axes``. Subclasses recolour their items in ``restyle``."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.all_axes: list[Axes] = []
+        self.scale_of_text = 1.0
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setBackground(theme.current().card)
+        self.setMinimumSize(120, 90)
+        self.ci.setContentsMargins(0, 8, 14, 0)
+        theme.changed.connect(self.restyle)
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, 120)
+
+    def add_axes(self, x_label: str, y_label: str) -> Axes:
+        """Add a plot to the right of the others."""
+        axes = Axes(x_label, y_label)
+        self.addItem(axes)
+        self.all_axes.append(axes)
+        return axes
+
+    def set_scale(self, scale: float) -> None:
+        """Enlarge text and lines, for the presenter."""
+        self.scale_of_text = scale
+        self.restyle()
+
+    def restyle(self) -> None:
+        self.setBackground(theme.current().card)
+        for axes in self.all_axes:
+            axes.scale_of_text = self.scale_of_text
+            axes.restyle()
+
+    def pen(self, colour: QColor | str, width: float = 2, *, dashed: bool = False) -> Any:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        pen = pg.mkPen(colour, width=width * self.scale_of_text * theme.line_pixels(self), style=style)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
+        return pen
+
+
+def live_curve(axes: Axes) -> Any:
+    """A smooth line that is cheap to redraw: Qt strokes a wide path far slower than its segments."""
+    curve = pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)
+    curve.setSegmentedLineMode("on")
+    axes.addItem(curve)
+    return curve

@@ -1,0 +1,68 @@
+"""Shows a ``Sheet`` as a read-only table."""
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from hnbapp.report.content import Sheet
+from hnbapp.ui.widgets.export import Exporter
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+
+
+class SheetModel(QAbstractTableModel):
+    sheet = Sheet("", [], [])
+
+    def set_sheet(self, sheet: Sheet) -> None:
+        self.beginResetModel()
+        self.sheet = sheet
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.sheet.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.sheet.columns)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
+        if role == _Role.DisplayRole:
+            return self.sheet.text(self.sheet.rows[index.row()][index.column()])
+        return self._alignment(index.column()) if role == _Role.TextAlignmentRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.columns):
+            return None
+        if role == _Role.DisplayRole:
+            return self.sheet.columns[section]
+        return self._alignment(section) if role == _Role.TextAlignmentRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        is_text = column == 0 and bool(self.sheet.rows) and isinstance(self.sheet.rows[0][0], str)
+        side = Qt.AlignmentFlag.AlignLeft if is_text else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class SheetView(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = SheetModel(self)
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(24)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setResizeContentsPrecision(50)
+        self.horizontalHeader().setMaximumSectionSize(320)
+        self.exporter = Exporter(self, lambda: self.sheet, picture=False)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._model.sheet
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        self._model.set_sheet(sheet)
+        self.setAccessibleName(sheet.title)

@@ -1,0 +1,25 @@
+"""Small pieces of text that the tabs share."""
+
+from html import escape
+from string import ascii_uppercase
+
+
+def letter(index: int) -> str:
+    """A, B, ... Z, AA, AB, ..."""
+    rounds, last = divmod(index, len(ascii_uppercase))
+    return (letter(rounds - 1) if rounds else "") + ascii_uppercase[last]
+
+
+def percent(share: float) -> str:
+    """A whole percentage that never rounds up to certainty."""
+    return ">99" if 0.995 <= share < 1 else f"{100 * share:.0f}"
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so make it HTML that shows ``text`` as it is."""
+    return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>"
+
+
+def menu_text(text: str) -> str:
+    """Keep an ampersand in a menu or button from becoming a shortcut."""
+    return text.replace("&", "&&")

@@ -1,0 +1,60 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QFileDialog
+
+from hnbapp.ui import theme
+from hnbapp.ui.page import Context
+from hnbapp.ui.settings import Settings
+from hnbapp.ui.tasks import Worker
+
+
+@pytest.fixture(autouse=True)
+def themed(qapp):
+    theme.apply(theme.LIGHT)
+    # As in the app, Qt objects are collected only on the GUI thread.
+    gc.disable()
+    yield
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+
+
+@pytest.fixture
+def show_page(qtbot):
+    """``show_page(SomePage)`` shows a tab alone, and afterwards fails the test if it leaks a timer."""
+    pages = []
+
+    def show(page_class, context=None):
+        page = page_class(context or Context(Settings()))
+        page.resize(1280, 660)
+        page.show()
+        page.activateWindow()
+        qtbot.waitExposed(page)
+        pages.append(page)
+        return page
+
+    yield show
+    for page in pages:
+        page.shut_down()
+        for worker in page.findChildren(Worker):
+            worker.shut_down()
+        page.close()
+        running = [t for t in page.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]
+        page.deleteLater()
+        assert not running
+
+
+@pytest.fixture
+def answer_dialogs(monkeypatch):
+    """``answer_dialogs(path, ...)`` makes every file dialog return those paths."""
+
+    def answer(*paths):
+        names = [str(path) for path in paths]
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (names[0], ""))
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (names[0], ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: (names, ""))
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: names[0])
+
+    return answer
