@@ -1,0 +1,134 @@
+"""Time and memory of ``hnbapp evaluate`` as a table grows, and refusals past the limits. Linux only.
+
+python -m benchmarks.tables_scale
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import show
+from hnbapp import limits
+from hnbapp.tables.dataset import prepare
+from hnbapp.tables.evaluation import Options, evaluate
+from hnbapp.tables.reader import read_table
+from hnbapp.tables.roles import guess_roles
+
+_MEMORY_CAP = 1_000_000_000
+_BLOCK_ROWS = 10_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    message: str
+    seconds: float
+    megabytes: float
+
+
+def run_evaluate(path: Path, cap: int = resource.RLIM_INFINITY) -> Outcome:
+    with subprocess.Popen(
+        [sys.executable, "-m", "hnbapp", "evaluate", str(path)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
+    ) as child:
+        assert child.stderr is not None
+        message = child.stderr.read().strip()
+        _, status, usage = os.wait4(child.pid, 0)
+    return Outcome(
+        os.waitstatus_to_exitcode(status), message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+    )
+
+
+def write_table(path: Path, rows: int, classes: int = 26) -> None:
+    """20 measurements of nine digits each, nearly all different, and a label."""
+    rng = np.random.default_rng(0)
+    centres = rng.normal(size=(classes, 20)) / 2
+    with path.open("w") as file:
+        file.write(",".join(f"x{n}" for n in range(20)) + ",class\n")
+        for _ in range(rows // _BLOCK_ROWS):
+            labels = rng.integers(classes, size=_BLOCK_ROWS)
+            block = np.column_stack([centres[labels] + rng.normal(size=(_BLOCK_ROWS, 20)), labels])
+            np.savetxt(file, block, fmt="%.8f," * 20 + "c%d")
+
+
+def longest_silence(path: Path) -> float:
+    """The longest time between two reports of progress, which is how long Cancel can take to act."""
+    times = [time.process_time()]
+
+    def note(share: float) -> None:
+        times.append(time.process_time())
+
+    table = read_table(path, progress=note)
+    evaluate(prepare(table, guess_roles(table, {})[0]), Options(rules=("hnb",)), note)
+    return float(np.diff(times).max())
+
+
+def oversized(folder: Path) -> Iterator[tuple[str, Path]]:
+    path = folder / "large.csv"
+    path.write_text("x,class\n" + "1,a\n2,b\n" * limits.MAX_TABLE_ROWS)
+    yield "rows", path
+    path.write_text(("1," * 50_000 + "a\n") * 500)
+    yield "columns", path
+    path.write_text("1," * 50_000_000)
+    yield "characters in a line", path
+    path.write_text(("1," * 99 + "a\n") * (limits.MAX_TABLE_CELLS // 90))
+    yield "cells", path
+    path.write_text("x,class\n" + "".join(f"{n},c{n % 5000}\n" for n in range(50_000)))
+    yield "classes", path
+    os.truncate(path, 4 * limits.MAX_TABLE_BYTES)
+    yield "bytes", path
+    path = folder / "large.xlsx"
+    with (
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book,
+        book.open("xl/sharedStrings.xml", "w") as entry,
+    ):
+        for _ in range(2 * limits.MAX_XLSX_UNPACKED_BYTES // 1_000_000):
+            entry.write(b" " * 1_000_000)
+    yield "unpacked bytes of a workbook", path
+
+
+def main(folder: Path) -> None:
+    path, outcomes = folder / "table.csv", {}
+    for rows in (10_000, 100_000, 1_000_000):
+        write_table(path, rows)
+        outcome = outcomes[rows] = run_evaluate(path)
+        assert outcome.status == 0, outcome.message
+        show(f"{rows:,} rows, 20 features, 26 classes, six rules: time", outcome.seconds, "s")
+        show(f"{rows:,} rows: peak memory", outcome.megabytes, "MB", most=2000)
+    for fewer, more in pairwise(outcomes):
+        show(
+            f"{fewer:,} to {more:,} rows: time",
+            outcomes[more].seconds / outcomes[fewer].seconds,
+            "×",
+            most=12,
+        )
+        show(
+            f"{fewer:,} to {more:,} rows: memory",
+            outcomes[more].megabytes / outcomes[fewer].megabytes,
+            "×",
+            most=12,
+        )
+    for what, large in oversized(folder):
+        outcome = run_evaluate(large, _MEMORY_CAP)
+        assert outcome.status == 2, outcome.message
+        show(f"Too many {what}: refused within 1 GB", outcome.seconds, "s", most=2)
+    show("1,000,000 rows: longest wait for Cancel", longest_silence(path), "s", most=2)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

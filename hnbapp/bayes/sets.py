@@ -1,0 +1,103 @@
+"""Judging many sets at once. The sets are runs of neighbouring rows, and may overlap."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.learner import Trained, pieces
+from hnbapp.bayes.model import Answers
+from hnbapp.bayes.rules import RULES, RowByRow
+from hnbapp.progress import Progress, silent, steps
+
+# Scores this close are equal but for rounding.
+_TIE = 1e-7
+# Running totals of terms below this would lose the digits that tell a tie.
+_LEAST_SAFE_TERM = -1e3
+_EXP_RANGE = 700.0
+_LEAST_PIECE_ROWS = 32
+_SCORES_AT_ONCE = 60_000
+
+
+class Runs:
+    """A fold for the set rules, which combines rows ``start`` to ``start + size`` for each of many sets."""
+
+    def __init__(self, starts: Ints, sizes: Ints) -> None:
+        self._starts, self._sizes = starts, sizes
+
+    def __call__(self, operation: np.ufunc, terms: Floats) -> Floats:
+        if operation is np.add and terms.min() > _LEAST_SAFE_TERM:
+            # However long a run is, its sum is the difference of two running totals.
+            totals = np.zeros((len(terms) + 1, *terms.shape[1:]))
+            np.cumsum(terms, axis=0, out=totals[1:])
+            sums = totals.take(self._starts + self._sizes, axis=0)
+            sums -= totals.take(self._starts, axis=0)
+            return sums
+        if operation is np.logaddexp:
+            top = terms.max()
+            if 0 <= top - terms.min(where=terms > -np.inf, initial=np.inf) < _EXP_RANGE:
+                with np.errstate(divide="ignore"):
+                    logs: Floats = np.log(self._size_by_size(np.add, np.exp(terms - top))) + top
+                return logs
+        return self._size_by_size(operation, terms)
+
+    def _size_by_size(self, operation: np.ufunc, terms: Floats) -> Floats:
+        combined = np.empty((len(self._starts), *terms.shape[1:]))
+        for size in np.unique(self._sizes):
+            sets = np.flatnonzero(self._sizes == size)
+            members = self._starts[sets] + np.arange(size)[:, None]
+            combined[sets] = operation.reduce(terms.take(members, axis=0), axis=0)
+        return combined
+
+
+def score_runs(
+    model: Trained, rows: Floats, starts: Ints, sizes: Ints, rules: Sequence[str], progress: Progress = silent
+) -> Iterator[tuple[Ints, str, Floats]]:
+    """Some of the sets, a rule and its log scores ``[set, class]``, a few megabytes at a time."""
+    by_feature = any(RULES[rule].needs_features for rule in rules)
+    step = model.rows_at_once // 4 if by_feature else _SCORES_AT_ONCE // len(model.log_prior)
+    step = max(step, _LEAST_PIECE_ROWS)
+    long = sizes > step
+    piece_of = np.where(long, len(rows) + np.arange(len(starts)), starts // step)
+    order = np.argsort(piece_of, kind="stable")
+    batches = np.split(order, np.flatnonzero(np.diff(piece_of[order])) + 1) if len(order) else []
+    for sets, set_progress in steps(batches, progress):
+        first, last = starts[sets].min(), (starts[sets] + sizes[sets]).max()
+        if long[sets[0]]:
+            # A set too long to hold at once is judged as a growing one is.
+            folds, scores = {rule: RowByRow() for rule in rules}, {}
+            for piece, _ in steps(pieces(last - first, step), set_progress):
+                answers = model.answers(rows[first:last][piece], by_feature=by_feature)
+                scores = {rule: _score(rule, answers, model, folds[rule])[-1:] for rule in rules}
+            yield from ((sets, rule, scores[rule]) for rule in rules)
+        else:
+            answers = model.answers(rows[first:last], by_feature=by_feature)
+            runs = Runs(starts[sets] - first, sizes[sets])
+            yield from ((sets, rule, _score(rule, answers, model, runs)) for rule in rules)
+
+
+def _score(rule: str, answers: Answers, model: Trained, fold: Runs | RowByRow) -> Floats:
+    return RULES[rule].score(answers, model.log_prior, fold)
+
+
+def score_groups(
+    model: Trained, rows: Floats, groups: Ints, rule: str, progress: Progress = silent
+) -> Floats:
+    """Log scores ``[group, class]``, where ``groups`` numbers each row's set from 0."""
+    sizes = np.bincount(groups)
+    scores = np.empty((len(sizes), len(model.log_prior)))
+    in_order = rows[np.argsort(groups, kind="stable")]
+    for sets, _, found in score_runs(model, in_order, np.cumsum(sizes) - sizes, sizes, [rule], progress):
+        scores[sets] = found
+    return scores
+
+
+def winners(scores: Floats, luck: Floats) -> Ints:
+    """The best class of each ``[set, class]``. ``luck``, uniform on [0, 1) for each set, breaks ties."""
+    best: Ints = scores.argmax(axis=1)
+    level = scores >= (scores[np.arange(len(best)), best] - _TIE)[:, None]
+    if np.count_nonzero(level) > len(best):
+        ties = level.sum(axis=1)
+        tied = np.flatnonzero(ties > 1)
+        best[tied] = (level[tied].cumsum(axis=1) > (luck[tied] * ties[tied])[:, None]).argmax(axis=1)
+    return best

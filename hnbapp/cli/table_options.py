@@ -1,0 +1,87 @@
+"""The options that ``evaluate`` and ``classify`` share: reading a table, its roles, and the model."""
+
+import argparse
+import csv
+
+from hnbapp.bayes.recipe import BINNINGS, MODELS, Recipe
+from hnbapp.cli.options import whole_number
+from hnbapp.errors import InputError
+from hnbapp.tables.cells import quoted
+from hnbapp.tables.dataset import Dataset, prepare
+from hnbapp.tables.reader import Reading
+from hnbapp.tables.roles import Role, guess_roles
+from hnbapp.tables.table import Table
+
+
+def add_table_options(parser: argparse.ArgumentParser, group_help: str) -> None:
+    roles = parser.add_argument_group("columns", "COL is a column's name, or its number counting from 1.")
+    roles.add_argument("--label", metavar="COL", help="the column of classes (guessed)")
+    roles.add_argument("--group", metavar="COL", help=group_help)
+    roles.add_argument(
+        "--discrete",
+        metavar="COL,..",
+        help="all the discrete columns; other columns of numbers are continuous",
+    )
+    roles.add_argument(
+        "--continuous", metavar="COL,..", help="columns to use as measurements, whatever the guess"
+    )
+    roles.add_argument("--ignore", metavar="COL,..", help="columns to leave out")
+    model = parser.add_argument_group("model")
+    model.add_argument("--model", type=str.lower, choices=MODELS, default="naive", help="(naive)")
+    model.add_argument("--binning", type=str.lower, choices=BINNINGS, help="(width; for aode, frequency)")
+    model.add_argument("--bins", type=whole_number(2), metavar="N", help="(10; for aode, 8)")
+    model.add_argument(
+        "--smoothing", type=float, metavar="A", help="added to every count, 0 for none (1; for aode, 0.3)"
+    )
+    file = parser.add_argument_group("file", "Each is found from the file unless it is given.")
+    file.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1250 or shift-jis")
+    file.add_argument(
+        "--header", type=str.lower, choices=("yes", "no"), help="whether a row names the columns"
+    )
+    file.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, . or ,")
+    file.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+
+
+def reading_of(args: argparse.Namespace) -> Reading:
+    return Reading(args.encoding, args.header and args.header == "yes", args.decimal, args.sheet)
+
+
+def recipe_of(args: argparse.Namespace) -> Recipe:
+    return Recipe.of(args.model, args.binning, args.bins, args.smoothing)
+
+
+def dataset_of(
+    args: argparse.Namespace, table: Table, preset: dict[int, Role], group: int | None
+) -> tuple[Dataset, list[str]]:
+    """The table under the roles that the options give, and all the notes on it."""
+    named = {
+        Role.LABEL: [] if args.label is None else [table.index(args.label)],
+        Role.GROUP: [] if group is None else [group],
+        Role.IGNORED: _indices(table, args.ignore),
+        Role.CONTINUOUS: _indices(table, args.continuous),
+        Role.DISCRETE: _indices(table, args.discrete),
+    }
+    chosen: dict[int, Role] = {}
+    for role, indices in named.items():
+        for index in indices:
+            # A label or a group is discrete by nature, so naming it among the discrete does no harm.
+            if chosen.setdefault(index, role) is not role and (
+                role is not Role.DISCRETE or chosen[index] not in (Role.LABEL, Role.GROUP)
+            ):
+                name = quoted(table.columns[index].name)
+                raise InputError(f"Column {name} cannot be both {chosen[index]} and {role}. Name it once.")
+    roles, notes = guess_roles(table, preset | chosen)
+    if args.discrete is not None:
+        for index, column in enumerate(table.columns):
+            if roles[index] is Role.DISCRETE and column.numeric and index not in chosen:
+                roles[index] = Role.CONTINUOUS
+    data = prepare(table, roles)
+    return data, [*table.notes, *notes, *data.notes]
+
+
+def _indices(table: Table, names: str | None) -> list[int]:
+    if not names or not names.strip():
+        return []
+    if (whole := table.find(names)) is not None:
+        return [whole]
+    return [table.index(name) for row in csv.reader(names.splitlines(True)) for name in row if name.strip()]

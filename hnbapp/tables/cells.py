@@ -1,0 +1,53 @@
+"""What one cell of a table means."""
+
+import re
+import unicodedata
+
+from hnbapp.tables.text import parse_number
+
+LARGEST = 1e100
+"""Squares of larger numbers come near to overflowing, so those count as missing."""
+
+_NO_NUMBER = re.compile(
+    r"n/?a|n\.a\.|<na>|null|none|nil|missing|\\n|[-–—.]+|[+-]?(nan|inf|infinity|∞)|#[a-z/0]+[!?]?",
+    re.IGNORECASE,
+)
+_CODE_WITH_POINT = re.compile(r"([+-]?\d+)[.,]0{1,2}")
+
+
+def category(cell: str) -> str:
+    """The name that a cell gives, or "" if it is missing. ``NA`` is a name: it may be North America."""
+    name = unicodedata.normalize("NFC", cell).strip()
+    if whole := _CODE_WITH_POINT.fullmatch(name):
+        return whole[1]
+    return "" if name == "?" else name
+
+
+def number(cell: str, decimal: str) -> float | None:
+    """The cell's number; NaN if it says that there is none; None if it is a word."""
+    value = parse_number(cell, decimal)
+    if value is not None:
+        return value if abs(value) <= LARGEST else float("nan")
+    name = category(cell)
+    return float("nan") if not name or _NO_NUMBER.fullmatch(name) else None
+
+
+def loosely(name: str) -> str:
+    """A name without the differences that typing makes: case, spaces, letter width, a full stop."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split()).rstrip(".")
+
+
+def quoted(name: str) -> str:
+    """A user's text, short and on one line, for a message."""
+    plain = "".join(letter if letter.isprintable() else " " for letter in name[:41])
+    return f"'{plain[:39]}…'" if len(plain) > 40 else f"'{plain}'"
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    shown = ", ".join(map(quoted, names[:most]))
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun + ("es" if noun.endswith("s") else "s")
+    return f"{count:,} {noun if count == 1 else plural}"

@@ -1,0 +1,193 @@
+"""Cross-validation of the set rules, as in Huang and Hsu's section IV."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.recipe import Recipe
+from hnbapp.bayes.rules import RULES
+from hnbapp.bayes.sets import score_runs, winners
+from hnbapp.errors import InputError
+from hnbapp.limits import require_within
+from hnbapp.progress import Progress, part, silent, steps
+from hnbapp.tables.cells import counted, listed
+from hnbapp.tables.dataset import Dataset
+from hnbapp.tables.folds import FOLDS, WHOLE_GROUP, Split, deal, with_intruders
+
+MAX_REPEATS = 1000
+MAX_SET_SIZES = 200
+USUAL_SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100)
+_Z_95 = 1.959964
+
+
+@dataclass(frozen=True)
+class Options:
+    recipe: Recipe = field(default_factory=Recipe)
+    sizes: tuple[int, ...] | None = None
+    """None takes the usual sizes, and whole groups if there are groups."""
+    rules: tuple[str, ...] | None = None
+    """None takes all that the model can serve."""
+    repeats: int = 1
+    seed: int = 0
+    wrong_share: float = 0.0
+
+    def __post_init__(self) -> None:
+        require_within(self.repeats, MAX_REPEATS, "repeats", "Ask for fewer.")
+        require_within(len(self.sizes or ()), MAX_SET_SIZES, "set sizes in one run", "Ask for fewer.")
+        if not 0 <= self.wrong_share <= 1:
+            raise InputError("The share of wrong-class rows must be from 0 to 1, such as 0.2 for 20 %.")
+        if any(rule not in self.possible_rules for rule in self.rules or ()):
+            raise InputError(
+                f"The methods for this model are {', '.join(self.possible_rules)}. Choose from those."
+            )
+
+    @property
+    def possible_rules(self) -> tuple[str, ...]:
+        return tuple(
+            key for key, rule in RULES.items() if self.recipe.model == "naive" or not rule.needs_features
+        )
+
+
+@dataclass(frozen=True)
+class Score:
+    accuracy: float
+    """The share of all sets that were labelled correctly."""
+    std: float
+    """The standard deviation between test folds, which the paper's tables give."""
+    low: float
+    high: float
+    sets: int
+    classes: int
+    """How many classes had the rows to fill a set."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    data: Dataset
+    options: Options
+    sizes: list[int]
+    """Those that the data could fill."""
+    rules: list[str]
+    correct: Ints
+    """``[size, rule, fold]``."""
+    judged: Ints
+    """``[size, fold]``."""
+    confusions: Ints
+    """``[size, rule, true class, predicted class]``."""
+    notes: list[str]
+
+    def confusion(self, size: int, rule: str) -> Ints:
+        counts: Ints = self.confusions[self.sizes.index(size), self.rules.index(rule)]
+        return counts
+
+    def score(self, size: int, rule: str) -> Score:
+        judged = self.judged[self.sizes.index(size)]
+        correct = self.correct[self.sizes.index(size), self.rules.index(rule)]
+        by_fold: Floats = correct[judged > 0] / judged[judged > 0]
+        sets = int(judged.sum())
+        accuracy = int(correct.sum()) / sets
+        # Repeats use the same rows again, so the interval counts the sets of one repeat only.
+        low, high = _wilson(accuracy, sets / self.options.repeats)
+        std = float(by_fold.std(ddof=1)) if len(by_fold) > 1 else 0.0
+        return Score(accuracy, std, low, high, sets, int(self.confusion(size, rule).any(axis=1).sum()))
+
+
+def _wilson(share: float, trials: float) -> tuple[float, float]:
+    pull = _Z_95**2 / trials
+    centre, reach = share + pull / 2, (pull * share * (1 - share) + pull**2 / 4) ** 0.5
+    return min(share, max(0.0, (centre - reach) / (1 + pull))), max(
+        share, min(1.0, (centre + reach) / (1 + pull))
+    )
+
+
+def evaluate(data: Dataset, options: Options, progress: Progress = silent) -> Evaluation:
+    sizes, rules = _sizes(data, options), list(options.rules or options.possible_rules)
+    classes = len(data.classes)
+    correct = np.zeros((len(sizes), len(rules), options.repeats * FOLDS), dtype=np.int64)
+    judged = np.zeros((len(sizes), options.repeats * FOLDS), dtype=np.int64)
+    confusions = np.zeros((len(sizes), len(rules), classes, classes), dtype=np.int64)
+    largest = np.zeros(classes, dtype=np.int64)
+    for repeat, repeat_progress in steps(range(options.repeats), progress):
+        rng = np.random.default_rng([options.seed, repeat])
+        splits = deal(data, rng)
+        for (fold, split), fold_progress in steps(list(enumerate(splits, repeat * FOLDS)), repeat_progress):
+            found = _test_fold(data, options, split, sizes, rules, rng, fold_progress)
+            confusions += found
+            correct[:, :, fold] = np.trace(found, axis1=2, axis2=3)
+            judged[:, fold] = found[:, 0].sum(axis=(1, 2))
+            np.maximum.at(largest, data.labels[split.test[split.block_starts]], split.block_sizes)
+
+    filled = np.flatnonzero(judged.any(axis=1))
+    kept = [sizes[place] for place in filled]
+    notes = _size_notes(data, sizes, largest)
+    if not kept:
+        raise InputError(f"{notes[-1]} Ask for smaller sets.")
+    return Evaluation(data, options, kept, rules, correct[filled], judged[filled], confusions[filled], notes)
+
+
+def _sizes(data: Dataset, options: Options) -> list[int]:
+    sizes = set(options.sizes or USUAL_SIZES)
+    if data.groups is None:
+        if WHOLE_GROUP in sizes:
+            raise InputError("Sets of whole groups need a group column. Name one.")
+    elif options.sizes is None:
+        group_sizes = np.unique(_blocks(data, data.groups))
+        sizes.add(int(group_sizes[0]) if len(group_sizes) == 1 else WHOLE_GROUP)
+    return sorted(sizes, key=lambda size: (size == WHOLE_GROUP, size))
+
+
+def _blocks(data: Dataset, groups: Ints) -> Ints:
+    """The number of rows that each group has of each of its classes."""
+    return np.unique(groups.astype(np.int64) * len(data.classes) + data.labels, return_counts=True)[1]
+
+
+def _test_fold(
+    data: Dataset,
+    options: Options,
+    split: Split,
+    sizes: list[int],
+    rules: list[str],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Ints:
+    """One fold's confusions, ``[size, rule, true class, predicted class]``."""
+    model = data.train(options.recipe, split.train, part(progress, 0, 0.3))
+    # Luck goes with the rows, so that no result depends on which other sizes and rules were asked for.
+    luck = rng.random(len(split.test))
+    rows = data.rows(with_intruders(split.test, data.labels, options.wrong_share, rng))
+    starts, lengths, place = split.sets(sizes)
+    classes = len(data.classes)
+    shape = (len(sizes), len(rules), classes, classes)
+    cells = (place * len(rules) * classes + data.labels[split.test][starts]) * classes
+    found = np.zeros(np.prod(shape), dtype=np.int64)
+    for sets, rule, scores in score_runs(model, rows, starts, lengths, rules, part(progress, 0.3, 1)):
+        np.add.at(
+            found, cells[sets] + rules.index(rule) * classes**2 + winners(scores, luck[starts[sets]]), 1
+        )
+    return found.reshape(shape)
+
+
+def _size_notes(data: Dataset, sizes: list[int], largest: Ints) -> list[str]:
+    """Explain the sizes that some or all classes cannot fill; ``largest`` is each class's largest block."""
+    notes = []
+    if data.groups is not None and len(_blocks(data, data.groups)) > len(np.unique(data.groups)):
+        notes.append(
+            "Some groups hold several classes, so a set is the rows of one group that share a class."
+        )
+    holder = "a test fold" if data.groups is None else "a group"
+    if partial := [size for size in sizes if largest.min() < size <= largest.max()]:
+        size = partial[0]
+        names = [name for name, most in zip(data.classes, largest, strict=True) if most < size]
+        more = ", and larger sets lose more classes" if (largest < partial[-1]).sum() > len(names) else ""
+        notes.append(
+            f"Sets of {size} or more leave out {listed(names)}, with too few rows in {holder}{more}. "
+            "Those accuracies cover only the classes that remain."
+        )
+    if unfilled := [size for size in sizes if size > largest.max()]:
+        which = f"{unfilled[0]}" if len(unfilled) == 1 else f"{unfilled[0]} to {unfilled[-1]}"
+        notes.append(
+            f"Sets of {which} cannot be filled: {holder} holds at most "
+            f"{counted(int(largest.max()), 'row')} of one class, and no row is used twice."
+        )
+    return notes

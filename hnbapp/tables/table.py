@@ -1,0 +1,153 @@
+"""A table as it was read. A column keeps its text, so that it can serve as numbers or as categories."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.errors import InputError
+from hnbapp.tables import cells
+
+_JOINT = "\0"
+# Past this share of words, a column is text, however many numbers it holds.
+_MOST_STRAY_WORDS = 0.2
+FEW_VALUES = 10
+
+
+def pack(texts: Sequence[str]) -> str:
+    """A stretch of a column as one string, which takes a tenth of the memory of a list."""
+    packed = _JOINT.join(texts)
+    if packed.count(_JOINT) >= len(texts):
+        return _JOINT.join(text.replace(_JOINT, "") for text in texts)
+    return packed
+
+
+def unpack(stretch: str) -> list[str]:
+    return stretch.split(_JOINT)
+
+
+@dataclass(frozen=True)
+class Categories:
+    names: list[str]
+    codes: Ints
+    """An index into ``names`` for each row, or -1 where the cell is missing."""
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.names))
+
+
+class Column:
+    def __init__(self, name: str, stretches: list[str], decimal: str, *, nominal: bool = False) -> None:
+        self.name = name
+        self.nominal = nominal
+        """The file itself declares the column to be categories."""
+        self._stretches = stretches
+        parsed = [_parse(stretch, decimal) for stretch in stretches]
+        self.numbers: Floats = np.concatenate(parsed)
+        """NaN where a cell holds no number."""
+        self.word_rows: Ints = np.flatnonzero(np.isinf(self.numbers)).astype(np.int32)
+        self.numbers[self.word_rows] = np.nan
+        present = self.numbers[~np.isnan(self.numbers)]
+        self.number_count = len(present)
+        self.whole = bool((present == np.floor(present)).all())
+        self._distinct_numbers = len(np.unique(present))
+        few_words = len(self.word_rows) <= _MOST_STRAY_WORDS * (len(present) + len(self.word_rows))
+        measured = not self.whole or self._distinct_numbers > FEW_VALUES
+        self.numeric = len(present) > 0 and (not len(self.word_rows) or (few_words and measured))
+
+    @property
+    def distinct(self) -> int:
+        return self._distinct_numbers if self.numeric else len(self.categories.names)
+
+    @property
+    def missing(self) -> int:
+        return len(self.numbers) - (self.number_count if self.numeric else int(self.categories.counts.sum()))
+
+    def texts(self) -> Iterator[str]:
+        for stretch in self._stretches:
+            yield from unpack(stretch)
+
+    def text(self, row: int) -> str:
+        return next(islice(self.texts(), row, None))
+
+    @cached_property
+    def categories(self) -> Categories:
+        """The column's names, in natural order. Among numbers, ``NA`` and its like are missing."""
+        spellings: dict[str, int] = {}
+        codes = np.fromiter((spellings.setdefault(text, len(spellings)) for text in self.texts()), np.int32)
+        named = [cells.category(text) for text in spellings]
+        names = sorted(filter(None, set(named)), key=_natural_order)
+        index = {name: code for code, name in enumerate(names)}
+        return Categories(names, np.array([index.get(name, -1) for name in named], dtype=np.int32)[codes])
+
+    @cached_property
+    def labels(self) -> Categories:
+        """The categories, less the spellings of "no number" if all the others are numbers."""
+        found = self.categories
+        if not self.numeric:
+            return found
+        absent = np.isnan(self.numbers)
+        absent[self.word_rows] = False
+        used, codes = np.unique(np.append(np.where(absent, -1, found.codes), -1), return_inverse=True)
+        return Categories([found.names[code] for code in used[1:]], codes[:-1] - 1)
+
+
+def _parse(stretch: str, decimal: str) -> Floats:
+    """Numbers, with infinity standing for a word."""
+    texts = unpack(stretch)
+    # Python would read "1_2" as twelve.
+    if "_" not in stretch and (decimal == "." or "." not in stretch):
+        plain = unpack(stretch.replace(",", ".")) if decimal == "," else texts
+        if "" in plain or "?" in stretch or "NA" in stretch:
+            plain = ["nan" if text in ("", "?", "NA") else text for text in plain]
+        with suppress(ValueError):
+            values = np.array(plain, dtype=np.float64)
+            return np.where(np.abs(values) <= cells.LARGEST, values, np.nan)
+    found = {text: cells.number(text, decimal) for text in set(texts)}
+    return np.array([np.inf if (value := found[text]) is None else value for text in texts])
+
+
+def _natural_order(name: str) -> tuple[list[str], str]:
+    pieces = re.split(r"(\d+)", name.casefold())
+    return [piece.zfill(20) if piece.isdigit() else piece for piece in pieces], name
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    """What names the table on the command line: a path, or ``sample:KEY``."""
+    title: str
+    columns: list[Column]
+    row_numbers: Ints
+    """Where each row stands in the file, for messages."""
+    has_header: bool = True
+    form: str = ""
+    """How the file was read, such as "utf-8, separated by commas"."""
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def find(self, name: str) -> int | None:
+        """The column with this name, exactly or else but for case and spaces."""
+        for plain in (str, cells.loosely):
+            found = [index for index, column in enumerate(self.columns) if plain(column.name) == plain(name)]
+            if len(found) == 1:
+                return found[0]
+        return None
+
+    def index(self, name: str) -> int:
+        """The column with this name, or else with this number, counting from 1."""
+        found = self.find(name)
+        if found is not None:
+            return found
+        if re.fullmatch(r"\s*\d{1,6}\s*", name) and 1 <= int(name) <= len(self.columns):
+            return int(name) - 1
+        names = cells.listed([column.name for column in self.columns], most=12)
+        raise InputError(f"{self.title} has no column {cells.quoted(name)}. Name one of {names}.")

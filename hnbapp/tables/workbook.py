@@ -1,0 +1,56 @@
+"""The rows of one sheet of an Excel workbook."""
+
+import warnings
+import zipfile
+from collections.abc import Generator
+from contextlib import closing
+from pathlib import Path
+
+from hnbapp.errors import HnbError, InputError
+from hnbapp.limits import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS, MAX_XLSX_UNPACKED_BYTES, require_within
+from hnbapp.tables.cells import listed, loosely, quoted
+from hnbapp.tables.text import Record
+
+
+def sheet_records(path: Path, sheet: str | None, notes: list[str]) -> Generator[Record]:
+    """The rows that hold something, without their empty last cells. Formulas give their saved values."""
+    try:
+        yield from _records(path, sheet, notes)
+    except (HnbError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
+        raise InputError("This is not a readable xlsx workbook. Save it again as xlsx or CSV.") from error
+
+
+def _records(path: Path, wanted: str | None, notes: list[str]) -> Generator[Record]:
+    with zipfile.ZipFile(path) as archive:
+        # zipfile reads no more than an entry declares, so the declared sizes can be trusted.
+        unpacked = sum(entry.file_size for entry in archive.infolist())
+    require_within(
+        unpacked, MAX_XLSX_UNPACKED_BYTES, "unpacked bytes in a workbook", "Save the sheet as CSV."
+    )
+    from openpyxl import load_workbook
+
+    warnings.filterwarnings("ignore", module=r"openpyxl\.")  # They concern styles, which are not read.
+    with path.open("rb") as file, closing(load_workbook(file, read_only=True, data_only=True)) as book:
+        titles = [sheet.title for sheet in book.worksheets]
+        if wanted is None:
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        elif not (sheets := [sheet for sheet in book.worksheets if loosely(sheet.title) == loosely(wanted)]):
+            raise InputError(f"There is no sheet {quoted(wanted)}. Name one of {listed(titles)}.")
+        for sheet in sheets:
+            sheet.reset_dimensions()  # Some programs save wrong ones.
+            found = False
+            for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+                require_within(number, MAX_TABLE_ROWS, "rows in a table", "Take a sample of the rows.")
+                cells = ["" if value is None else str(value) for value in values]
+                while cells and not cells[-1].strip():
+                    cells.pop()
+                require_within(len(cells), MAX_TABLE_COLUMNS, "columns in a table", "Keep fewer.")
+                if cells:
+                    found = True
+                    yield number, cells
+            if found:
+                if wanted is None and len(titles) > 1:
+                    notes.append(f"Of the sheets {listed(titles)}, {quoted(sheet.title)} was read.")
+                return
