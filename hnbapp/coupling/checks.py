@@ -1,0 +1,142 @@
+"""From the numbers that people give to logits and priors. Every refusal names the cell and the remedy."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from hnbapp.arrays import Bools, Floats
+from hnbapp.coupling.logits import clipped, mirrored
+from hnbapp.errors import InputError
+from hnbapp.limits import MAX_MATRIX_CLASSES, MAX_NAME_LENGTH, require_within
+
+# Two cells, each rounded to two places, can miss 1 by 0.01.
+_ROUNDING = 0.01 + 1e-9
+_LARGEST_LOGIT = 1e6
+_WIDEST_PRIOR_RATIO = 1e30
+
+
+class CertainPair(InputError):
+    """A pair is exactly 0 or 1, which clipping would mend."""
+
+
+def letters(count: int) -> tuple[str, ...]:
+    """A, B, ... Z, AA, AB, ..."""
+    return tuple(("" if n < 26 else chr(64 + n // 26)) + chr(65 + n % 26) for n in range(count))
+
+
+def cell_name(names: Sequence[str], row: int, column: int) -> str:
+    return f"Row {row + 1}, column {column + 1} ({names[row]} against {names[column]})"
+
+
+def check_class_count(count: int) -> None:
+    require_within(count, MAX_MATRIX_CLASSES, "classes in a matrix", "Leave some classes out.")
+    if count < 2:
+        raise InputError("A matrix needs at least two classes. Give it a row and a column for each.")
+
+
+def check_names(names: Sequence[str]) -> None:
+    check_class_count(len(names))
+    for index, name in enumerate(names):
+        if not name.strip():
+            raise InputError(f"Class {index + 1} has no name. Give it one.")
+        require_within(len(name), MAX_NAME_LENGTH, "characters in a name", f"Shorten class {index + 1}'s.")
+        if name in names[:index]:
+            raise InputError(f"Two classes are called {name}. Give each its own name.")
+
+
+def check_clip(clip: float | None) -> None:
+    if clip is not None and not 0 < clip < 0.5:
+        raise InputError(f"Cannot clip at {clip:g}. Choose a number above 0 and below 0.5, such as 0.001.")
+
+
+def checked_probabilities(r: Floats, names: Sequence[str], *, clip: float | None = None) -> Floats:
+    """The logits of ``r``, whose diagonal is ignored. NaN is a blank cell, to be filled from its mirror."""
+    check_clip(clip)
+    r = np.where(np.eye(len(names), dtype=bool), 0.5, r)
+    mirror = r.swapaxes(-1, -2)
+    _refuse((r < 0) | (r > 1), names, lambda at: f"is {r[at]:g}. Give a probability between 0 and 1.")
+    _refuse_blank_pairs(r, names)
+    _refuse(
+        np.abs(r + mirror - 1) > _ROUNDING,
+        names,
+        lambda at: (
+            f"is {r[at]:g} and its mirror is {mirror[at]:g}, which sum to {r[at] + mirror[at]:g}, not 1. "
+            "Correct one of them, or leave one blank."
+        ),
+    )
+    # Of a rounded cell and a more exact mirror, the mirror is the better witness.
+    two_places = (r == r.round(2)) & (mirror != mirror.round(2)) & ~np.isnan(mirror)
+    wins = np.where(np.isnan(r) | two_places, 1 - mirror, r)
+    losses = wins.swapaxes(-1, -2)
+    if clip is None:
+        _refuse(
+            ((wins == 0) | (losses == 0)) & ((r == 0) | (r == 1)),
+            names,
+            lambda at: (
+                f"is {r[at]:g}, a certainty that no prior could move. Give a value between 0 and 1, "
+                "clip the matrix, or remove the class that loses."
+            ),
+            CertainPair,
+        )
+    with np.errstate(divide="ignore"):
+        return clipped(np.log(wins) - np.log(losses), clip)
+
+
+def checked_logits(logits: Floats, names: Sequence[str], *, clip: float | None = None) -> Floats:
+    """The same for a matrix that is given as logits."""
+    check_clip(clip)
+    given = clipped(np.where(np.eye(len(names), dtype=bool), 0.0, logits), clip)
+    mirror = given.swapaxes(-1, -2)
+    _refuse(
+        np.abs(given) > _LARGEST_LOGIT,
+        names,
+        lambda at: f"is {given[at]:g}. Give a logit within ±{_LARGEST_LOGIT:,.0f}, or clip the matrix.",
+    )
+    _refuse_blank_pairs(given, names)
+    _refuse(
+        np.abs(given + mirror) > _ROUNDING,
+        names,
+        lambda at: f"is {given[at]:g} and its mirror is {mirror[at]:g}. Make one the negative of the other.",
+    )
+    return mirrored(np.where(np.isnan(given), -mirror, given))
+
+
+def checked_priors(
+    priors: Floats | Sequence[float] | None, names: Sequence[str], what: str = "prior"
+) -> Floats:
+    """Priors ``[..., class]`` that sum to 1; ``None`` means equal ones."""
+    values = np.ones(len(names)) if priors is None else np.atleast_1d(np.asarray(priors, dtype=float))
+    if values.shape[-1] != len(names):
+        raise InputError(
+            f"The matrix has {len(names)} classes, but the {what}s number {values.shape[-1]}. Give one for each."
+        )
+    for at in np.argwhere(~(np.isfinite(values) & (values > 0)))[:1]:
+        raise InputError(
+            f"The {what} of {names[at[-1]]} is {values[tuple(at)]:g}. Give a number above 0, or remove the class."
+        )
+    values = values / values.max(axis=-1, keepdims=True)
+    for at in np.argwhere(values < 1 / _WIDEST_PRIOR_RATIO)[:1]:
+        raise InputError(
+            f"The {what} of {names[at[-1]]} is under {1 / _WIDEST_PRIOR_RATIO:g} of the largest. "
+            "Raise it, or remove the class."
+        )
+    return np.asarray(values / values.sum(axis=-1, keepdims=True))
+
+
+def _refuse_blank_pairs(matrix: Floats, names: Sequence[str]) -> None:
+    blank = np.isnan(matrix)
+    _refuse(
+        blank & blank.swapaxes(-1, -2), names, lambda _: "is blank, as is its mirror. Fill in one of them."
+    )
+
+
+def _refuse(
+    wrong: Bools,
+    names: Sequence[str],
+    complaint: Callable[[tuple[int, ...]], str],
+    kind: type[InputError] = InputError,
+) -> None:
+    if wrong.any():
+        at = tuple(int(index) for index in np.unravel_index(wrong.argmax(), wrong.shape))
+        batch = f" of matrix {list(at[:-2])}" if at[:-2] else ""
+        raise kind(f"{cell_name(names, *at[-2:])}{batch} {complaint(at)}")

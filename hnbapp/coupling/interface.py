@@ -1,0 +1,68 @@
+"""The public function, ``from hnbapp import couple``."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hnbapp.arrays import Floats
+from hnbapp.coupling.checks import (
+    check_class_count,
+    checked_logits,
+    checked_priors,
+    checked_probabilities,
+    letters,
+)
+from hnbapp.coupling.methods import METHODS, Coupled, compare
+from hnbapp.errors import InputError
+
+
+def couple(
+    matrix: ArrayLike,
+    *,
+    method: str = "covariant",
+    priors: ArrayLike | None = None,
+    trained_priors: ArrayLike | None = None,
+    logits: bool = False,
+    clip: float | None = None,
+) -> Coupled:
+    """Combine pairwise probabilities into one posterior, with new priors applied before and after.
+
+    Args:
+        matrix: ``[class, class]`` or a batch ``[..., class, class]``, with ``matrix[i][j] = P(i | i or j)``.
+            The diagonal is ignored, and a NaN is filled from its mirror cell.
+        method: ``covariant``, ``covariant_robust``, ``bradley_terry``, ``wu_lin_weng_1``, ``wu_lin_weng_2``,
+            ``price``, ``row_average`` or ``voting``.
+        priors: the new priors, ``[class]`` or ``[..., class]``. They are normalised, and equal by default.
+        trained_priors: those under which the pairs were trained, in the same form.
+        logits: the cells are ``log(r_ij / r_ji)``, which keeps pairs that would round to 0 or 1.
+        clip: keep each probability between ``clip`` and ``1 - clip``, once, before the priors are applied.
+
+    Returns:
+        ``plain``, ``before`` and ``after``, each ``[..., class]``, and the ``gap`` between the last two.
+
+    Raises:
+        HnbError: for bad input, naming the cell. It is also a ``ValueError``.
+    """
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
+    cells = _numbers(matrix, "matrix")
+    if cells.ndim < 2 or cells.shape[-1] != cells.shape[-2]:
+        raise InputError(f"The matrix is not square: its shape is {cells.shape}. Give K rows of K cells.")
+    check_class_count(cells.shape[-1])
+    names = letters(cells.shape[-1])
+    checked = (checked_logits if logits else checked_probabilities)(cells, names, clip=clip)
+    new, trained = (
+        checked_priors(None if given is None else _numbers(given, f"{what}s"), names, what)
+        for given, what in ((priors, "prior"), (trained_priors, "trained prior"))
+    )
+    try:
+        np.broadcast_shapes(checked.shape[:-1], new.shape, trained.shape)
+    except ValueError:
+        raise InputError("The priors do not match the batch. Give one set, or one for each matrix.") from None
+    return compare(method, checked, np.log(new) - np.log(trained))
+
+
+def _numbers(given: ArrayLike, what: str) -> Floats:
+    try:
+        return np.asarray(given, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The {what} must be numbers in rows of equal length: {error}") from None

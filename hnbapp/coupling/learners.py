@@ -1,0 +1,49 @@
+"""One linear classifier for each pair of classes, each trained on its own two classes alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from hnbapp.arrays import Floats
+from hnbapp.coupling.logits import mirrored
+from hnbapp.progress import Progress, silent, steps
+
+LEARNERS = {"logistic": "Logistic regression", "lda": "Linear discriminant"}
+# Enough to keep a separable pair finite, and little enough to leave the others alone.
+_LOGISTIC_C = 10.0
+_LDA_SHRINKAGE = 1e-3
+
+
+@dataclass(frozen=True)
+class PairClassifiers:
+    centre: Floats
+    weights: Floats
+    """``[feature, class, class]``"""
+    offsets: Floats
+
+    def logits(self, rows: Floats) -> Floats:
+        """From ``[..., feature]`` to ``[..., class, class]``. A missing value counts as an average one."""
+        return np.asarray(np.tensordot(np.nan_to_num(rows - self.centre), self.weights, 1) + self.offsets)
+
+
+def train_pairs(examples: Sequence[Floats], learner: str, progress: Progress = silent) -> PairClassifiers:
+    """Train on one ``[row, feature]`` array for each class, under equal priors whatever their sizes."""
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.linear_model import LogisticRegression
+
+    pooled = np.ma.masked_invalid(np.concatenate(examples).astype(float))
+    centre, spread = pooled.mean(axis=0).filled(0), pooled.std(axis=0).filled(0)
+    spread[spread == 0] = 1
+    scaled = [np.nan_to_num((rows - centre) / spread) for rows in examples]
+    classes = len(examples)
+    weights, offsets = np.zeros((len(centre), classes, classes)), np.zeros((classes, classes))
+    for (i, j), _ in steps(list(combinations(range(classes), 2)), progress):
+        if learner == "logistic":
+            model = LogisticRegression(C=_LOGISTIC_C, class_weight="balanced", solver="newton-cholesky")
+        else:
+            model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=_LDA_SHRINKAGE, priors=[0.5, 0.5])
+        model.fit(np.concatenate([scaled[i], scaled[j]]), np.repeat([1, 0], [len(scaled[i]), len(scaled[j])]))
+        weights[:, i, j], offsets[i, j] = model.coef_[0] / spread, model.intercept_[0]
+    return PairClassifiers(centre, mirrored(weights), mirrored(offsets))

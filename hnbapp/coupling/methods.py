@@ -1,0 +1,93 @@
+"""The combining methods by key, and the paper's test of one: priors before combining against priors after."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hnbapp.arrays import Bools, Floats
+from hnbapp.coupling import classical, covariant
+from hnbapp.coupling.logits import normalised, reweighted, total_variation
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    scores: Callable[[Floats], Floats]
+    """From logits ``[..., class, class]`` to unnormalised log scores ``[..., class]``."""
+    about: str
+    gives_posterior: bool = True
+
+
+METHODS = {
+    "covariant": Method("Bayes covariant", covariant.covariant, "Least squares on the log-odds."),
+    "bradley_terry": Method("Bradley-Terry", classical.bradley_terry, "Maximum likelihood on the pairs."),
+    "covariant_robust": Method(
+        "Robust covariant",
+        covariant.covariant_robust,
+        "Covariant, with less say for pairs at odds with the rest.",
+    ),
+    "wu_lin_weng_1": Method(
+        "Wu-Lin-Weng 1", classical.wu_lin_weng_1, "Where a walk from loser to winner settles."
+    ),
+    "wu_lin_weng_2": Method(
+        "Wu-Lin-Weng 2", classical.wu_lin_weng_2, "Least squares on the pairs, as in libsvm."
+    ),
+    "price": Method("Price et al.", classical.price, "A closed form from each class's own row."),
+    "row_average": Method(
+        "Row average",
+        classical.row_average,
+        "Shares of the row sums, not a posterior.",
+        gives_posterior=False,
+    ),
+    "voting": Method(
+        "Voting", classical.voting, "Shares of the pairs won, not a posterior.", gives_posterior=False
+    ),
+}
+HEADLINE = ("bradley_terry", "covariant")
+"""The two methods that the paper sets against each other."""
+
+_TIE = 1e-9
+
+
+class Coupled(NamedTuple):
+    """One method's answers, each ``[..., class]`` and summing to 1."""
+
+    plain: Floats
+    """The matrix combined as it stands."""
+    before: Floats
+    """The new priors applied to each pair, and the pairs then combined."""
+    after: Floats
+    """The pairs combined, and the new priors applied to the result."""
+    gap: Floats
+    """The total variation between ``before`` and ``after``, ``[...]``: 0 for a Bayes covariant method."""
+
+
+def compare(method: str, logits: Floats, log_q: Floats) -> Coupled:
+    """Apply ``q`` = new prior / trained prior, ``[..., class]``, in both orders."""
+    classes = logits.shape[-1]
+    shifted = reweighted(logits, log_q)
+    unshifted = logits.reshape(-1, classes, classes)
+    # One call for both: on a single matrix the cost is all in the calls.
+    scores = METHODS[method].scores(np.concatenate([unshifted, shifted.reshape(-1, classes, classes)]))
+    plain = scores[: len(unshifted)].reshape(logits.shape[:-1])
+    before = normalised(scores[len(unshifted) :].reshape(shifted.shape[:-1]))
+    after = normalised(plain + log_q)
+    return Coupled(normalised(plain), before, after, total_variation(before, after)[()])
+
+
+def leaders(p: Floats) -> Bools:
+    """The most probable class, and any that tie with it."""
+    return np.asarray(p >= p.max(axis=-1, keepdims=True) - _TIE)
+
+
+def winner_differs(p: Floats, q: Floats) -> Bools:
+    """Whether no class leads in both."""
+    return np.asarray(~(leaders(p) & leaders(q)).any(axis=-1))
+
+
+def credit(p: Floats, truth: Bools) -> Floats:
+    """1 where the true class wins, and a fair share of 1 where it ties."""
+    leading = leaders(p)
+    return np.asarray((leading & truth).sum(axis=-1) / leading.sum(axis=-1))

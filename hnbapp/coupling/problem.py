@@ -1,0 +1,133 @@
+"""A named matrix with its priors. It never changes: an edit gives a new one, which makes undo trivial."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from hnbapp.arrays import Floats
+from hnbapp.coupling import checks
+from hnbapp.coupling.covariant import covariant
+from hnbapp.coupling.logits import mirrored
+from hnbapp.coupling.methods import Coupled, compare
+from hnbapp.errors import InputError
+
+PriorKind = Literal["priors", "trained"]
+PRIOR_TITLES: dict[PriorKind, str] = {"priors": "prior", "trained": "trained prior"}
+_RECORD_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    names: tuple[str, ...]
+    logits: Floats
+    priors: Floats
+    """The new priors."""
+    trained: Floats
+    """The priors under which the pairwise classifiers were trained."""
+
+    @staticmethod
+    def of(
+        names: Sequence[str],
+        logits: Floats,
+        priors: Floats | Sequence[float] | None = None,
+        trained: Floats | Sequence[float] | None = None,
+    ) -> "Problem":
+        """A checked problem; priors are normalised, and equal by default."""
+        checks.check_names(names)
+        return Problem(
+            tuple(names),
+            checks.checked_logits(logits, names),
+            checks.checked_priors(priors, names),
+            checks.checked_priors(trained, names, PRIOR_TITLES["trained"]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def log_q(self) -> Floats:
+        return np.asarray(np.log(self.priors) - np.log(self.trained))
+
+    def compare(self, method: str) -> Coupled:
+        return compare(method, self.logits, self.log_q)
+
+    def priors_of(self, kind: PriorKind) -> Floats:
+        return self.priors if kind == "priors" else self.trained
+
+    def with_logit(self, row: int, column: int, value: float) -> "Problem":
+        """Set one cell; its mirror follows."""
+        logits = self.logits.copy()
+        logits[row, column], logits[column, row] = value, -value
+        return replace(self, logits=checks.checked_logits(logits, self.names))
+
+    def with_probability(self, row: int, column: int, value: float) -> "Problem":
+        r = np.full(self.logits.shape, 0.5)
+        r[row, column], r[column, row] = value, np.nan
+        return self.with_logit(row, column, checks.checked_probabilities(r, self.names)[row, column])
+
+    def with_priors(self, values: Floats | Sequence[float] | None, kind: PriorKind = "priors") -> "Problem":
+        checked = checks.checked_priors(values, self.names, PRIOR_TITLES[kind])
+        return replace(self, priors=checked) if kind == "priors" else replace(self, trained=checked)
+
+    def with_prior(self, index: int, value: float, kind: PriorKind = "priors") -> "Problem":
+        """Set one prior; the others share the rest in their present proportions."""
+        if not 0 < value < 1:
+            raise InputError(
+                f"The {PRIOR_TITLES[kind]} of {self.names[index]} cannot be {value:g}. "
+                "Give a number above 0 and below 1, or remove a class that cannot occur."
+            )
+        return self.with_priors(with_share(self.priors_of(kind), index, np.array(value)), kind)
+
+    def with_name(self, index: int, name: str) -> "Problem":
+        names = (*self.names[:index], " ".join(name.split()), *self.names[index + 1 :])
+        checks.check_names(names)
+        return replace(self, names=names)
+
+    def with_new_class(self) -> "Problem":
+        """Add an average class, which brings no contradiction of its own."""
+        count = len(self)
+        spare = checks.letters(2 * count + 1)[count:]
+        logits = np.zeros((count + 1, count + 1))
+        logits[:-1, :-1], logits[:-1, -1] = self.logits, covariant(self.logits)
+        return Problem.of(
+            (*self.names, next(name for name in spare if name not in self.names)),
+            mirrored(logits),
+            np.append(self.priors, 1 / count),
+            np.append(self.trained, 1 / count),
+        )
+
+    def without_class(self, index: int) -> "Problem":
+        kept = [other for other in range(len(self)) if other != index]
+        names = [self.names[other] for other in kept]
+        return Problem.of(names, self.logits[np.ix_(kept, kept)], self.priors[kept], self.trained[kept])
+
+    def record(self) -> dict[str, Any]:
+        """The form in which a problem is kept between runs."""
+        arrays = {"logits": self.logits, "priors": self.priors, "trained": self.trained}
+        return {"version": _RECORD_VERSION, "names": list(self.names)} | {
+            k: v.tolist() for k, v in arrays.items()
+        }
+
+    @staticmethod
+    def from_record(record: Mapping[str, Any]) -> "Problem":
+        try:
+            if record["version"] != _RECORD_VERSION:
+                raise ValueError("another version of hnbapp wrote it")
+            names = [str(name) for name in record["names"]]
+            logits, priors, trained = (
+                np.array(record[k], dtype=float) for k in ("logits", "priors", "trained")
+            )
+            count = len(names)
+            return Problem.of(
+                names, logits.reshape(count, count), priors.reshape(count), trained.reshape(count)
+            )
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"The stored matrix cannot be read: {error}") from error
+
+
+def with_share(priors: Floats, index: int, shares: Floats) -> Floats:
+    """``priors`` with one class given each of ``shares`` in turn, ``[..., class]``."""
+    chosen = np.arange(len(priors)) == index
+    return np.where(chosen, shares[..., None], (1 - shares[..., None]) * priors / priors[~chosen].sum())
