@@ -1,4 +1,4 @@
-"""``hnbapp couple``: combine one matrix, or try the methods on simulated matrices or real vowel classifiers."""
+"""``hnbapp couple``: combine one matrix, or try the methods on simulated or real classifiers."""
 
 import argparse
 from collections.abc import Callable

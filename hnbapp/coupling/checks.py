@@ -108,11 +108,13 @@ def checked_priors(
     values = np.ones(len(names)) if priors is None else np.atleast_1d(np.asarray(priors, dtype=float))
     if values.shape[-1] != len(names):
         raise InputError(
-            f"The matrix has {len(names)} classes, but the {what}s number {values.shape[-1]}. Give one for each."
+            f"The matrix has {len(names)} classes, but the {what}s number {values.shape[-1]}. "
+            "Give one for each."
         )
     for at in np.argwhere(~(np.isfinite(values) & (values > 0)))[:1]:
         raise InputError(
-            f"The {what} of {names[at[-1]]} is {values[tuple(at)]:g}. Give a number above 0, or remove the class."
+            f"The {what} of {names[at[-1]]} is {values[tuple(at)]:g}. "
+            "Give a number above 0, or remove the class."
         )
     values = values / values.max(axis=-1, keepdims=True)
     for at in np.argwhere(values < 1 / _WIDEST_PRIOR_RATIO)[:1]:

@@ -1,4 +1,4 @@
-"""The earlier combining methods, and two baselines. Each returns unnormalised log scores, ``[..., class]``."""
+"""The earlier methods, and two baselines. Each returns unnormalised log scores, ``[..., class]``."""
 
 import numpy as np
 

@@ -16,7 +16,9 @@ _LEAST_SCALE = 0.25
 def covariant(logits: Floats) -> Floats:
     """Šuch and Barreda: ``log p_i = Σ_j L_ij / K``, the least-squares fit of ``s_i - s_j`` to ``L_ij``."""
     classes = logits.shape[-1]
-    return (logits.reshape(-1, classes) @ np.full(classes, 1 / classes)).reshape(logits.shape[:-1])
+    # As a product, because numpy sums along a short axis several times slower.
+    means: Floats = logits.reshape(-1, classes) @ np.full(classes, 1 / classes)
+    return means.reshape(logits.shape[:-1])
 
 
 def residuals(logits: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The two linear problems behind the iterative methods, solved for many matrices at once.
 
-Both remove one class at a time and hand its links on to the others. No link is ever summed into a diagonal, so
-one of 1e-100 keeps its precision beside one of 0.5, where a general solver would lose it. Arrays here are
+Both remove one class at a time and hand its links on to the others. No link is ever summed into a diagonal,
+so one of 1e-100 keeps its precision beside one of 0.5, where a general solver would lose it. Arrays here are
 ``[class, class, matrix]``: with the batch last, each step is one long vector operation.
 """
 

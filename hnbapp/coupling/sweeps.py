@@ -19,8 +19,9 @@ def sweep(problem: Problem, method: str, index: int) -> Coupled:
 
 
 def bradley_terry_flips(problem: Problem, priors: Floats) -> Bools:
-    """For each of ``priors [..., class]``, whether the order of applying it changes Bradley-Terry's winner."""
-    log_q = np.log(priors) - np.log(problem.trained)
+    """For each of ``priors [..., class]``, whether the order changes Bradley-Terry's winner."""
+    # With the priors innermost in memory, sums over a few classes are long vector operations.
+    log_q = np.asfortranarray(np.log(priors / problem.trained))
     # Bradley-Terry ranks classes as their row sums do, so the winner needs no fit.
     before = normalised(row_average(reweighted(problem.logits, log_q)))
     return winner_differs(before, normalised(bradley_terry(problem.logits) + log_q))

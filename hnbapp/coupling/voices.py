@@ -54,11 +54,11 @@ def held_out_voices(
 
 
 def _leading(enrolment: Sequence[Floats], heard: Floats) -> Ints:
-    """The speakers with enough speech, and of too many those whose diagonal Gaussians fit ``heard`` best."""
+    """The speakers with enough speech; of too many, those whose diagonal Gaussians fit ``heard`` best."""
     able = np.flatnonzero([len(frames) >= _LEAST_FRAMES for frames in enrolment])
     if len(able) < 2:
         raise InputError(
-            "Pairs need two speakers with a few seconds of speech each. Enrol more on the Speakers tab."
+            "Pairs need two speakers with a few seconds of speech. Enroll more on the Speakers tab."
         )
     speech = np.ma.masked_invalid(heard)
     centre, spread = speech.mean(axis=0), speech.var(axis=0)
@@ -68,7 +68,7 @@ def _leading(enrolment: Sequence[Floats], heard: Floats) -> Ints:
         variance = frames.var(axis=0) + 1e-9
         return float((np.ma.log(variance) + (spread + (centre - frames.mean(axis=0)) ** 2) / variance).sum())
 
-    return np.sort(sorted(able, key=misfit)[:MAX_MATRIX_CLASSES])
+    return np.sort(sorted(able.tolist(), key=misfit)[:MAX_MATRIX_CLASSES])
 
 
 def _split(frames: Floats) -> tuple[Floats, Floats]:

@@ -15,7 +15,7 @@ from hnbapp.coupling.sweeps import SWEEP_SHARES, sweep
 from hnbapp.report.content import Cell, HeatMap, LineChart, Report, Series, Sheet
 from hnbapp.report.coupling_words import contradiction, short, verdict
 
-_MOST_SWEPT_CLASSES = 4
+MOST_SWEPT_CLASSES = 4
 # The least that a file can hold without reading back as a certainty.
 _LEAST_SAVED = 1e-300
 
@@ -56,27 +56,35 @@ def residuals_sheet(problem: Problem) -> Sheet:
     return Sheet("Pairs", ["Pair", "Probability", "Log-odds", "Residual"], rows, note=contradiction(problem))
 
 
-def sweep_chart(problem: Problem, method: str, index: int) -> LineChart:
-    """The swept class and its strongest rivals: solid for priors before, dashed for priors after."""
-    answer = sweep(problem, method, index)
-    strength = np.maximum(answer.before, answer.after).max(axis=0)
+def sweep_charts(problem: Problem, index: int) -> list[LineChart]:
+    """For each headline method, the swept class and its strongest rivals; priors after are dashed."""
+    answers = {method: sweep(problem, method, index) for method in HEADLINE}
+    strength = np.max([p for answer in answers.values() for p in (answer.before, answer.after)], axis=(0, 1))
     strength[index] = np.inf
-    shown = sorted(np.argsort(-strength, kind="stable")[:_MOST_SWEPT_CLASSES].tolist())
-    series = [
-        Series(f"{short(problem.names[k])} {order}", SWEEP_SHARES, p[:, k], k, dashed=order == "after")
-        for k in shown
-        for order, p in (("before", answer.before), ("after", answer.after))
+    shown = sorted(np.argsort(-strength, kind="stable")[:MOST_SWEPT_CLASSES].tolist())
+    return [
+        LineChart(
+            METHODS[method].title,
+            f"Prior of {short(problem.names[index])} (0 to 1)",
+            "Posterior (0 to 1)",
+            [
+                Series(
+                    f"{short(problem.names[k])} {order}", SWEEP_SHARES, p[:, k], k, dashed=order == "after"
+                )
+                for k in shown
+                for order, p in (("before", answer.before), ("after", answer.after))
+            ],
+            y_range=(0, 1),
+            markers=False,
+        )
+        for method, answer in answers.items()
     ]
-    x_label = f"Prior of {short(problem.names[index])} (probability)"
-    return LineChart(
-        METHODS[method].title, x_label, "Posterior (probability)", series, y_range=(0, 1), markers=False
-    )
 
 
 def matrix_report(
     problem: Problem, *, source: str | None = None, clip: float | None = None, swept: int | None = None
 ) -> Report:
-    """``source`` is the matrix's file, if it has one; ``swept`` is by default the class whose prior rose most."""
+    """``source`` is the matrix's file, if any. The prior that rose most is swept, unless ``swept`` says."""
     answers = {method: problem.compare(method) for method in METHODS}
     r = np.where(np.eye(len(problem), dtype=bool), np.nan, probabilities(problem.logits))
     swept = int(problem.log_q.argmax()) if swept is None else swept
@@ -92,7 +100,7 @@ def matrix_report(
             HeatMap("P(row | row or column)", "Against", "Class", [*map(short, problem.names)], r, ".2f"),
             Sheet("Priors", ["", *problem.names], priors),
             answers_sheet(problem, answers),
-            *(sweep_chart(problem, method, swept) for method in HEADLINE),
+            *sweep_charts(problem, swept),
             residuals_sheet(problem),
             replace(matrix_sheet(problem), note=note),
         ],

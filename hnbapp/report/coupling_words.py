@@ -30,7 +30,7 @@ def gap_text(gap: float) -> str:
 
 def winner(p: Floats, names: Sequence[str]) -> str:
     """The winner's name, or those of the classes that tie."""
-    leading = [short(names[index]) for index in np.flatnonzero(leaders(p))]
+    leading = [short(names[index]) for index in np.flatnonzero(leaders(p)).tolist()]
     if len(leading) > 2:
         return f"a tie of {len(leading)}"
     return " and ".join(leading) + (" (tied)" if len(leading) > 1 else "")
@@ -40,10 +40,10 @@ def verdict(method: str, answer: Coupled, names: Sequence[str]) -> str:
     title = "The covariant method" if method == "covariant" else METHODS[method].title
     before, after = winner(answer.before, names), winner(answer.after, names)
     if winner_differs(answer.before, answer.after):
-        return f"{title} changes its winner: {before} if the priors come first, {after} if they come last."
+        return f"{title}'s winner flips: {before} with priors before, {after} with priors after."
     if answer.gap < NO_GAP:
         return f"{title} gives one answer in either order: {before}."
-    return f"{title} picks {before} in either order, but its two answers are {gap_text(float(answer.gap))} apart."
+    return f"{title} picks {before} in either order, but with a gap of {gap_text(float(answer.gap))}."
 
 
 def contradicting_pairs(problem: Problem) -> list[tuple[int, int]]:
@@ -61,22 +61,16 @@ def contradiction(problem: Problem) -> str:
     size = float(inconsistency(problem.logits))
     if len(problem) == 3:
         cycle = " → ".join(names[index] for index in ((0, 1, 2, 0) if (0, 1) in pairs else (0, 2, 1, 0)))
-        odds = (
-            f"{np.exp(3 * size):.3g}"
-            if size < 2
-            else f"{np.exp(3 * size):,.0f}"
-            if size < 4.6
-            else "over a million"
-        )
+        odds = _odds_text(3 * size)
         return f"Inconsistency {size:.2f}. Round the cycle {cycle} the odds multiply to {odds}, not 1."
-    left_over = residuals(problem.logits)
-    listed = ", ".join(f"{names[i]} over {names[j]} (+{left_over[i, j]:.1f})" for i, j in pairs)
-    return f"Inconsistency {size:.2f}. Most at odds with the rest, in log-odds: {listed}."
+    listed = ", ".join(f"{names[i]} over {names[j]}" for i, j in pairs)
+    return f"Inconsistency {size:.2f}. Most at odds with the rest: {listed}."
 
 
-def covariant_loses(outcome: Outcome) -> bool:
-    """Whether Bradley-Terry is clearly the more accurate at some level of noise."""
-    return bool((outcome.accuracy["bradley_terry"].low > outcome.accuracy["covariant"].high).any())
+def _odds_text(log_odds: float) -> str:
+    if log_odds > np.log(1e6):
+        return "over a million"
+    return format(np.exp(log_odds), ".3g" if log_odds < np.log(100) else ",.0f")
 
 
 def simulation_verdict(outcome: Outcome) -> str:
@@ -87,7 +81,8 @@ def simulation_verdict(outcome: Outcome) -> str:
         clear = ahead.low > behind.high
         at = int(np.argmax(np.where(clear, ahead.mean - behind.mean, -1)))
         figures = f"{ours.mean[at]:.0%} against {theirs.mean[at]:.0%}".replace("%", " %")
-        sentence = f"The covariant method {verb} Bradley-Terry here: {figures} right at noise {outcome.levels[at]:g}."
+        where = f"at noise {outcome.levels[at]:g}"
+        sentence = f"The covariant method {verb} Bradley-Terry: {figures} {where}."
         return [sentence] if clear.any() else []
 
     found = widest_lead(theirs, ours, "loses to") + widest_lead(ours, theirs, "beats")

@@ -23,7 +23,7 @@ class Layout:
 
 
 def number(cell: str) -> float | None:
-    """A decimal, a percentage or a fraction. Probabilities have no thousands, so a comma is a decimal mark."""
+    """A decimal, a percentage or a fraction. Probabilities have no thousands, so any comma is decimal."""
     above, slash, below = cell.replace(",", ".").partition("/")
     top, bottom = parse_number(above), parse_number(below) if slash else 1.0
     return top / bottom if top is not None and bottom else None

@@ -33,7 +33,7 @@ def test_json_matches_the_reference_cases(cli, tmp_path, case):
 def test_people_get_a_table_and_a_sentence(cli, matrix):
     out = cli("couple", matrix, "--priors", "1,2,7").out
     assert re.search(r"Bradley-Terry, priors after +0.051 +0.389 +0.559 +0.180", out)
-    assert "changes its winner: =1+1 if the priors come first, 李 if they come last" in out
+    assert "winner flips: =1+1 with priors before, 李 with priors after" in out
     assert "multiply to 24, not 1" in out
 
 

@@ -1,0 +1,187 @@
+"""The real classifiers' state: held-out items, the picked one, and the scores under the tab's priors."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from hnbapp.arrays import Bools, Floats
+from hnbapp.coupling.checks import letters
+from hnbapp.coupling.heldout import HeldOut, Score, score
+from hnbapp.coupling.logits import clipped
+from hnbapp.coupling.problem import Problem
+from hnbapp.coupling.voices import held_out_voices
+from hnbapp.coupling.vowels import CONTEXTS, context_priors, held_out_vowels
+from hnbapp.ui.page import Heard
+from hnbapp.ui.pairwise.model import PairwiseModel
+from hnbapp.ui.tasks import Worker
+
+_RESCORE_MS = 60
+
+
+class ClassifiersModel(QObject):
+    changed = Signal()
+
+    def __init__(self, tab: PairwiseModel, heard: Callable[[], Heard | None], parent: QObject) -> None:
+        super().__init__(parent)
+        self.tab, self._heard = tab, heard
+        self.learner, self.features = "lda", "f1_f2"
+        self.clip: float | None = 0.001
+        self.speech: Heard | None = None
+        """The speakers in use; ``None`` for the vowels."""
+        self.items: HeldOut | None = None
+        self.picked: int | None = None
+        self.scores: dict[str, Score] = {}
+        self.scored_priors: tuple[Floats, Floats] = (np.zeros(0), np.zeros(0))
+        """The new and the trained priors that ``scores`` are for."""
+        self.trainer, self.scorer = Worker(self), Worker(self)
+        self._watched = False
+        self._rescore = QTimer(self, singleShot=True, interval=_RESCORE_MS)
+        self._rescore.timeout.connect(self._score)
+        self.trainer.busy_changed.connect(self.changed)
+        tab.changed.connect(self._follow_tab)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        names = self.items.names if self.items else ()
+        return letters(len(names)) if self.tab.anonymous else names
+
+    @property
+    def is_linked(self) -> bool:
+        """Whether the tab's classes are the items', so that its priors apply to them."""
+        return self.items is not None and self.items.names == self.tab.document.problem.names
+
+    @property
+    def loaded(self) -> int | None:
+        """The item whose matrix is on the tab, unedited."""
+        if self.items is None or self.picked is None or not self.is_linked:
+            return None
+        same = np.allclose(clipped(self.items.logits[self.picked], self.clip), self.tab.problem.logits)
+        return self.picked if same else None
+
+    @property
+    def flipped(self) -> Bools:
+        """The items on which the order changes Bradley-Terry's decision."""
+        return self.scores["bradley_terry"].flipped if self.scores else np.zeros(0, dtype=bool)
+
+    @property
+    def context(self) -> str:
+        """The key for ``set_context`` that gives the present priors, or "" if there is none."""
+        if self.items is None:
+            return ""
+        priors = self._priors()[0]
+        known = {"equal": [1.0] * len(priors)} | {
+            key: context_priors(key) for key in CONTEXTS if not self.speech
+        }
+        return next((key for key, odds in known.items() if np.allclose(priors * sum(odds), odds)), "")
+
+    def set_watched(self, watched: bool) -> None:
+        """Nothing is trained or scored while nobody looks."""
+        self._watched = watched
+        if watched and self.items is None and not self.trainer.busy:
+            self.use_vowels()
+        self._follow_tab()
+
+    def use_vowels(self) -> None:
+        self._train(None, self.learner, self.features)
+
+    def use_speakers(self) -> None:
+        if (speech := self._heard()) is None:
+            self.tab.refused.emit(
+                "No speech has been heard yet. On the Speakers tab, enroll two or more speakers, "
+                "then listen or play a sample."
+            )
+        else:
+            self._train(speech, self.learner, self.features)
+
+    def set_learner(self, learner: str) -> None:
+        self._train(self.speech, learner, self.features)
+
+    def set_features(self, features: str) -> None:
+        self._train(None, self.learner, features)
+
+    def set_clip(self, clip: float | None) -> None:
+        loaded, self.clip = self.loaded, clip
+        if loaded is not None:
+            self.pick(loaded)
+        self._score()
+
+    def pick(self, item: int) -> None:
+        """Put an item's matrix on the tab, under the priors that are there if they fit."""
+        if self.items is not None:
+            self.picked = item
+            problem = Problem.of(
+                self.items.names, clipped(self.items.logits[item], self.clip), *self._priors()
+            )
+            self.tab.load(problem, f"The pairwise classifiers' matrix for {self.items.captions[item]}.")
+
+    def pick_next(self, step: int) -> None:
+        """Go on to the next item that the order changes or, where there is none, simply to the next."""
+        if self.items is not None:
+            stops = np.flatnonzero(self.flipped) if self.flipped.any() else np.arange(len(self.items.truth))
+            here = -1 if self.picked is None else self.picked
+            place = np.searchsorted(stops, here, "right") if step > 0 else np.searchsorted(stops, here) - 1
+            self.pick(int(stops[place % len(stops)]))
+
+    def set_context(self, context: str) -> None:
+        """Set the priors: those of a sentence in ``CONTEXTS``, "random", or else equal ones."""
+        if self.items is None:
+            return
+        if not self.is_linked:
+            self.pick(self.picked or 0)
+        if context in CONTEXTS and self.speech is None:
+            self.tab.set_priors(context_priors(context))
+        elif context == "random":
+            self.tab.set_priors(np.random.default_rng().integers(1, 6, len(self.names)) ** 2.0)
+        else:
+            self.tab.set_priors(None)
+
+    def _train(self, speech: Heard | None, learner: str, features: str) -> None:
+        def finish(items: HeldOut) -> None:
+            kept = self.loaded if speech is self.speech else None
+            self.speech, self.learner, self.features = speech, learner, features
+            self.items, self.picked, self.scores = items, None, {}
+            if kept is not None or speech is not None:
+                self.pick(len(items.truth) - 1 if kept is None else kept)
+            self._score()
+            self.changed.emit()
+
+        self.trainer.start(
+            "Training each pair",
+            lambda progress: (
+                held_out_vowels(learner, features, progress)
+                if speech is None
+                else held_out_voices(speech.names, speech.enrolment, speech.frames, learner, progress)
+            ),
+            finish,
+        )
+
+    def _priors(self) -> tuple[Floats, Floats]:
+        if self.is_linked:
+            return self.tab.problem.priors, self.tab.problem.trained
+        equal = np.ones(len(self.names)) / len(self.names)
+        return equal, equal
+
+    def _follow_tab(self) -> None:
+        if self._watched and self.items is not None:
+            if not self.scores or not np.array_equal(self._priors(), self.scored_priors):
+                self._rescore.start()
+            else:
+                self._rescore.stop()
+            self.changed.emit()
+
+    def _score(self) -> None:
+        self._rescore.stop()
+        if (items := self.items) is None:
+            return
+        (priors, trained), clip = self._priors(), self.clip
+
+        def finish(scores: dict[str, Score]) -> None:
+            self.scores, self.scored_priors = scores, (priors, trained)
+            self._follow_tab()
+
+        self.scorer.start(
+            "Scoring",
+            lambda progress: score(items, priors, trained=trained, clip=clip, progress=progress),
+            finish,
+        )

@@ -1,0 +1,56 @@
+"""What the tab keeps between starts. Anything stored that makes no sense is passed over."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from hnbapp.coupling.learners import LEARNERS
+from hnbapp.coupling.presets import PRESETS
+from hnbapp.coupling.problem import Problem
+from hnbapp.coupling.simulation import Experiment
+from hnbapp.coupling.vowels import FEATURES
+from hnbapp.errors import InputError
+from hnbapp.ui.pairwise.classifiers_model import ClassifiersModel
+from hnbapp.ui.pairwise.model import Document, PairwiseModel
+from hnbapp.ui.pairwise.simulation_model import SimulationModel
+from hnbapp.ui.settings import Settings
+
+
+def store(
+    settings: Settings, model: PairwiseModel, simulation: SimulationModel, real: ClassifiersModel
+) -> None:
+    document = model.document
+    for key, value in {
+        "problem": document.problem.record(),
+        "preset": document.preset,
+        "origin": document.origin,
+        "focus": model.focus,
+        "methods": model.extra_methods,
+        "experiment": asdict(simulation.experiment),
+        "experiment_methods": simulation.extra_methods,
+        "learner": real.learner,
+        "features": real.features,
+        "clip": real.clip or 0.0,
+    }.items():
+        settings.put(f"pairwise/{key}", value)
+
+
+def recall(
+    settings: Settings, model: PairwiseModel, simulation: SimulationModel, real: ClassifiersModel
+) -> None:
+    def stored(key: str, default: object) -> Any:
+        return settings.get(f"pairwise/{key}", default)
+
+    with suppress(InputError):
+        problem, preset = Problem.from_record(stored("problem", {})), stored("preset", "")
+        fits = preset in PRESETS and len(PRESETS[preset].names) <= len(problem)
+        model.restore(Document(problem, preset if fits else "", stored("origin", "")))
+    model.set_focus(stored("focus", model.focus))
+    model.set_extra_methods(stored("methods", []))
+    with suppress(InputError, TypeError):
+        simulation.experiment = Experiment(**stored("experiment", {}))
+    simulation.set_extra_methods(stored("experiment_methods", simulation.extra_methods))
+    if stored("learner", "") in LEARNERS and stored("features", "") in FEATURES:
+        real.learner, real.features = stored("learner", ""), stored("features", "")
+    if 0 <= (clip := stored("clip", -1.0)) < 0.5:
+        real.clip = clip or None

@@ -1,0 +1,208 @@
+"""The tab's state: one problem, its history, and how it is shown. Widgets observe ``changed``."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from hnbapp.arrays import Floats
+from hnbapp.coupling.checks import cell_name, letters
+from hnbapp.coupling.logits import probabilities
+from hnbapp.coupling.methods import HEADLINE, METHODS, Coupled
+from hnbapp.coupling.presets import OPENING, PRESETS
+from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind, Problem
+from hnbapp.errors import InputError
+from hnbapp.report.coupling_words import short, verdict
+from hnbapp.tables.matrix import parse_typed
+
+OWN_NOTE = "Type in a cell, drag it or scroll it, and its mirror follows. Then drag a prior."
+# Hundredths, with finer rungs at the ends, where a hundredth is a large change in the odds.
+_RUNGS = np.array([0.001, 0.002, 0.005, *(np.arange(1, 100) / 100), 0.995, 0.998, 0.999])
+
+
+def nudged(value: float, steps: int) -> float:
+    """The probability that lies ``steps`` rungs above ``value``, or below it."""
+    beyond = _RUNGS[value + 1e-9 < _RUNGS] if steps > 0 else _RUNGS[value - 1e-9 > _RUNGS][::-1]
+    return float(beyond[: abs(steps)][-1]) if steps and len(beyond) else value
+
+
+@dataclass(frozen=True)
+class Document:
+    problem: Problem
+    preset: str = ""
+    """The key of the preset whose matrix this still is."""
+    origin: str = ""
+    """Otherwise, a sentence on where the matrix came from."""
+
+
+class _Step(QUndoCommand):
+    """One entry in the history. The edits of one ``gesture``, such as a drag, become one step."""
+
+    def __init__(
+        self, text: str, show: Callable[[Document], None], old: Document, new: Document, gesture: object
+    ) -> None:
+        super().__init__(text)
+        self._show, self._old, self.new, self.gesture = show, old, new, gesture
+
+    def id(self) -> int:
+        return -1 if self.gesture is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or other.gesture != self.gesture:
+            return False
+        self.new = other.new
+        return True
+
+    def undo(self) -> None:
+        self._show(self._old)
+
+    def redo(self) -> None:
+        self._show(self.new)
+
+
+class PairwiseModel(QObject):
+    """A refused edit changes nothing and emits ``refused``."""
+
+    changed = Signal()
+    edited = Signal()
+    """The problem itself changed; ``changed`` follows."""
+    refused = Signal(str)
+
+    def __init__(self, undo_stack: QUndoStack, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._undo_stack = undo_stack
+        self._answers: dict[str, Coupled] = {}
+        self._draws = 0
+        self.anonymous = False
+        self.extra_methods: list[str] = []
+        self.document = Document(PRESETS[OPENING].problem(), OPENING)
+        self.focus = 2
+        """The class whose prior is swept, and moved by the presenter's keys."""
+
+    @property
+    def problem(self) -> Problem:
+        """The problem as it is shown: with letters for names, if asked."""
+        problem = self.document.problem
+        return replace(problem, names=letters(len(problem))) if self.anonymous else problem
+
+    @property
+    def methods(self) -> list[str]:
+        return [*HEADLINE, *self.extra_methods]
+
+    @property
+    def note(self) -> str:
+        if self.document.preset:
+            return PRESETS[self.document.preset].notice.format(*map(short, self.problem.names))
+        return self.document.origin if self.document.origin and not self.anonymous else OWN_NOTE
+
+    def comparison(self, method: str) -> Coupled:
+        if method not in self._answers:
+            self._answers[method] = self.problem.compare(method)
+        return self._answers[method]
+
+    def verdict(self, method: str) -> str:
+        return verdict(method, self.comparison(method), self.problem.names)
+
+    def probability(self, row: int, column: int) -> float:
+        return float(probabilities(self.problem.logits[row, column]))
+
+    def load_preset(self, key: str) -> None:
+        self._draws += 1
+        problem = PRESETS[key].problem(seed=self._draws, classes=max(3, len(self.problem)))
+        self.focus = int(problem.log_q.argmax())
+        self._push("choose an example", Document(problem, key))
+
+    def step_preset(self, step: int) -> None:
+        keys = list(PRESETS)
+        self.load_preset(
+            keys[(keys.index(self.document.preset) + step) % len(keys) if self.document.preset else 0]
+        )
+
+    def load(self, problem: Problem, origin: str = "") -> None:
+        self._push("load a matrix", Document(problem, origin=origin))
+
+    def restore(self, document: Document) -> None:
+        """Start from ``document``, with no step to undo."""
+        self._show(document)
+
+    def set_probability(self, row: int, column: int, value: float, gesture: object = None) -> None:
+        self._edit("change a pair", lambda p: p.with_probability(row, column, value), gesture)
+
+    def type_probability(self, row: int, column: int, text: str) -> None:
+        self._edit(
+            "change a pair",
+            lambda p: p.with_probability(row, column, parse_typed(text, cell_name(p.names, row, column))),
+        )
+
+    def set_priors(
+        self, values: Floats | Sequence[float] | None, kind: PriorKind = "priors", gesture: object = None
+    ) -> None:
+        """Set them all; ``None`` makes them equal."""
+        self._edit("change the priors", lambda p: p.with_priors(values, kind), gesture, same_matrix=True)
+
+    def set_prior(self, index: int, value: float, kind: PriorKind = "priors", gesture: object = None) -> None:
+        self.focus = index
+        self._edit("change a prior", lambda p: p.with_prior(index, value, kind), gesture, same_matrix=True)
+
+    def type_prior(self, index: int, text: str, kind: PriorKind = "priors") -> None:
+        try:
+            value = parse_typed(text, f"The {PRIOR_TITLES[kind]} of {self.problem.names[index]}")
+        except InputError as error:
+            self.refused.emit(str(error))
+        else:
+            self.set_prior(index, value, kind)
+
+    def nudge_prior(self, steps: int) -> None:
+        value = nudged(float(self.problem.priors[self.focus]), steps)
+        self.set_prior(self.focus, value, gesture=("keys", self.focus))
+
+    def rename(self, index: int, name: str) -> None:
+        self._edit("rename a class", lambda p: p.with_name(index, name), same_matrix=True)
+
+    def add_class(self) -> None:
+        self._edit("add a class", Problem.with_new_class)
+
+    def remove_class(self, index: int) -> None:
+        self._edit("remove a class", lambda p: p.without_class(index))
+
+    def set_focus(self, index: int) -> None:
+        self.focus = index % len(self.problem)
+        self.changed.emit()
+
+    def set_extra_methods(self, methods: Sequence[object]) -> None:
+        self.extra_methods = [key for key in METHODS if key in methods and key not in HEADLINE]
+        self.changed.emit()
+
+    def set_anonymous(self, anonymous: bool) -> None:
+        self.anonymous = anonymous
+        self.changed.emit()
+
+    def _edit(
+        self,
+        text: str,
+        change: Callable[[Problem], Problem],
+        gesture: object = None,
+        *,
+        same_matrix: bool = False,
+    ) -> None:
+        try:
+            if self.anonymous:
+                change(self.problem)  # so that a refusal speaks of letters too
+            problem = change(self.document.problem)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        self._push(
+            text, replace(self.document, problem=problem) if same_matrix else Document(problem), gesture
+        )
+
+    def _push(self, text: str, document: Document, gesture: object = None) -> None:
+        self._undo_stack.push(_Step(text, self._show, self.document, document, gesture))
+
+    def _show(self, document: Document) -> None:
+        self.document, self._answers = document, {}
+        self.focus = min(self.focus, len(document.problem) - 1)
+        self.edited.emit()
+        self.changed.emit()

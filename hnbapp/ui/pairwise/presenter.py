@@ -1,0 +1,37 @@
+"""The line that stands in for the sliders while presenting."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from hnbapp.report.coupling_words import short
+from hnbapp.ui import theme
+from hnbapp.ui.pairwise.model import PairwiseModel
+from hnbapp.ui.pairwise.observer import Observer
+from hnbapp.ui.widgets.basics import ElidedLabel, column
+from hnbapp.ui.wording import percent
+
+_MOST_SHOWN = 4
+
+
+class PresenterStrip(Observer):
+    def __init__(self, model: PairwiseModel) -> None:
+        super().__init__(model)
+        self.priors, self.keys = QLabel(textFormat=Qt.TextFormat.RichText), ElidedLabel(role="muted")
+        self.priors.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.priors.setFont(theme.font(0.9 * theme.PRESENTER_SCALE))
+        self.setLayout(column(self.priors, self.keys, gap=2))
+
+    def refresh(self) -> None:
+        problem, focus = self.model.problem, self.model.focus
+        first = max(0, min(focus - 1, len(problem) - _MOST_SHOWN))
+        pieces = []
+        for index in range(first, min(first + _MOST_SHOWN, len(problem))):
+            text = f"{escape(short(problem.names[index]))} {percent(float(problem.priors[index]))} %"
+            if index == focus:
+                text = f'<b style="background:{theme.current().selected}">&nbsp;◂ {text} ▸&nbsp;</b>'
+            pieces.append(
+                f'<span style="color:{theme.colour(index).name()}">{theme.glyph(index)}</span> {text}'
+            )
+        self.priors.setText("Priors: &nbsp;" + " &nbsp;&nbsp; ".join(pieces))

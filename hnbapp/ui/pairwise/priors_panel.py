@@ -1,0 +1,104 @@
+"""The new and the trained priors, as sliders and numbers."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtWidgets import QLineEdit, QSlider, QTabBar, QWidget
+
+from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind
+from hnbapp.limits import MAX_MATRIX_CLASSES
+from hnbapp.ui import theme
+from hnbapp.ui.pairwise.model import PairwiseModel
+from hnbapp.ui.pairwise.observer import Observer
+from hnbapp.ui.widgets.basics import ElidedLabel, button, column, label, panel, row, scrolled
+from hnbapp.ui.wording import tooltip
+
+_SLIDER_STEPS = 1000
+
+
+class PriorRow(QWidget):
+    def __init__(self, owner: "PriorsPanel", index: int) -> None:
+        super().__init__()
+        self._owner, self._index, self._gesture = owner, index, object()
+        self.mark, self.name = label(theme.glyph(index)), ElidedLabel()
+        self.mark.setFixedWidth(14)
+        self.name.setFixedWidth(62)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(1, _SLIDER_STEPS - 1)
+        self.slider.setSingleStep(_SLIDER_STEPS // 100)
+        self.slider.setPageStep(_SLIDER_STEPS // 10)
+        self.slider.installEventFilter(self)
+        self.number = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.number.setFixedWidth(60)
+        self.number.setStyleSheet("padding: 1px 4px")
+        self.setLayout(row(self.mark, self.name, (self.slider, 1), self.number, gap=5))
+        self.slider.sliderPressed.connect(self._begin_gesture)
+        self.slider.valueChanged.connect(self._slide)
+        self.number.editingFinished.connect(self._type)
+
+    def show_prior(self, name: str, value: float) -> None:
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(value * _SLIDER_STEPS))
+        self.number.setText(f"{value:.3f}" if value >= 0.001 else f"{value:.0e}")
+        title = f"{PRIOR_TITLES[self._owner.kind].capitalize()} of {name}"
+        if title != self.slider.accessibleName():
+            self.name.setText(name)
+            self.name.setToolTip(tooltip(name))
+            self.slider.setAccessibleName(title)
+            self.number.setAccessibleName(f"{title}, as a number")
+        if (style := f"color: {theme.colour(self._index).name()}") != self.mark.styleSheet():
+            self.mark.setStyleSheet(style)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # The wheel scrolls a long list; it must not move each slider that passes under the pointer.
+        if event.type() == QEvent.Type.Wheel and self._owner.area.verticalScrollBar().maximum():
+            event.ignore()
+            return True
+        return False
+
+    def _begin_gesture(self) -> None:
+        self._gesture = object()
+
+    def _slide(self, position: int) -> None:
+        kind = self._owner.kind
+        self._owner.model.set_prior(self._index, position / _SLIDER_STEPS, kind, (self._gesture, kind))
+
+    def _type(self) -> None:
+        if self.number.isModified() and self._index < len(self._owner.model.problem):
+            self.number.setModified(False)
+            self._owner.model.type_prior(self._index, self.number.text(), self._owner.kind)
+            self._owner.refresh()
+
+
+class PriorsPanel(Observer):
+    def __init__(self, model: PairwiseModel) -> None:
+        super().__init__(model)
+        self.kinds = QTabBar(expanding=False, usesScrollButtons=False)
+        self.kinds.setAccessibleName("Which priors to edit")
+        for title, tip in (
+            ("New priors", "How common each class is now"),
+            ("Trained", "How common each class was when the pairwise classifiers were trained"),
+        ):
+            self.kinds.setTabToolTip(self.kinds.addTab(title), tip)
+        self.kinds.currentChanged.connect(lambda _: self.refresh())
+        self.equal = button(
+            "Equal", lambda: model.set_priors(None, self.kind), "quiet", tip="Make these equal"
+        )
+        self.rows = [PriorRow(self, index) for index in range(MAX_MATRIX_CLASSES)]
+        self.area = scrolled(panel(column(*self.rows, None, gap=4)))
+        self.setLayout(column(row(self.kinds, None, self.equal), (self.area, 1), gap=6))
+
+    @property
+    def kind(self) -> PriorKind:
+        return list(PRIOR_TITLES)[self.kinds.currentIndex()]
+
+    def refresh(self) -> None:
+        problem = self.model.problem
+        # Unequal trained priors move every answer, so they must not pass unseen.
+        self.kinds.setTabText(1, "Trained ●" if np.ptp(problem.trained) > 1e-12 else "Trained")
+        for index, each in enumerate(self.rows):
+            each.setVisible(index < len(problem))
+        for each, name, value in zip(
+            self.rows, problem.names, problem.priors_of(self.kind).tolist(), strict=False
+        ):
+            each.show_prior(name, value)
+        self.area.setMinimumHeight(min(len(problem), 4) * 26)

@@ -1,0 +1,195 @@
+import random
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QLabel, QWidget
+
+from hnbapp.coupling.problem import Problem
+from hnbapp.errors import InputError
+from hnbapp.report.page import html_page
+from hnbapp.ui.widgets.export import Exporter
+
+LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
+AWKWARD = ["<b>Zoë</b>", "=1+1", "李" * 80]
+
+
+def shown_text(page):
+    return " ".join(each.text() for each in page.findChildren(QLabel) if each.isVisible())
+
+
+def test_monte_carlo_shows_the_loss_and_the_win(page, settle):
+    view = page.simulation_view
+    with pytest.raises(InputError, match="Run one first"):
+        view.report_builder()
+    page.views.setCurrentIndex(1)
+    page.simulation.worker.cancel()
+    assert "Press Run" in view.verdict.finding.text()
+    view.run_button.click()
+    settle()
+    assert "loses to Bradley-Terry" in view.verdict.finding.text()
+    view.noise.select("logit")
+    view.noise.activated.emit(1)
+    view.seed.setValue(5)
+    settle()
+    assert "beats Bradley-Terry" in view.verdict.finding.text()
+    assert all(line.low is not None for chart in view.charts for line in chart.chart.series)
+    assert "--noise logit --clip 1e-07 --trials 1000 --seed 5" in " ".join(page.report_builder()().command)
+
+
+def test_a_clicked_vowel_loads_its_matrix_and_priors_change_the_scores(qtbot, page, settle, cli):
+    page.views.setCurrentIndex(2)
+    settle()
+    view, real = page.classifiers_view, page.classifiers
+    outlier = int(real.items.places[:, 0].argmax())
+    qtbot.mouseClick(view.plane.viewport(), LEFT, pos=view.plane.place(outlier).toPoint())
+    assert (real.loaded, page.model.problem.names[0]) == (outlier, "heed")
+    assert [row[-1] for row in view.table.sheet.rows[:2]] == [0, 0]
+    page.problem_card.priors.rows[2].slider.setValue(800)
+    settle()
+    covariant, bradley_terry = view.table.sheet.rows[:2]
+    assert covariant[-1] == 0 < bradley_terry[-1]
+    repeated = cli(*page.report_builder()().command, "--json").records[1]
+    assert repeated["accuracy"]["before"] == pytest.approx(bradley_terry[1])
+    qtbot.keyClick(view.plane, Key.Key_Right)
+    assert "winner flips" in view.verdict.finding.text()
+    assert page.model.problem.priors[2] == pytest.approx(0.8)
+
+
+def test_one_button_loads_the_speech_just_heard(page, settle):
+    page.views.setCurrentIndex(2)
+    page.classifiers_view.speakers_button.click()
+    settle()
+    assert page.model.problem.names[page.model.comparison("covariant").plain.argmax()] == "<b>Zoë</b>"
+    assert "Scores on held-out items" in html_page(page.report_builder()())
+    page.set_anonymous(True)
+    assert "Zoë" not in shown_text(page) + str(page.classifiers_view.exporter.numbers())
+    page.context.heard = lambda: None
+    page.classifiers_view.speakers_button.click()
+    assert "No speech has been heard" in page.notice.text
+
+
+def test_awkward_names_stay_text_and_fit(page, tmp_path):
+    page.model.load(Problem.of(AWKWARD, page.model.problem.logits, [1, 2, 7]))
+    page.resize(980, 660)
+    for presenting in (False, True):
+        page.set_presenting(presenting)
+        page.compare.swap_picture()
+        QApplication.processEvents()
+        assert page.minimumSizeHint().width() <= 980
+        assert page.minimumSizeHint().height() <= 660
+        for each in page.findChildren(QLabel):
+            assert "<b>Zoë" not in each.toolTip()
+            assert "<b>Zoë" not in each.text() or each.textFormat() == Qt.TextFormat.PlainText
+    assert "<b>Zoë" not in html_page(page.report_builder()())
+    page.compare.answers.exporter.save_csv(tmp_path / "answers.csv")
+    assert ",'=1+1," in (tmp_path / "answers.csv").read_text(encoding="utf-8-sig")
+
+
+def test_letters_hide_the_names_everywhere(page):
+    page.model.load_preset("overconfident_bystander")
+    page.set_anonymous(True)
+    page.model.set_prior(0, 0)
+    assert "prior of A cannot" in page.notice.text
+    assert not any(name in shown_text(page) + html_page(page.report_builder()()) for name in ("Ash", "Cedar"))
+    page.model.set_prior(0, 0.5)
+    page.set_anonymous(False)
+    assert page.model.problem.names[0] == "Ash"
+
+
+def test_the_presenter_needs_only_the_keyboard(qtbot, page):
+    page.set_presenting(True)
+    assert not page.problem_card.isVisible()
+    for key in (Key.Key_Up, Key.Key_Right, Key.Key_T):
+        qtbot.keyClick(page, key)
+    assert page.model.problem.priors[1] == pytest.approx(0.22)
+    assert page.compare.sweep.isVisible()
+    qtbot.keyClick(page, Key.Key_Space)
+    assert page.model.document.preset == "undefeated_loses"
+    qtbot.keyClick(page, Key.Key_V)
+    assert page.simulation_view.isVisible()
+    page.set_presenting(False)
+    qtbot.keyClick(page, Key.Key_V)
+    assert page.simulation_view.isVisible()
+
+
+def test_every_plot_exports_and_every_control_has_a_name(page, settle, tmp_path):
+    page.simulation.configure(trials=100)
+    titles = set()
+    for view in (0, 0, 1, 2):
+        page.views.setCurrentIndex(view)
+        page.compare.swap_picture()
+        settle()
+        for exporter in (each for each in page.findChildren(Exporter) if each.visible):
+            titles.add(exporter.title)
+            assert exporter.numbers().rows
+            exporter.save_svg(tmp_path / "plot.svg")
+            assert "<text" in (tmp_path / "plot.svg").read_text(encoding="utf-8")
+        for widget in page.findChildren(QWidget):
+            if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+                is_part = widget.focusProxy() or isinstance(widget.parent(), QAbstractSpinBox)
+                assert (
+                    widget.accessibleName()
+                    or is_part
+                    or (isinstance(widget, QAbstractButton) and widget.text())
+                )
+    assert len(titles) == 9
+
+
+def test_tab_goes_from_the_matrix_through_the_priors_to_the_results(qtbot, page):
+    page.problem_card.editor.setFocus()
+    visited = []
+    for _ in range(12):
+        qtbot.keyClick(page.focusWidget(), Key.Key_Tab)
+        visited.append(page.focusWidget())
+    priors, compare = page.problem_card.priors, page.compare
+    fields = [field for row in priors.rows[:3] for field in (row.slider, row.number)]
+    results = [
+        compare.examples.choice,
+        compare.picture_tabs,
+        compare.triangle,
+        compare.ticks.boxes["covariant_robust"],
+    ]
+    assert visited == [priors.kinds, priors.equal, *fields, *results]
+
+
+def test_random_use_raises_nothing_and_can_all_be_undone(qtbot, page):
+    chance = random.Random(1)
+    keys = [
+        Key.Key_Left,
+        Key.Key_Right,
+        Key.Key_Up,
+        Key.Key_Down,
+        Key.Key_Return,
+        Key.Key_Delete,
+        Key.Key_Plus,
+        "0",
+        ".",
+    ]
+    model, card = page.model, page.problem_card
+    surfaces = [card.editor, card.editor, page.compare.triangle, card.priors.rows[1].slider,
+                card.priors.rows[1].number, page.classifiers_view.plane.viewport()]  # fmt: skip
+    commands = [
+        model.add_class, card.remove_button.click, page.undo_stack.undo, page.undo_stack.redo,
+        page.copy, page.paste, page.compare.swap_picture,
+        page.classifiers.use_speakers, page.classifiers.trainer.cancel,
+        lambda: model.step_preset(1), lambda: page.views.setCurrentIndex(chance.choice([0, 0, 2])),
+        lambda: page.set_anonymous(chance.random() < 0.3), lambda: page.classifiers.pick_next(-1),
+        lambda: page.classifiers.set_context("equal"),
+        lambda: page.classifiers.set_clip(chance.choice([None, 0.01])),
+    ]  # fmt: skip
+    for _ in range(300):
+        target = chance.choice([each for each in surfaces if each.isVisible()])
+        if (roll := chance.random()) < 0.3:
+            chance.choice(commands)()
+        elif roll < 0.55:
+            qtbot.mouseClick(
+                target, LEFT, pos=QPoint(chance.randrange(target.width()), chance.randrange(target.height()))
+            )
+        else:
+            qtbot.keyClick(
+                card.editor.field if card.editor.field.isVisible() else target, chance.choice(keys)
+            )
+        QApplication.processEvents()
+        assert model.comparison("covariant").gap < 1e-9
+    page.undo_stack.setIndex(0)
+    assert model.comparison("bradley_terry").gap == pytest.approx(0.180221128269)
