@@ -56,7 +56,7 @@ def _best_split(rank: Ints, labels: Ints) -> int:
 def _running_bits(labels: Ints) -> Floats:
     """n times the entropy of the first n labels, for each n, with no table of rows by classes."""
     n = np.arange(len(labels) + 1)
-    n_log_n: Floats = n * np.log2(np.maximum(n, 1))
+    n_log_n: Floats = np.log2(np.maximum(n, 1.0)) * n
     order = np.argsort(labels, kind="stable")
     counts = np.bincount(labels)
     earlier = np.empty(len(labels), dtype=np.intp)

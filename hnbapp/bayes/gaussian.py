@@ -57,6 +57,15 @@ class GaussianNaiveBayes:
 
     def feature_log_likelihood(self, rows: Floats) -> Floats:
         """log p(value | class), ``[row, feature, class]``, NaN where the value is skipped."""
-        z = (np.clip(rows, *self._range)[:, :, None] - self.mean) / self.deviation
-        terms: Floats = -0.5 * z**2 - np.log(self.deviation * np.sqrt(2 * np.pi))
-        return terms
+        return _log_normal(np.clip(rows, *self._range)[:, :, None], self.mean, self.deviation)
+
+    def density(self, feature: int, values: Floats) -> Floats:
+        """p(value | class) for one feature, ``[value, class]``; 0 if the feature is skipped."""
+        return np.nan_to_num(
+            np.exp(_log_normal(values[:, None], self.mean[feature], self.deviation[feature]))
+        )
+
+
+def _log_normal(x: Floats, mean: Floats, deviation: Floats) -> Floats:
+    terms: Floats = -0.5 * ((x - mean) / deviation) ** 2 - np.log(deviation * np.sqrt(2 * np.pi))
+    return terms

@@ -8,7 +8,8 @@ from hnbapp.bayes.rules import RULES
 from hnbapp.cli.options import add_json, add_report, add_seed, whole_number
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
 from hnbapp.cli.table_options import add_table_options, dataset_of, reading_of, recipe_of
-from hnbapp.report.evaluation import accuracy_sheet, describe, evaluation_report, telling_size
+from hnbapp.report.evaluation import accuracy_sheet, describe, telling_size
+from hnbapp.report.evaluation_report import evaluation_report
 from hnbapp.report.page import write_html
 from hnbapp.tables.evaluation import MAX_SET_SIZES, Options, evaluate
 from hnbapp.tables.folds import WHOLE_GROUP

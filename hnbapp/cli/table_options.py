@@ -70,6 +70,12 @@ def dataset_of(
             ):
                 name = quoted(table.columns[index].name)
                 raise InputError(f"Column {name} cannot be both {chosen[index]} and {role}. Name it once.")
+    # Nor does it stop a column from being guessed as the label.
+    guessed = guess_roles(
+        table, preset | {i: role for i, role in chosen.items() if role is not Role.DISCRETE}
+    )[0]
+    if Role.LABEL in guessed and chosen.get(guessed.index(Role.LABEL)) is Role.DISCRETE:
+        del chosen[guessed.index(Role.LABEL)]
     roles, notes = guess_roles(table, preset | chosen)
     if args.discrete is not None:
         for index, column in enumerate(table.columns):

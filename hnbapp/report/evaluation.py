@@ -1,16 +1,18 @@
-"""A table's cross-validation and classification as charts, sheets and a report."""
+"""A table's cross-validation and classification as charts and sheets."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from hnbapp.bayes.rules import RULES
-from hnbapp.report.content import Cell, HeatMap, LineChart, Report, Series, Sheet
-from hnbapp.tables.cells import counted, listed, quoted
+from hnbapp.report.content import Cell, HeatMap, LineChart, Series, Sheet
+from hnbapp.tables.cells import counted, quoted
 from hnbapp.tables.classification import Classification
 from hnbapp.tables.dataset import Dataset
 from hnbapp.tables.evaluation import Evaluation
-from hnbapp.tables.folds import FOLDS, WHOLE_GROUP
-from hnbapp.tables.reader import Reading
-from hnbapp.tables.roles import Role, guess_roles
+from hnbapp.tables.folds import WHOLE_GROUP
+from hnbapp.tables.roles import Role
 
 
 def size_name(size: int) -> str:
@@ -43,16 +45,16 @@ def describe(data: Dataset) -> str:
     )
 
 
-def accuracy_chart(result: Evaluation, rules: list[str] | None = None) -> LineChart:
+def accuracy_chart(result: Evaluation) -> LineChart:
     """The paper's Figures 2 to 4. A size that only one class can fill compares nothing, and is left out."""
     sizes = [size for size in result.sizes if size != WHOLE_GROUP]
     sizes = [size for size in sizes if result.score(size, result.rules[0]).classes > 1] or sizes
     series = []
-    for rule in result.rules if rules is None else rules:
+    for rule in result.rules:
         scores = [result.score(size, rule) for size in sizes]
         y, low, high = 100 * np.array([(s.accuracy, s.low, s.high) for s in scores]).reshape(-1, 3).T
         # Six bands would hide one another, so only the two rules that the paper plots have them.
-        bands = (low, high) if rule in ("hnb", "voting") or rules is not None else (None, None)
+        bands = (low, high) if rule in ("hnb", "voting") else (None, None)
         series.append(
             Series(RULES[rule].title, np.array(sizes, dtype=float), y, list(RULES).index(rule), *bands)
         )
@@ -77,17 +79,8 @@ def accuracy_sheet(result: Evaluation) -> Sheet:
     return Sheet("Accuracy (%) ± SD between folds", columns, rows, note=f"Size 1 is {model}.")
 
 
-def rules_sheet(result: Evaluation, size: int) -> Sheet:
-    """One size's figures as numbers."""
-    rows: list[list[Cell]] = []
-    for rule in result.rules:
-        score = result.score(size, rule)
-        rows.append(
-            [RULES[rule].title, *(100 * v for v in (score.accuracy, score.std, score.low, score.high))]
-        )
-    return Sheet(
-        f"The rules on {size_name(size)}", ["Rule", "Accuracy (%)", "SD", "Low", "High"], rows, ".1f"
-    )
+def class_sheet(names: list[str], sizes: list[int]) -> Sheet:
+    return Sheet("Classes", ["Class", "Rows"], list(zip(names, sizes, strict=True)))
 
 
 def scores_sheet(result: Evaluation) -> Sheet:
@@ -107,82 +100,24 @@ def confusion_map(result: Evaluation, size: int, rule: str, names: list[str] | N
     return HeatMap(title, "Predicted class", "True class", names or result.data.classes, counts)
 
 
+class _ClassifiedRows(Sequence[Sequence[Cell]]):
+    """Made on demand: a query may hold a million groups, of which a window shows twenty."""
+
+    def __init__(self, found: Classification, class_count: int) -> None:
+        self._found, self._class_count = found, class_count
+
+    def __len__(self) -> int:
+        return len(self._found.groups)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return [self[index] for index in range(len(self))[at]]
+        found = self._found
+        group, shares = found.groups[at] or "(all rows)", found.posteriors[at].tolist()
+        return [group, int(found.sizes[at]), found.label(at), max(shares), *shares[: self._class_count]]
+
+
 def classification_sheet(found: Classification, *, every_class: bool = True) -> Sheet:
-    shares = found.posteriors.tolist() if every_class else [[]] * len(found.groups)
-    rows: list[list[Cell]] = [
-        ["(all rows)" if group is None else group, size, found.label(at), top, *shares[at]]
-        for at, (group, size, top) in enumerate(
-            zip(found.groups, found.sizes.tolist(), found.posteriors.max(axis=1).tolist(), strict=True)
-        )
-    ]
     classes = [f"p({name})" for name in found.classes] if every_class else []
+    rows = _ClassifiedRows(found, len(classes))
     return Sheet("Classified sets", ["Group", "Rows", "Label", "Posterior", *classes], rows)
-
-
-def evaluation_report(result: Evaluation, reading: Reading, notes: list[str], size: int, rule: str) -> Report:
-    """``size`` and ``rule`` choose the confusion matrix; ``notes`` are those from reading the table."""
-    data, options = result.data, result.options
-    settings: dict[str, Cell] = {"Table": data.table.source, "Read as": data.table.form}
-    for role in Role:
-        if names := data.named(role):
-            settings[role.capitalize()] = listed(names, most=100)
-    settings |= {"Model": options.recipe.describe(), "Folds": FOLDS, "Repeats": options.repeats}
-    settings |= {"Seed": options.seed, "Share of wrong-class rows": options.wrong_share}
-    class_rows: list[list[Cell]] = [
-        [n, c] for n, c in zip(data.classes, data.class_sizes.tolist(), strict=True)
-    ]
-    parts: list[str | Sheet | LineChart | HeatMap] = [
-        f"{describe(data)}. {headline(result, size)}.",
-        *([accuracy_chart(result)] if result.sizes != [WHOLE_GROUP] else []),
-        accuracy_sheet(result),
-        *notes,
-        *result.notes,
-        confusion_map(result, size, rule),
-        Sheet("Classes", ["Class", "Rows"], class_rows),
-    ]
-    return Report(f"Classifying sets of rows: {data.table.title}", _command(result, reading), parts, settings)
-
-
-def _command(result: Evaluation, reading: Reading) -> list[str]:
-    """Every role is spelt out, so that the result repeats even if a later version guesses otherwise."""
-    data, options, recipe = result.data, result.options, result.options.recipe
-    table = data.table
-
-    def columns(role: Role, *, only_forced: bool = False) -> str:
-        places = [i for i, its in enumerate(data.roles) if its is role]
-        if only_forced:
-            guessed = guess_roles(table, {i: r for i, r in enumerate(data.roles) if r is not role})[0]
-            places = [i for i in places if guessed[i] is Role.IGNORED or not table.columns[i].numeric]
-        return ",".join(_spell(table.columns[index].name) for index in places)
-
-    flags: dict[str, object] = {
-        "label": data.named(Role.LABEL)[0],
-        "group": next(iter(data.named(Role.GROUP)), None),
-        "discrete": columns(Role.DISCRETE),
-        "continuous": columns(Role.CONTINUOUS, only_forced=True) or None,
-        "ignore": columns(Role.IGNORED) or None,
-        "encoding": reading.encoding,
-        "header": {True: "yes", False: "no", None: None}[reading.header],
-        "decimal": reading.decimal,
-        "sheet": reading.sheet,
-        "model": recipe.model,
-        "binning": recipe.binning,
-        "bins": recipe.bins if recipe.counts_bins else None,
-        "smoothing": recipe.smoothing,
-        "sizes": options.sizes and ",".join("group" if n == WHOLE_GROUP else str(n) for n in options.sizes),
-        "methods": options.rules and ",".join(options.rules),
-        "wrong-share": options.wrong_share or None,
-        "repeats": options.repeats,
-        "seed": options.seed,
-    }
-    # With "=", a name that starts with a dash is not taken for a flag.
-    return [
-        "evaluate",
-        table.source,
-        *(f"--{key}={value}" for key, value in flags.items() if value is not None),
-    ]
-
-
-def _spell(name: str) -> str:
-    """A name in a list, quoted as in CSV where it must be."""
-    return '"' + name.replace('"', '""') + '"' if set(name) & set(',"\n') else name

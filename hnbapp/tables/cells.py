@@ -37,10 +37,14 @@ def loosely(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split()).rstrip(".")
 
 
+def shortened(name: str, most: int = 40) -> str:
+    """A user's text, short and on one line."""
+    plain = "".join(letter if letter.isprintable() else " " for letter in name[: most + 1])
+    return plain if len(plain) <= most else plain[: most - 1] + "…"
+
+
 def quoted(name: str) -> str:
-    """A user's text, short and on one line, for a message."""
-    plain = "".join(letter if letter.isprintable() else " " for letter in name[:41])
-    return f"'{plain[:39]}…'" if len(plain) > 40 else f"'{plain}'"
+    return f"'{shortened(name)}'"
 
 
 def listed(names: list[str], most: int = 6) -> str:

@@ -55,6 +55,21 @@ def classify(
     return Classification(data.classes, names, np.bincount(codes), posteriors, notes)
 
 
+def guess_group(query: Table, data: Dataset) -> int | None:
+    """The query column named as the training group is; or else its first that is no feature and recurs."""
+    for name in data.named(Role.GROUP):
+        if (found := query.find(name)) is not None:
+            return found
+    taken = {
+        query.find(name) for role in (Role.LABEL, Role.CONTINUOUS, Role.DISCRETE) for name in data.named(role)
+    }
+    spare = [
+        i for i, column in enumerate(query.columns) if i not in taken and column.distinct > 1 and column.whole
+    ]
+    recurring = [index for index in spare if query.columns[index].distinct < len(query)]
+    return next(iter(recurring or spare), None) if query.has_header and data.table.has_header else None
+
+
 def _groups(query: Table, group: int | None, notes: list[str]) -> tuple[list[str | None], Ints]:
     if group is None:
         return [None], np.zeros(len(query), dtype=np.intp)

@@ -138,7 +138,7 @@ def _check_label(label: Column, table: Table) -> None:
     if holds_measurements(label):
         raise InputError(
             f"The label column {name} holds measurements ({label.distinct:,} different numbers in "
-            f"{len(table):,} rows), not classes. Choose another label, or turn the numbers into a few classes."
+            f"{len(table):,} rows), not classes. Choose another label, or group the numbers into classes."
         )
     remedy = f"The label column {name} has {label.distinct:,}. Choose another label, or merge classes."
     require_within(label.distinct, MAX_TABLE_CLASSES, "classes", remedy)
@@ -146,7 +146,7 @@ def _check_label(label: Column, table: Table) -> None:
     require_within(len(classes), MAX_TABLE_CLASSES, "classes", remedy)
     if len(classes) < 2:
         held = f"only one class, {quoted(classes[0])}" if classes else "no values"
-        raise InputError(f"The label column {name} has {held}. Choose another label, or add a second class.")
+        raise InputError(f"The label column {name} has {held}. Choose another label, or add a class.")
 
 
 def _label_notes(label: Column, table: Table) -> list[str]:

@@ -14,6 +14,7 @@ from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.tables.cells import counted, listed
 from hnbapp.tables.dataset import Dataset
 from hnbapp.tables.folds import FOLDS, WHOLE_GROUP, Split, deal, with_intruders
+from hnbapp.tables.table import Table
 
 MAX_REPEATS = 1000
 MAX_SET_SIZES = 200
@@ -99,6 +100,11 @@ def _wilson(share: float, trials: float) -> tuple[float, float]:
     return min(share, max(0.0, (centre - reach) / (1 + pull))), max(
         share, min(1.0, (centre + reach) / (1 + pull))
     )
+
+
+def usual_repeats(table: Table) -> int:
+    """Up to ten repeats, as many as take about a second."""
+    return max(1, min(10, 600_000 // (len(table) * len(table.columns))))
 
 
 def evaluate(data: Dataset, options: Options, progress: Progress = silent) -> Evaluation:

@@ -48,7 +48,7 @@ def find_layout(head: list[Record], header: bool | None) -> Layout:
     if opening == len(rows):
         opening = 1
 
-    found = None if header is False else _best_header(rows[:opening], width, usual, numeric)
+    found = None if header is False else _best_header(rows[:opening], rows[opening:], width, usual, numeric)
     first_data = opening if found is None else found + 1
     first, rest = rows[min(opening, len(rows) - 1)], rows[opening + 1 :]
     if opening < len(rows) and header is not False and (found is None or len(rows[found]) != width):  # noqa: SIM102
@@ -58,7 +58,7 @@ def find_layout(head: list[Record], header: bool | None) -> Layout:
         # With no header, a row that merely has gaps is data.
         while first_data and _is_gappy_data(rows[first_data - 1], width, numeric):
             first_data -= 1
-    elif first_data < opening and all(_UNIT.fullmatch(cell) for cell in _filled(rows[first_data])):
+    elif first_data < opening and _gives_units(rows[first_data], rows[opening:]):
         first_data += 1
     skipped = [head[index][0] for index in range(first_data) if index != found]
     return Layout(None if found is None else _names(rows[found], body), width, first_data, skipped)
@@ -80,7 +80,8 @@ def _holds_numbers(column: list[str]) -> bool:
 def _has_numbers(row: list[str], numeric: list[int], width: int) -> bool:
     """Whether the columns of numbers hold more numbers than words in this row."""
     if len(row) != width:
-        return 2 * sum(parse_number(cell) is not None for cell in row) > len(numeric)
+        found = [parse_number(cell) is not None for cell in row]
+        return 2 * sum(found) > len(numeric) or (found[0] and 0 in numeric)
     numbers = sum(parse_number(row[index]) is not None for index in numeric)
     return numbers > sum(number(row[index], ".") is None for index in numeric)
 
@@ -90,18 +91,30 @@ def _is_gappy_data(row: list[str], width: int, numeric: list[int]) -> bool:
     return len(row) == width and wordless and (len(_filled(row)) > 1 or not row[0].strip())
 
 
-def _best_header(opening: list[list[str]], width: int, usual: float, numeric: list[int]) -> int | None:
+def _gives_units(row: list[str], data: list[list[str]]) -> bool:
+    """An "m" under the header is metres, unless its column goes on with "f" and "m"."""
+    filled = [index for index, cell in enumerate(row) if cell.strip()]
+    recurs = all(any(other[index : index + 1] == [row[index]] for other in data) for index in filled)
+    return not recurs and all(_UNIT.fullmatch(row[index].strip()) for index in filled)
+
+
+def _best_header(
+    opening: list[list[str]], data: list[list[str]], width: int, usual: float, numeric: list[int]
+) -> int | None:
     """Of the rows above the data, the one that names the most columns; the lowest, if several do."""
-    ranks: dict[int, tuple[bool, bool, int, int]] = {}
+    ranks: dict[int, tuple[bool, bool, bool, int, int]] = {}
+    seen = {cell for row in data for cell in _filled(row)}
     for index, row in enumerate(opening):
         names = _filled(row)
         if _is_remark(row) and len(row) != width:
             continue
         enough = 2 * len(names) > usual or (len(row) == width == 2 and not row[0].strip())
-        units = bool(ranks) and all(_UNIT.fullmatch(name) for name in names)
+        units = bool(ranks) and _gives_units(row, data)
         if enough and not units and numeric and not _is_gappy_data(row, width, numeric):
             fits = len(row) == width or len(names) == width
-            ranks[index] = (fits, not _is_remark(row), len(set(names)), index)
+            # A first row of data with a word among its numbers gives itself away by its other cells.
+            own = not any(parse_number(cell) is not None or cell in seen for cell in names)
+            ranks[index] = (fits, not _is_remark(row), own, len(set(names)), index)
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
@@ -114,6 +127,10 @@ def _names_columns(row: list[str], rest: list[list[str]], numeric: list[int]) ->
     if not numeric:
         repeating = [index for index, column in enumerate(columns) if len(column) < len(rest)]
         return not repeating or 2 * len(set(unique) & set(repeating)) > len(repeating)
+    if len(unique) == len(row) == len((rest or [row])[-1]) and any(
+        number(row[index], ".") is None for index in numeric if index < len(row)
+    ):
+        return True
     values = [parse_number(row[index]) for index in numeric if index < len(row)]
     if len(values) > 2 and values[0] in (0, 1) and values == [values[0] + n for n in range(len(values))]:
         return len(rest) > 10 and 2 * len(unique) >= len(row)

@@ -17,7 +17,7 @@ from hnbapp.tables.arff import is_arff, read_arff
 from hnbapp.tables.layout import find_layout
 from hnbapp.tables.table import Column, Table, pack, unpack
 from hnbapp.tables.text import Record
-from hnbapp.tables.workbook import sheet_records
+from hnbapp.tables.workbook import Sheets, sheet_records
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".data-numeric", ".arff", ".xlsx")
 
@@ -100,15 +100,19 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _read_workbook(path: Path, reading: Reading, size: int, progress: Progress) -> Table:
-    notes: list[str] = []
-    with closing(sheet_records(path, reading.sheet, notes)) as rows:
+    sheets = Sheets()
+    with closing(sheet_records(path, reading.sheet, sheets)) as rows:
         head = list(islice(rows, _HEAD_ROWS))
         width = max((len(row) for _, row in head), default=0)
         grid = _lay_out([(number, row + [""] * (width - len(row))) for number, row in head], rows, reading)
         grid.form, grid.padded, grid.decimal = "Excel workbook", True, "."
         grid.expected_rows = size // (5 * width)  # A packed cell takes about five bytes.
         table = _gather(path, grid, reading, progress)
-    table.notes.extend(notes)
+    table.sheets.extend(sheets.titles)
+    if reading.sheet is None and len(sheets.titles) > 1:
+        table.notes.append(
+            f"Of the sheets {cells.listed(sheets.titles)}, {cells.quoted(sheets.read)} was read."
+        )
     return table
 
 

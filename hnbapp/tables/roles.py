@@ -16,6 +16,7 @@ _ID_NAME = re.compile(
     r"|.*[a-z](Id|ID)"
 )
 _WHO_NAME = re.compile(r"(?i:speaker|subject|patient|participant|talker|(.*[\W_])?id)|.*[a-z](Id|ID)")
+_AXIS_NAME = re.compile(r"[xyz]\d*")
 _GROUP_NAMES = ("group", "set", "batch")
 
 
@@ -91,7 +92,10 @@ def _why_set_aside(table: Table, index: int) -> str:
     if _WHO_NAME.fullmatch(column.name) and (column.numeric or column.distinct > 2):
         return "looks like an id that rows share, and could be the group"
     if column.numeric:
-        counting = present >= (5 if index == 0 else 20) and bool((np.diff(column.numbers) == 1).all())
+        enough = present >= (5 if index == 0 and column.name == "column 1" else 20)
+        counting = (
+            enough and not _AXIS_NAME.fullmatch(column.name) and bool((np.diff(column.numbers) == 1).all())
+        )
         serial = index == 0 and not table.has_header and present >= 50 and np.nanmin(column.numbers) >= 1000
         return "looks like an id" if counting or (serial and unique) else ""
     if present >= FEW_VALUES and (unique or column.distinct > max(100, present / 2)):
@@ -106,7 +110,7 @@ def _is_score(column: Column) -> bool:
 
 def _guess_label(table: Table, roles: list[Role], chosen: Mapping[int, Role]) -> int | None:
     columns = table.columns
-    free = [i for i in range(len(columns)) if chosen.get(i) in (None, Role.DISCRETE)]
+    free = [i for i in range(len(columns)) if i not in chosen]
     for name in LABEL_NAMES:
         for index in free:
             if loosely(columns[index].name) == name:
@@ -118,7 +122,6 @@ def _guess_label(table: Table, roles: list[Role], chosen: Mapping[int, Role]) ->
         and columns[index].distinct <= MAX_TABLE_CLASSES
         and not holds_measurements(columns[index])
     ]
-    usable = [index for index in usable if index not in chosen] or usable
     usable = [index for index in usable if loosely(columns[index].name) not in _GROUP_NAMES] or usable
     worded = [index for index in usable if not columns[index].numeric]
     likely = [index for index in usable if index in worded or columns[index].distinct <= FEW_VALUES]

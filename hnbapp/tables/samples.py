@@ -36,7 +36,10 @@ def _from_scikit_learn(loader: str) -> Table:
     from sklearn import datasets
 
     bunch = getattr(datasets, loader)()
-    return _table(bunch.feature_names.copy(), bunch.data, bunch.target_names[bunch.target].tolist())
+    classes = [
+        name if name.isalpha() else f"cultivar {n}" for n, name in enumerate(bunch.target_names, start=1)
+    ]
+    return _table(list(map(str, bunch.feature_names)), bunch.data, [classes[n] for n in bunch.target])
 
 
 def waveform(count: int = 5000, seed: int = 0) -> Table:

@@ -130,6 +130,8 @@ class Table:
     form: str = ""
     """How the file was read, such as "utf-8, separated by commas"."""
     notes: list[str] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    """The titles of a workbook's sheets."""
 
     def __len__(self) -> int:
         return len(self.row_numbers)

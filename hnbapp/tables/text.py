@@ -114,6 +114,8 @@ def _agreeing_lines(sample: list[str], separator: str) -> float:
     agreeing = max(widths.values())
     if separator != " ":
         return agreeing
+    if len(rows[0]) == 1 and agreeing < len(rows) - 1 and not re.search(r"\d", "".join(sample)):
+        return 0  # One column of names, some of two words.
     marked = [word for row in rows[len(rows) // 2 :] for word in row if re.search("[,;|]", word)]
     if any(word.endswith(",") or parse_number(word) is None for word in marked):
         return 0

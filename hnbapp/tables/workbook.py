@@ -4,6 +4,7 @@ import warnings
 import zipfile
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from hnbapp.errors import HnbError, InputError
@@ -12,17 +13,23 @@ from hnbapp.tables.cells import listed, loosely, quoted
 from hnbapp.tables.text import Record
 
 
-def sheet_records(path: Path, sheet: str | None, notes: list[str]) -> Generator[Record]:
+@dataclass
+class Sheets:
+    titles: list[str] = field(default_factory=list)
+    read: str = ""
+
+
+def sheet_records(path: Path, sheet: str | None, found: Sheets) -> Generator[Record]:
     """The rows that hold something, without their empty last cells. Formulas give their saved values."""
     try:
-        yield from _records(path, sheet, notes)
+        yield from _records(path, sheet, found)
     except (HnbError, MemoryError):
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise.
         raise InputError("This is not a readable xlsx workbook. Save it again as xlsx or CSV.") from error
 
 
-def _records(path: Path, wanted: str | None, notes: list[str]) -> Generator[Record]:
+def _records(path: Path, wanted: str | None, found: Sheets) -> Generator[Record]:
     with zipfile.ZipFile(path) as archive:
         # zipfile reads no more than an entry declares, so the declared sizes can be trusted.
         unpacked = sum(entry.file_size for entry in archive.infolist())
@@ -33,14 +40,13 @@ def _records(path: Path, wanted: str | None, notes: list[str]) -> Generator[Reco
 
     warnings.filterwarnings("ignore", module=r"openpyxl\.")  # They concern styles, which are not read.
     with path.open("rb") as file, closing(load_workbook(file, read_only=True, data_only=True)) as book:
-        titles = [sheet.title for sheet in book.worksheets]
+        titles = found.titles = [sheet.title for sheet in book.worksheets]
         if wanted is None:
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         elif not (sheets := [sheet for sheet in book.worksheets if loosely(sheet.title) == loosely(wanted)]):
             raise InputError(f"There is no sheet {quoted(wanted)}. Name one of {listed(titles)}.")
         for sheet in sheets:
             sheet.reset_dimensions()  # Some programs save wrong ones.
-            found = False
             for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
                 require_within(number, MAX_TABLE_ROWS, "rows in a table", "Take a sample of the rows.")
                 cells = ["" if value is None else str(value) for value in values]
@@ -48,9 +54,7 @@ def _records(path: Path, wanted: str | None, notes: list[str]) -> Generator[Reco
                     cells.pop()
                 require_within(len(cells), MAX_TABLE_COLUMNS, "columns in a table", "Keep fewer.")
                 if cells:
-                    found = True
+                    found.read = sheet.title
                     yield number, cells
-            if found:
-                if wanted is None and len(titles) > 1:
-                    notes.append(f"Of the sheets {listed(titles)}, {quoted(sheet.title)} was read.")
+            if found.read:
                 return

@@ -1,0 +1,1 @@
+"""The Datasets tab: sets of rows from any table."""

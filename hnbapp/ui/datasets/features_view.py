@@ -1,0 +1,63 @@
+"""Each feature's share of a drawn set's evidence, over the class histograms of the selected one."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QWidget
+
+from hnbapp.report.evaluation_features import Histograms, evidence_sheet, histograms
+from hnbapp.tables.cells import quoted, shortened
+from hnbapp.tables.drawing import DrawnSet
+from hnbapp.ui import theme
+from hnbapp.ui.datasets.bar_sheet import BarSheet
+from hnbapp.ui.datasets.model import DatasetsModel
+from hnbapp.ui.widgets.basics import ElidedLabel, column
+from hnbapp.ui.widgets.chart_view import ChartView
+
+_TICK_CHARACTERS = 32
+
+
+class FeaturesView(QWidget):
+    def __init__(self, model: DatasetsModel) -> None:
+        super().__init__()
+        self._model = model
+        self._drawn: DrawnSet | None = None
+        self._histograms: Histograms | None = None
+        self.feature = 0
+        self._title, self._caption = ElidedLabel("Share of the evidence"), ElidedLabel(role="muted")
+        self._title.setFont(theme.font(1.08, bold=True))
+        self.shares, self.chart = BarSheet(), ChartView(titled=False)
+        self.shares.setAccessibleDescription("Select a feature to see its class histograms.")
+        self.shares.selectionModel().currentRowChanged.connect(self._pick)
+        self.chart.exporter.numbers = lambda: (self._histograms or self.chart.chart).sheet()
+        self.setLayout(column(self._title, self._caption, (self.shares, 4), (self.chart, 6), gap=2))
+        theme.changed.connect(self._name_ticks)
+
+    def show_set(self, drawn: DrawnSet) -> None:
+        if self._drawn is None or drawn.data is not self._drawn.data:
+            self.feature = int(np.abs(drawn.feature_evidence(len(drawn))).argmax())
+        self._drawn = drawn
+        seen, names = self._model.cursor, self._model.names(drawn.data.classes)
+        alone = ", each feature alone" if drawn.model.aode else ""
+        self._caption.setText(f"for {quoted(names[drawn.truth])} against {quoted(names[drawn.rival])}{alone}")
+        sides = np.where(drawn.feature_evidence(seen) < 0, drawn.rival, drawn.truth).tolist()
+        self.shares.show_bars(evidence_sheet(drawn, seen), sides, self.feature)
+        self._show_histograms()
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.isValid() and index.row() != self.feature:
+            self.feature = index.row()
+            self._show_histograms()
+
+    def _show_histograms(self) -> None:
+        if drawn := self._drawn:
+            self._histograms = histograms(
+                drawn, self.feature, self._model.cursor, self._model.names(drawn.data.classes)
+            )
+            self.chart.show_chart(self._histograms.chart)
+            self._name_ticks()
+
+    def _name_ticks(self) -> None:
+        if self._histograms and (names := self._histograms.categories):
+            room = max(2, _TICK_CHARACTERS // len(names))
+            ticks = [(at, shortened(name, room)) for at, name in enumerate(names)]
+            self.chart.axes.getAxis("bottom").setTicks([ticks[:: 1 + len(names) // 16]])

@@ -1,0 +1,120 @@
+"""The controls for the model and the protocol."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QSlider, QWidget
+
+from hnbapp.bayes.recipe import BINNINGS, MAX_BINS, MAX_SMOOTHING, MODELS, Recipe
+from hnbapp.tables.evaluation import MAX_REPEATS
+from hnbapp.ui.datasets.model import DatasetsModel
+from hnbapp.ui.widgets.basics import Choice, button, column, label, row
+from hnbapp.ui.wording import tooltip
+
+WRONG_SHARE_STEP = 0.05
+MOST_WRONG_SHARE = 0.6
+
+
+def _number(
+    name: str, least: int, most: int, on_change: Callable[[float], object], tip: str
+) -> QDoubleSpinBox:
+    box = QDoubleSpinBox(decimals=0, minimum=least, maximum=most)
+    box.setKeyboardTracking(False)
+    box.setAccessibleName(name)
+    box.setToolTip(tooltip(tip))
+    box.setFixedWidth(84)
+    box.valueChanged.connect(on_change)
+    return box
+
+
+def _titled(control: QWidget) -> QLayout:
+    return row(label(control.accessibleName()), None, control, gap=0)
+
+
+class OptionsPanel(QWidget):
+    def __init__(self, model: DatasetsModel) -> None:
+        super().__init__()
+        self._model = model
+        self.kind = Choice("Model", MODELS, lambda key: model.set_recipe(model=key))
+        self.binning = Choice("Continuous features", BINNINGS, lambda key: model.set_recipe(binning=key))
+        self.bins = _number(
+            "Bins", 2, MAX_BINS, lambda n: model.set_recipe(bins=int(n)), "For each continuous feature"
+        )
+        self.smoothing = _number(
+            "Smoothing", 0, MAX_SMOOTHING, lambda a: model.set_recipe(smoothing=a),
+            "Added to every count. With none, one empty bin rules a class out for the whole set.",
+        )  # fmt: skip
+        self.smoothing.setDecimals(2)
+        self.smoothing.setSingleStep(0.25)
+        self.smoothing.setSpecialValueText("none")
+        self.wrong = QSlider(Qt.Orientation.Horizontal)
+        self.wrong.setMaximum(round(MOST_WRONG_SHARE / WRONG_SHARE_STEP))
+        self.wrong.setPageStep(2)
+        self.wrong.setAccessibleName("Wrong-class rows")
+        self.wrong.setToolTip(
+            tooltip("HNB takes it on trust that a set's rows share a class. Break that trust.")
+        )
+        self.wrong.valueChanged.connect(
+            lambda n: model.set_options(wrong_share=round(n * WRONG_SHARE_STEP, 2))
+        )
+        self._wrong_value = label(role="muted")
+        self.repeats = _number(
+            "Repeats",
+            1,
+            MAX_REPEATS,
+            lambda n: model.set_options(repeats=int(n)),
+            "Each deals five new folds",
+        )
+        self.seed = _number(
+            "Seed", 0, 999_999, lambda n: model.set_options(seed=int(n)), "The same seed, the same result"
+        )
+        self._reset = button("Reset the options", self._restore_defaults)
+        self.setLayout(
+            column(
+                column(label("Model", "heading"), self.kind, gap=6),
+                column(
+                    label("Continuous features"),
+                    self.binning,
+                    _titled(self.bins),
+                    _titled(self.smoothing),
+                    gap=6,
+                ),
+                column(
+                    label("Sets", "heading"),
+                    row(label("Wrong-class rows"), None, self._wrong_value, gap=0),
+                    self.wrong,
+                    gap=6,
+                ),
+                column(label("Five-fold test", "heading"), _titled(self.repeats), _titled(self.seed), gap=6),
+                None,
+                self._reset,
+                gap=14,
+            )
+        )
+        model.changed.connect(self._refresh)
+
+    def _restore_defaults(self) -> None:
+        self._model.set_options(
+            recipe=Recipe.of(self.kind.key), wrong_share=0.0, seed=0, sizes=None, rules=None
+        )
+
+    def _refresh(self) -> None:
+        options = self._model.options
+        recipe = options.recipe
+        self.kind.select(recipe.model)
+        offered = {
+            key: title for key, title in BINNINGS.items() if (recipe.model, key) != ("aode", "gaussian")
+        }
+        if len(offered) != self.binning.count():
+            self.binning.set_options(offered)
+        self.binning.select(recipe.binning)
+        self.bins.setEnabled(recipe.counts_bins)
+        shown = {self.bins: recipe.bins, self.smoothing: recipe.smoothing, self.repeats: options.repeats}
+        for box, value in (shown | {self.seed: options.seed}).items():
+            # Setting an unchanged value would wipe out what is being typed.
+            if box.value() != value:
+                with QSignalBlocker(box):
+                    box.setValue(value)
+        with QSignalBlocker(self.wrong):
+            self.wrong.setValue(round(options.wrong_share / WRONG_SHARE_STEP))
+        self._wrong_value.setText(f"{100 * options.wrong_share:.0f} %")

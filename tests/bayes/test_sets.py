@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from hnbapp.bayes import learner, sets
+from hnbapp.bayes.learner import Learner
+from hnbapp.bayes.recipe import Recipe
+from hnbapp.bayes.rules import RULES, whole_set
+
+
+@pytest.mark.parametrize("recipe", [Recipe(), Recipe(smoothing=0), Recipe(binning="gaussian")], ids=str)
+@pytest.mark.parametrize("small_pieces", [False, True])
+def test_many_sets_at_once_score_as_each_does_alone(recipe, small_pieces, monkeypatch):
+    if small_pieces:
+        monkeypatch.setattr(learner, "_ANSWER_VALUES", 100)
+    rng = np.random.default_rng(0)
+    labels = rng.integers(3, size=200)
+    rows = rng.normal(size=(200, 4)) + labels[:, None]
+    rows[rng.random(rows.shape) < 0.3] = np.nan
+    model = Learner(recipe, np.zeros(4, dtype=bool), 3).add(rows, labels)
+    rows[50] = 1e4
+    sizes = rng.choice([1, 2, 3, 7, 90], size=60)
+    starts = rng.integers(200 - sizes)
+    checked = 0
+    for which, rule, scores in sets.score_runs(model, rows, starts, sizes, list(RULES)):
+        for index, found in zip(which, scores, strict=True):
+            answers = model.answers(rows[starts[index] :][: sizes[index]], by_feature=True)
+            np.testing.assert_allclose(
+                found, RULES[rule].score(answers, model.log_prior, whole_set), atol=1e-9
+            )
+            checked += 1
+    assert checked == 60 * 6
+
+
+def test_ties_are_broken_evenly_and_only_among_the_tied():
+    luck = np.arange(300) / 300
+    assert np.bincount(sets.winners(np.tile([-1.0, -2.0, -1.0 + 1e-12], (300, 1)), luck)).tolist() == [
+        150,
+        0,
+        150,
+    ]
+    assert np.bincount(sets.winners(np.full((300, 3), -np.inf), luck)).tolist() == [100, 100, 100]

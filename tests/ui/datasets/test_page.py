@@ -1,0 +1,281 @@
+import csv
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QAbstractButton, QInputDialog, QLabel, QWidget
+
+from hnbapp.bayes.recipe import Recipe
+from hnbapp.errors import InputError
+from hnbapp.report.page import html_page
+from hnbapp.tables.roles import Role
+from hnbapp.ui import theme
+from hnbapp.ui.datasets.page import DatasetsPage
+from hnbapp.ui.widgets.export import Exporter
+
+NAMES = ["<b>Zoë</b>", "=1+1", "话者" * 60]
+Key = Qt.Key
+
+
+@pytest.fixture
+def page(show_page):
+    return show_page(DatasetsPage)
+
+
+@pytest.fixture
+def settle(qtbot, page):
+    return lambda: qtbot.waitUntil(lambda: not page.model.busy, timeout=20_000)
+
+
+@pytest.fixture
+def table(tmp_path):
+    rows = [
+        f"{n},{n // 3},{n * 7 % 11 / 4 + n // 3 % 3},{'uvw'[n % 5 % 3]},{NAMES[n // 3 % 3]}"
+        for n in range(90)
+    ]
+    path = tmp_path / "plants.csv"
+    path.write_text("\n".join([f"id,plant_id,<i>x</i>{' long' * 40},colour,class", *rows]), encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def opened(page, table, settle):
+    page.open_path(table)
+    settle()
+    return page
+
+
+def choose(box, key):
+    box.select(key)
+    box.activated.emit(box.currentIndex())
+
+
+def test_one_click_on_a_sample_gives_what_the_reports_command_gives(page, settle, cli):
+    with pytest.raises(InputError, match="press Run"):
+        page.report_builder()
+    page.welcome.samples["vowels"].click()
+    settle()
+    assert page.accuracy_view.isVisible()
+    records = cli(*page.report_builder()().command, "--json").records
+    hnb = [100 * record["accuracy"] for record in records if record["method"] == "hnb"]
+    np.testing.assert_allclose(page.accuracy_view.chart.chart.series[0].y, hnb)
+    assert f"Sets of 3: HNB {hnb[2]:.1f} %" in page.accuracy_view.headline.text()
+    assert "cannot be filled" in page.accuracy_view.notes.text()
+
+
+def test_a_lesson_can_ask_for_everything_at_once(page, settle):
+    model = page.model
+    model.load_sample("vowels")
+    model.set_options(sizes=(1, 2), repeats=2)
+    model.set_recipe(smoothing=0.5)
+    model.run()
+    model.select(size=2, rule="voting")
+    settle()
+    assert model.result_is_current
+    assert (model.result.sizes, model.result.options.recipe) == ([1, 2], Recipe(smoothing=0.5))
+    assert page.accuracy_view.confusion.heat_map.title == "Confusions: Voting, sets of 2"
+
+
+def test_the_preview_shows_roles_that_can_be_changed_and_undone(opened, settle, qtbot):
+    view = opened.table_view
+    assert [row[1] for row in view.columns.sheet.rows] == [
+        "ignored",
+        "ignored",
+        "continuous",
+        "discrete",
+        "label",
+    ]
+    assert "Set aside 'id'" in view.notes.text()
+    assert [row[1] for row in view.classes.sheet.rows] == [30, 30, 30]
+    view.columns.selectRow(1)
+    qtbot.keyClick(view.columns, Key.Key_Return)
+    qtbot.keyClick(view.columns.menu, Key.Key_G)
+    settle()
+    assert opened.model.data.named(Role.GROUP) == ["plant_id"]
+    choose(view.label, "2")
+    settle()
+    assert "measurements" in opened.notice.text
+    assert not opened.run_button.isEnabled()
+    opened.undo_stack.undo()
+    settle()
+    assert (opened.notice.text, view.label.currentText()) == ("", "class")
+
+
+def test_results_follow_the_options_and_cancel_keeps_the_last(opened, settle):
+    opened.run_button.click()
+    settle()
+    choose(opened.options.kind, "aode")
+    settle()
+    result = opened.model.result
+    assert (result.rules, opened.options.bins.value()) == (["hnb", "voting", "avg", "max"], 8)
+    opened.options.repeats.setValue(1000)
+    opened.model.worker.cancel()
+    assert opened.model.result is result
+    assert opened.accuracy_view.caption.text().startswith("Out of date")
+
+
+def test_a_bad_file_loses_nothing_and_its_encoding_can_be_named(opened, settle, tmp_path, monkeypatch):
+    data, path = opened.model.data, tmp_path / "other.csv"
+    path.write_bytes("長さ,種\n1,あ\n2,い、\n".encode("shift-jis"))
+    opened.open_path(path)
+    settle()
+    assert opened.model.data is data
+    assert "other.csv" in opened.notice.text
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *_: ("shift-jis", True))
+    opened.notice.remedy_buttons[0].click()
+    settle()
+    assert opened.model.data.classes == ["あ", "い、"]
+
+
+def test_a_set_plays_row_by_row_to_its_end(opened, settle, qtbot):
+    view, model = opened.draw_view, opened.model
+    view.timer.setInterval(1)
+    opened.tabs.setCurrentIndex(2)
+    qtbot.waitUntil(lambda: model.drawn is not None and model.cursor == len(model.drawn))
+    assert not view.timer.isActive()
+    view.slider.setValue(2)
+    answers = model.drawn.model.log_likelihood(model.drawn.rows[:2])
+    np.testing.assert_allclose(view.evidence.traces[0].now, model.drawn.model.log_prior + answers.sum(axis=0))
+    view.features.shares.selectRow(1)
+    assert [row[0] for row in view.features.chart.exporter.numbers().rows] == ["u", "v", "w"]
+    choose(view.truth, "1")
+    settle()
+    assert model.drawn.truth == 1
+
+
+def test_a_dropped_query_is_classified_by_group_and_saved(
+    opened, table, settle, qtbot, answer_dialogs, tmp_path
+):
+    opened.model.show("classify")
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(table)])
+    opened.classify_view.dropEvent(
+        QDropEvent(
+            QPointF(),
+            Qt.DropAction.CopyAction,
+            mime,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+    )
+    settle()
+    assert opened.classify_view.group.currentText() == "plant_id"
+    answer_dialogs(tmp_path / "out.csv")
+    opened.classify_view.save.click()
+    qtbot.waitUntil(lambda: "Saved" in opened.notice.text)
+    rows = list(csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert (len(rows), {row[2] for row in rows[1:]}) == (31, {NAMES[0], "'=1+1", NAMES[2]})
+
+
+def test_a_failure_is_still_shown_when_other_work_ends(opened, settle, tmp_path):
+    (tmp_path / "query.csv").write_text("other\n1\n")
+    opened.model.run()
+    opened.model.open_query(tmp_path / "query.csv")
+    settle()
+    assert opened.model.result_is_current
+    assert "none of the training columns" in opened.notice.text
+
+
+def test_the_presenter_needs_only_keys(opened, settle, qtbot):
+    model = opened.model
+
+    def press(*keys):
+        for key in keys:
+            qtbot.keyClick(opened, key)
+            settle()
+
+    qtbot.waitUntil(opened.isActiveWindow)
+    opened.set_presenting(True)
+    settle()
+    assert [each.title for each in opened.findChildren(Exporter) if each.visible] == [
+        opened.accuracy_view.chart.chart.title
+    ]
+    press(Key.Key_Left, Key.Key_Up, Key.Key_M)
+    assert (model.size, model.result.options.wrong_share, model.result.options.recipe.model) == (
+        2,
+        0.05,
+        "aode",
+    )
+    press(Key.Key_D, Key.Key_Right, Key.Key_Right)
+    assert (opened.draw_view.evidence.isVisible(), model.cursor) == (True, 3)
+    assert not [each for each in opened.findChildren(QAbstractButton) if each.isVisible()]
+    opened.set_anonymous(True)
+    assert opened.draw_view.evidence.bars.names == ["A", "B", "C"]
+    opened.set_presenting(False)
+    assert opened.options.isVisible()
+
+
+@pytest.mark.parametrize("view", ["table", "accuracy", "draw", "classify"])
+def test_a_view_fits_names_its_controls_keeps_text_plain_and_exports(opened, table, settle, tmp_path, view):
+    opened.model.run()
+    opened.model.open_query(table)
+    opened.model.show(view)
+    settle()
+    theme.apply(theme.DARK)
+    assert opened.minimumSizeHint().width() <= 980
+    assert opened.minimumSizeHint().height() <= 660
+    for widget in filter(QWidget.isVisible, opened.findChildren(QWidget)):
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy():
+            assert widget.accessibleName() or widget.text()
+        if isinstance(widget, QLabel) and ("<b>" in widget.text() or "<i>" in widget.text()):
+            assert widget.textFormat() == Qt.TextFormat.PlainText
+    exporters = [each for each in opened.findChildren(Exporter) if each.visible]
+    assert exporters
+    for exporter in exporters:
+        exporter.save_svg(tmp_path / "plot.svg")
+        exporter.save_png(tmp_path / "plot.png")
+        assert QImage(str(tmp_path / "plot.png")).width() > 200
+        assert exporter.numbers().rows
+    assert "<b>" not in html_page(opened.report_builder()())
+
+
+def test_tab_goes_down_the_options_then_across_the_view(opened):
+    options, view = opened.options, opened.table_view
+    expected = [
+        options.kind,
+        options.binning,
+        options.bins,
+        options.smoothing,
+        options.wrong,
+        options.repeats,
+        options.seed,
+        opened.tabs,
+        opened.run_button,
+        view.header,
+        view.columns,
+        view.rows,
+        view.label,
+    ]
+    chain, widget = [options.kind], options.kind
+    while (widget := widget.nextInFocusChain()) is not options.kind:
+        chain.append(widget)
+    assert [widget for widget in chain if widget in expected] == expected
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_order_of_requests_ends_in_a_state_that_agrees_with_itself(opened, table, settle, qtbot, seed):
+    rng, model = random.Random(seed), opened.model
+    requests = [
+        lambda: opened.open_path(rng.choice([table, table, table.with_name("none.csv")])),
+        lambda: model.load_sample("iris"),
+        lambda: model.set_role(rng.randrange(5), rng.choice(list(Role))),
+        lambda: model.set_recipe(model=rng.choice(["naive", "aode"]), smoothing=rng.choice([0, 1])),
+        lambda: model.set_options(wrong_share=rng.choice([0, 0.5]), repeats=1),
+        lambda: model.open_query(table),
+        lambda: model.draw(rng.randrange(4)),
+        lambda: opened.tabs.setCurrentIndex(rng.randrange(4)),
+        lambda: opened.draw_view.step_to(rng.randrange(9)),
+        lambda: opened.set_presenting(rng.random() < 0.3),
+        lambda: opened.set_anonymous(rng.random() < 0.5),
+        model.run, model.worker.cancel, opened.undo_stack.undo, opened.undo_stack.redo, opened.copy,
+    ]  # fmt: skip
+    for _ in range(150):
+        rng.choice(requests)()
+        qtbot.wait(rng.choice([0, 1, 10]))
+    settle()
+    model.run()
+    settle()
+    assert all(model.preview.roles[column] is role for column, role in model.setup.roles.items())
+    assert model.result_is_current or opened.notice.text
