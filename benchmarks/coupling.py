@@ -5,6 +5,7 @@ python -m benchmarks.coupling [CORPORA_DIR]
 
 import csv
 import sys
+from functools import partial
 from pathlib import Path
 
 import choix
@@ -21,6 +22,10 @@ from hnbapp.coupling.vowels import held_out_vowels, logits_by_speaker
 _SHOWN = ("covariant", "covariant_robust", "bradley_terry", "wu_lin_weng_2")
 
 
+def _unchecked(method: str, logits: Floats) -> Floats:
+    return normalised(METHODS[method].scores(logits))
+
+
 def speed() -> None:
     random = np.random.default_rng(0)
     logits = mirrored(differences(random.normal(size=(10_000, 10))) + random.normal(size=(10_000, 10, 10)))
@@ -29,12 +34,12 @@ def speed() -> None:
     peer = best_seconds(lambda: theirs.extend(map(choix.ilsr_pairwise_dense, wins)), repeats=1)
     show("choix, 10,000 matrices of 10 classes", peer * 1000, "ms")
     for method, target in (("bradley_terry", 30), ("covariant", 1000)):
-        ours = best_seconds(lambda m=method: normalised(METHODS[m].scores(logits)))  # type: ignore[misc]
-        show(method, ours * 1000, "ms")
-        show(f"{method}, against choix", peer / ours, "times", least=target)
-        whole = best_seconds(lambda m=method: couple(logits, method=m, logits=True))  # type: ignore[misc]
-        show(f"{method}, through couple(), with its checks", whole * 1000, "ms")
-    difference = normalised(METHODS["bradley_terry"].scores(logits)) - normalised(np.array(theirs))
+        ours = best_seconds(partial(couple, logits, method=method, logits=True))
+        show(f"couple(), {method}", ours * 1000, "ms")
+        show(f"couple(), {method}, against choix", peer / ours, "times", least=target)
+        bare = best_seconds(partial(_unchecked, method, logits))
+        show(f"{method} without the input checks, against choix", peer / bare, "times", least=target)
+    difference = _unchecked("bradley_terry", logits) - normalised(np.array(theirs))
     show("largest difference from choix", float(np.abs(difference).max()), "")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from hnbapp.arrays import Bools, Floats
+from hnbapp.coupling.elimination import CELLS_IN_CACHE
 from hnbapp.coupling.logits import clipped, mirrored
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES, MAX_NAME_LENGTH, require_within
@@ -85,6 +86,8 @@ def checked_probabilities(r: Floats, names: Sequence[str], *, clip: float | None
 def checked_logits(logits: Floats, names: Sequence[str], *, clip: float | None = None) -> Floats:
     """The same for a matrix that is given as logits."""
     check_clip(clip)
+    if logits.max(initial=0) <= _LARGEST_LOGIT and _is_antisymmetric(logits):
+        return clipped(logits, clip)
     given = clipped(np.where(np.eye(len(names), dtype=bool), 0.0, logits), clip)
     mirror = given.swapaxes(-1, -2)
     _refuse(
@@ -123,6 +126,13 @@ def checked_priors(
             "Raise it, or remove the class."
         )
     return np.asarray(values / values.sum(axis=-1, keepdims=True))
+
+
+def _is_antisymmetric(logits: Floats) -> bool:
+    """The usual case, found a cacheful at a time: on a large batch, checking costs more than combining."""
+    flat = logits.reshape(-1, *logits.shape[-2:])
+    chunks = np.array_split(flat, flat.size // CELLS_IN_CACHE + 1)
+    return all((chunk == -chunk.swapaxes(-1, -2)).all() for chunk in chunks)
 
 
 def _refuse_blank_pairs(matrix: Floats, names: Sequence[str]) -> None:

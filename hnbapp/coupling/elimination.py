@@ -11,7 +11,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 
-_CELLS_IN_CACHE = 40_000
+CELLS_IN_CACHE = 40_000
 
 
 def batch_last(solve: Callable[[Floats], Floats], logits: Floats) -> Floats:
@@ -19,7 +19,7 @@ def batch_last(solve: Callable[[Floats], Floats], logits: Floats) -> Floats:
     classes = logits.shape[-1]
     flat = logits.reshape(-1, classes, classes)
     scores = np.empty((len(flat), classes))
-    size = max(64, _CELLS_IN_CACHE // classes**2)
+    size = max(64, CELLS_IN_CACHE // classes**2)
     for start in range(0, len(flat), size):
         chunk = slice(start, start + size)
         scores[chunk] = solve(flat[chunk].transpose(1, 2, 0).copy()).T

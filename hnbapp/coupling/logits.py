@@ -37,7 +37,10 @@ def reweighted(logits: Floats, log_q: Floats) -> Floats:
 
 def normalised(scores: Floats) -> Floats:
     """The probabilities that are proportional to ``exp(scores)``."""
-    weights: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    # Class by class in memory, since numpy reduces slowly along a short last axis.
+    weights = np.array(scores, dtype=float, order="F")
+    weights -= weights.max(axis=-1, keepdims=True)
+    np.exp(weights, out=weights)
     weights /= weights.sum(axis=-1, keepdims=True)
     return weights
 

@@ -1,6 +1,6 @@
 """The combining methods by key, and the paper's test of one: priors before combining against priors after."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -51,6 +51,11 @@ HEADLINE = ("bradley_terry", "covariant")
 _TIE = 1e-9
 
 
+def beyond_headline(keys: Sequence[object]) -> list[str]:
+    """The other methods among ``keys``, in their usual order."""
+    return [key for key in METHODS if key in keys and key not in HEADLINE]
+
+
 class Coupled(NamedTuple):
     """One method's answers, each ``[..., class]`` and summing to 1."""
 
@@ -66,6 +71,9 @@ class Coupled(NamedTuple):
 
 def compare(method: str, logits: Floats, log_q: Floats) -> Coupled:
     """Apply ``q`` = new prior / trained prior, ``[..., class]``, in both orders."""
+    if log_q.ndim == 1 and not log_q.any():
+        same = normalised(METHODS[method].scores(logits))
+        return Coupled(same, same.copy(), same.copy(), np.zeros(same.shape[:-1])[()])
     classes = logits.shape[-1]
     shifted = reweighted(logits, log_q)
     unshifted = logits.reshape(-1, classes, classes)

@@ -46,10 +46,10 @@ def held_out_voices(
         logits=logits,
         truth=truth,
         places=_principal_plane(logits.reshape(len(logits), -1) / len(kept)),
-        axes=("First principal axis (log-odds)", "Second principal axis (log-odds)"),
+        axes=("Principal axis 1 (log-odds)", "Principal axis 2 (log-odds)"),
         captions=["a stretch held out of the enrolment"] * (len(truth) - 1) + ["the speech just heard"],
-        protocol=f"{len(truth) - 1} stretches of {_STRETCH} frames from {chosen} speakers, held out of training. "
-        "Each matrix is the mean log-odds of the frames.",
+        protocol=f"{len(truth) - 1} stretches of {_STRETCH} frames from {chosen} speakers, "
+        "held out of training. Each matrix is the mean log-odds of the frames.",
     )
 
 

@@ -41,6 +41,8 @@ def verdict(method: str, answer: Coupled, names: Sequence[str]) -> str:
     before, after = winner(answer.before, names), winner(answer.after, names)
     if winner_differs(answer.before, answer.after):
         return f"{title}'s winner flips: {before} with priors before, {after} with priors after."
+    if answer.gap < NO_GAP and np.array_equal(answer.plain, answer.after):
+        return f"{title} picks {before}." + " The priors change nothing yet." * (method != "covariant")
     if answer.gap < NO_GAP:
         return f"{title} gives one answer in either order: {before}."
     return f"{title} picks {before} in either order, but with a gap of {gap_text(float(answer.gap))}."
@@ -93,7 +95,7 @@ def simulation_verdict(outcome: Outcome) -> str:
 
 def simulation_reason(outcome: Outcome) -> str:
     if outcome.experiment.noise == "r":
-        reason = "Noise on r pushes some pairs to the clip, and one huge log-odds sways the covariant mean."
+        reason = "Noise on r can push a pair to the clip, and one huge log-odds sways the covariant mean."
     else:
         reason = "Even noise on the log-odds is what the covariant method's least squares assumes."
     gap = outcome.gap["bradley_terry"].mean.max()

@@ -33,9 +33,10 @@ class MethodPanel(QWidget):
         self.setLayout(column(row((self.title, 1), self.gap), (self.bars, 100), None, gap=4))
 
     def show_answer(
-        self, answer: Coupled, names: Sequence[str], standing: Floats, scale: float, roomy: bool
+        self, answer: Coupled, names: Sequence[str], standing: Floats, scale: float, width: int
     ) -> None:
         colours, flips = theme.current(), bool(winner_differs(answer.before, answer.after))
+        roomy = width >= _ROOMY_WIDTH * scale**0.7
         self.title.setFont(theme.font(1.25 * scale, bold=True))
         self.gap.setFont(theme.font(1.1 * scale, bold=True))
         self.gap.setText(f"Gap {gap_text(float(answer.gap))}")
@@ -48,6 +49,7 @@ class MethodPanel(QWidget):
         if style != self.gap.styleSheet():
             self.gap.setStyleSheet(style)
         self.bars.set_classes(names, range(len(names)), scale)
+        self.bars.name_width = min(self.bars.name_width, width // 3)
         self.bars.setMinimumHeight(round(scale * (40 + 19 * min(len(names), 5))))
         self.bars.traces = [
             _trace("before", answer.before, names, roomy),
@@ -81,11 +83,12 @@ class Answers(Observer):
         answers = self._answers()
         # Where not every class gets a row, all the panels choose the same ones.
         standing = np.max([p for answer in answers.values() for p in (answer.before, answer.after)], axis=0)
-        roomy = self.width() >= _ROOMY_WIDTH * self.scale**0.7
         for method, each in self.panels.items():
             each.setVisible(method in answers)
             if method in answers:
-                each.show_answer(answers[method], self.model.problem.names, standing, self.scale, roomy)
+                each.show_answer(
+                    answers[method], self.model.problem.names, standing, self.scale, self.width()
+                )
 
     def resizeEvent(self, event: object) -> None:
         self.refresh_if_shown()

@@ -1,5 +1,6 @@
 """Real classifiers: pick an item to see its matrix, and change the priors to see each method's score."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -33,6 +34,10 @@ _CLIPS = {
 _ROW_PIXELS = 20
 
 
+def _two_lines(heading: str) -> str:
+    return re.sub(r" (?=before|after|by )", "\n", heading)
+
+
 class ClassifiersView(QWidget):
     def __init__(self, model: ClassifiersModel) -> None:
         super().__init__()
@@ -62,6 +67,7 @@ class ClassifiersView(QWidget):
             )
         )  # fmt: skip
         self._controls.setFixedWidth(184)
+        self.verdict.reserve_two_lines_of_detail()
         self.table.verticalHeader().setMinimumSectionSize(_ROW_PIXELS)
         self.table.verticalHeader().setDefaultSectionSize(_ROW_PIXELS)
         self.table.setFixedHeight(8 * _ROW_PIXELS + 2 * self.fontMetrics().height() + 16)
@@ -94,9 +100,7 @@ class ClassifiersView(QWidget):
         self.plane.refresh()
         if model.items and model.scores:
             sheet = scores_sheet(model.items, model.scores)
-            self.table.show_sheet(
-                replace(sheet, columns=["\n".join(each.rsplit(" ", 1)) for each in sheet.columns])
-            )
+            self.table.show_sheet(replace(sheet, columns=[_two_lines(each) for each in sheet.columns]))
             self.table.setToolTip(tooltip(sheet.note))
             for place in range(1, len(sheet.columns)):
                 self.table.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)

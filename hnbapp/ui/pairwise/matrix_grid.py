@@ -14,7 +14,7 @@ NAMES = -1
 
 _Align = Qt.AlignmentFlag
 _TALLEST_CELL = 64
-_NUMBERED_FROM = QSize(21, 13)
+_NUMBERED_FROM = QSize(20, 13)
 _ROOMY_CELL = 44
 _SHADES = 40
 
@@ -32,7 +32,7 @@ class Grid:
     def __init__(self, problem: Problem, size: QSize) -> None:
         self.problem, self.count = problem, len(problem)
         widest = max(map(QFontMetrics(theme.font()).horizontalAdvance, problem.names))
-        self.left = min(widest + 24.0, size.width() * (0.28 if self.count <= 6 else 0.2))
+        self.left = min(widest + 24.0, size.width() * (0.28 if self.count <= 6 else 0.22))
         self.across = (size.width() - self.left - 1) / self.count
         self.names_fit = self.across >= min(widest, _ROOMY_CELL)
         self.top = 22.0 if self.names_fit else min(widest + 6.0, 44)
@@ -75,7 +75,7 @@ class Grid:
                 painter.drawRect(self.box(column, row))
 
     def _paint_names(self, painter: QPainter, current: tuple[int, int]) -> None:
-        scale = float(np.clip(self.down / 16, 0.6, 1))
+        scale = float(np.clip(self.down / 16, 0.6, 1 if self.across >= 28 else 0.86))
         for index, name in enumerate(self.problem.names):
             painter.setFont(theme.font(scale, bold=index == current[0]))
             box = self.box(index, NAMES).adjusted(2, -4, -3, 4)

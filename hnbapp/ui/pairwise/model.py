@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from hnbapp.arrays import Floats
 from hnbapp.coupling.checks import cell_name, letters
 from hnbapp.coupling.logits import probabilities
-from hnbapp.coupling.methods import HEADLINE, METHODS, Coupled
+from hnbapp.coupling.methods import HEADLINE, Coupled, beyond_headline
 from hnbapp.coupling.presets import OPENING, PRESETS
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind, Problem
 from hnbapp.errors import InputError
@@ -172,7 +172,7 @@ class PairwiseModel(QObject):
         self.changed.emit()
 
     def set_extra_methods(self, methods: Sequence[object]) -> None:
-        self.extra_methods = [key for key in METHODS if key in methods and key not in HEADLINE]
+        self.extra_methods = beyond_headline(methods)
         self.changed.emit()
 
     def set_anonymous(self, anonymous: bool) -> None:

@@ -112,7 +112,8 @@ class PairwisePage(Page):
         splitter.addWidget(self.problem_card)
         splitter.addWidget(card((self._stack, 1), self.strip))
         splitter.setSizes([3000, 7000])
-        self.setLayout(column(self._toolbar, self.notice, (splitter, 1), gap=6, margin=theme.GAP))
+        # Below, a message that comes and goes does not move the matrix under the pointer.
+        self.setLayout(column(self._toolbar, (splitter, 1), self.notice, gap=6, margin=theme.GAP))
 
     def show_comparison(self) -> None:
         """Bring "Before and after" to the front, with the triangle if there are three classes."""

@@ -96,7 +96,11 @@ class Plane(Canvas):
             text.setText(short(name), color=theme.blend(colour, theme.current().text, 0.3))
             text.setFont(theme.font(self.scale_of_text * (1 if len(items.names) <= 12 else 0.8), bold=True))
             text.fill = pg.mkBrush(backing)
-            text.setPos(*np.median(places, axis=0))
+            x, y = np.median(places, axis=0)
+            text.setPos(x, y)
+            # Near a side, a name leans inward rather than be cut off.
+            across = (x - left) / (right - left + 1e-12)
+            text.setAnchor((1 - across if is_mouth else across, 0.5))
             colour.setAlpha(175)
             size = 6.5 * self.scale_of_text
             self._points.addPoints(*places.T, symbol=theme.symbol(index), size=size, brush=colour, pen=None)

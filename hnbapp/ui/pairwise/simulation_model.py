@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from hnbapp.coupling.methods import HEADLINE, METHODS
+from hnbapp.coupling.methods import HEADLINE, beyond_headline
 from hnbapp.coupling.simulation import Experiment, Outcome, simulate
 from hnbapp.ui.tasks import Worker
 
@@ -45,7 +45,7 @@ class SimulationModel(QObject):
         self.configure(noise="logit" if self.experiment.noise == "r" else "r")
 
     def set_extra_methods(self, methods: Sequence[object]) -> None:
-        self.extra_methods = [key for key in METHODS if key in methods and key not in HEADLINE]
+        self.extra_methods = beyond_headline(methods)
         self.changed.emit()
 
     def _finish(self, outcome: Outcome) -> None:

@@ -41,7 +41,8 @@ class SimulationView(QWidget):
         )
         self.run_button = button("Run", model.run, "primary")
         fields = {"Classes": self.classes, "True posterior": self.shape, "Noise": self.noise,
-                  "Clip": self.clip, "Trials": self.trials, "Seed": self.seed, "": self.run_button}  # fmt: skip
+                  "Clip": self.clip, "Trials": self.trials, "Seed": self.seed,
+                  "": self.run_button}  # fmt: skip
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)

@@ -15,12 +15,16 @@ class Verdict(QWidget):
         super().__init__()
         self.finding, self.detail = label(wrap=True), label(role="muted", wrap=True)
         self.finding.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self.detail.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(self.finding, self.detail, gap=1))
         self.set_scale(1.0)
 
     def say(self, finding: str, detail: str) -> None:
         self.finding.setText(finding)
         self.detail.setText(detail)
+
+    def reserve_two_lines_of_detail(self) -> None:
+        self.detail.setMinimumHeight(2 * self.detail.fontMetrics().lineSpacing() + 2)
 
     def set_scale(self, scale: float) -> None:
         self.finding.setFont(theme.font(1.15 * scale**0.85, bold=True))
