@@ -94,13 +94,22 @@ class ChartView(QWidget):
         values = _placed(np.concatenate([np.empty(0), *arrays]), is_log)
         values = values[np.isfinite(values)]
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-        self.axes.getAxis(side).setTicks([_log_ticks(low, high)] if is_log else None)
+        self.axes.getAxis(side).setTicks([_log_ticks(low, high) if is_log else _even_ticks(low, high)])
         (self.axes.setXRange if side == "bottom" else self.axes.setYRange)(low, high, padding=0.03)
 
 
 def _placed(values: Floats, is_log: bool) -> Floats:
     values = np.asarray(values, dtype=float)
     return np.log10(np.where(values > 0, values, np.nan)) if is_log else values
+
+
+def _even_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Three to six round values. Left to itself, pyqtgraph gives a short plot only one."""
+    least = (high - low) / 5 or 1.0
+    decade = 10 ** np.floor(np.log10(least))
+    step = next(m * decade for m in (1, 2, 2.5, 5, 10) if m * decade >= least * (1 - 1e-9))
+    counts = range(int(np.ceil(low / step - 1e-9)), int(np.floor(high / step + 1e-9)) + 1)
+    return [(count * step, f"{count * step:g}") for count in counts]
 
 
 def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:

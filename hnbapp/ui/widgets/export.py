@@ -73,7 +73,7 @@ class Exporter(QObject):
     def _draw(self, device: QImage | QSvgGenerator) -> None:
         with QPainter(device) as painter:
             painter.fillRect(self._widget.rect(), theme.current().card)
-            self._widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+            QWidget.render(self._widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
     def _ask(self, suffix: str, save: Callable[[Path], None]) -> None:
         if path := ask_save(self._widget, f"Export {self.title}", self.title, suffix):

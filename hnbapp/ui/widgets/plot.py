@@ -20,6 +20,8 @@ class Axes(pg.PlotItem):
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.disableAutoRange()
+        for side in self._titles:
+            self.getAxis(side).enableAutoSIPrefix(False)
         self.restyle()
 
     def set_labels(self, x_label: str, y_label: str) -> None:
@@ -31,7 +33,6 @@ class Axes(pg.PlotItem):
         colours, font = theme.current(), theme.font(0.92 * self.scale_of_text)
         for side, title in self._titles.items():
             axis = self.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(colours.line)
             axis.setTickPen(pg.mkPen(colours.muted))
             axis.setTextPen(colours.muted)
