@@ -1,9 +1,11 @@
 """Naive Bayes on binned or categorical features. Counting is apart from smoothing, so it is incremental."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.bins import Bins
+from hnbapp.bayes.bins import Bins, EqualWidthBins
 
 # Rows are binned in pieces small enough to stay in the processor's cache.
 _PIECE_VALUES = 50_000
@@ -79,3 +81,13 @@ class DiscreteNaiveBayes:
         """p(bin | class) for one feature, ``[bin, class]``."""
         first = self.counts.first_bin_slots[feature]
         return np.exp(self._log_table[first : first + self.counts.bins.sizes[feature]])
+
+
+def train_equal_width(classes: Sequence[Floats]) -> DiscreteNaiveBayes:
+    """The paper's model, from each class's ``[row, feature]``: ten equal bins and Laplace smoothing."""
+    spans = [EqualWidthBins.spanning(rows) for rows in classes]
+    bins = EqualWidthBins.spanning(np.array([edge for span in spans for edge in (span.low, span.high)]))
+    counts = Counts(bins, len(classes))
+    for index, rows in enumerate(classes):
+        counts.add(rows, index)
+    return DiscreteNaiveBayes(counts)

@@ -1,0 +1,56 @@
+"""hnbapp enroll: add speakers to a class file."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from hnbapp.cli.output import progress_line, warn
+from hnbapp.cli.speech_options import (
+    add_microphone,
+    check_microphone_options,
+    microphone_blocks,
+    report_outcome,
+)
+from hnbapp.errors import InputError, MachineError
+from hnbapp.speech.class_file import ClassFile
+from hnbapp.speech.enrolment import Outcome, enrol, from_files, from_folder, held
+from hnbapp.speech.roster import clean_name
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("class_file", type=Path, metavar="CLASS.hnb", help="created if need be")
+    parser.add_argument("name", nargs="?", metavar="NAME")
+    parser.add_argument("audio", nargs="*", type=Path, metavar="AUDIO")
+    parser.add_argument("--folder", type=Path, metavar="DIR", help="a folder with one subfolder per speaker")
+    add_microphone(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    check_microphone_options(args)
+    ways = bool(args.audio) + args.mic + bool(args.folder)
+    if ways != 1 or bool(args.folder) == (args.name is not None):
+        raise InputError("Give one of: NAME AUDIO..., NAME --mic --seconds S, or --folder DIR.")
+    outcome = Outcome()
+    incoming = (
+        from_folder(args.folder, outcome) if args.folder else from_files(clean_name(args.name), args.audio)
+    )
+    target = ClassFile.open_or_create(args.class_file)
+    if args.mic:
+        _enrol_from_microphone(target, args, outcome)
+    with progress_line("Enrolling") as progress:
+        enrol(target, incoming, outcome, progress)
+    report_outcome(outcome)
+
+
+def _enrol_from_microphone(target: ClassFile, args: argparse.Namespace, outcome: Outcome) -> None:
+    blocks = [np.zeros(0, np.float32)]
+    try:
+        for block in microphone_blocks(args):
+            blocks.append(block.astype(np.float32))
+    except (MachineError, KeyboardInterrupt):
+        enrol(target, [held(args.name, "The recording", np.concatenate(blocks))], outcome)
+        if outcome.added:
+            warn("What was recorded so far has been kept.")
+        raise
+    enrol(target, [held(args.name, "The recording", np.concatenate(blocks))], outcome)

@@ -1,0 +1,23 @@
+"""hnbapp merge: gather many class files into one."""
+
+import argparse
+from pathlib import Path
+
+from hnbapp.cli.output import progress_line
+from hnbapp.cli.speech_options import report_outcome
+from hnbapp.speech.class_file import ClassFile
+from hnbapp.speech.enrolment import Outcome, merge_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("class_file", type=Path, metavar="CLASS.hnb", help="created if need be")
+    parser.add_argument("others", nargs="+", type=Path, metavar="OTHER.hnb", help="left as they are")
+
+
+def run(args: argparse.Namespace) -> None:
+    target, outcome = ClassFile.open_or_create(args.class_file), Outcome()
+    # A wildcard may well match the target too.
+    others = [path for path in args.others if path.resolve() != args.class_file.resolve()]
+    with progress_line("Merging") as progress:
+        merge_files(target, others, outcome, progress)
+    report_outcome(outcome)

@@ -1,0 +1,63 @@
+"""What the subcommands for speakers share."""
+
+import argparse
+from collections.abc import Iterator
+
+from hnbapp import limits
+from hnbapp.arrays import Floats
+from hnbapp.audio.level import ALL_ZERO
+from hnbapp.audio.microphone import OVERFLOW, Microphone
+from hnbapp.cli.output import warn
+from hnbapp.errors import InputError, MachineError
+from hnbapp.speech.enrolment import Outcome
+from hnbapp.speech.presets import PRESETS
+
+
+def add_preset(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--preset", type=str.lower, choices=PRESETS, default="tuned", help="(tuned)")
+
+
+def add_microphone(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--mic", action="store_true", help="listen to the microphone")
+    parser.add_argument("--seconds", type=float, metavar="S", help="how long to listen")
+    parser.add_argument(
+        "--device", default="", metavar="NAME", help="a microphone that 'hnbapp doctor' lists"
+    )
+
+
+def check_microphone_options(args: argparse.Namespace) -> None:
+    if args.mic != (args.seconds is not None):
+        raise InputError("--mic and --seconds go together, as in --mic --seconds 20.")
+    if args.mic and not 0 < args.seconds <= limits.MAX_AUDIO_SECONDS:
+        raise InputError(f"--seconds must be above 0 and at most {limits.MAX_AUDIO_SECONDS}.")
+
+
+def microphone_blocks(args: argparse.Namespace) -> Iterator[Floats]:
+    microphone, said, heard = Microphone(args.device), {""}, False
+    for block in microphone.blocks(args.seconds):
+        if len(block):
+            heard = heard or bool(block.any())
+            news = (microphone.fallback, f"Listening for {args.seconds:g} s…", microphone.level.warning)
+            for message in (*news, OVERFLOW if microphone.overflows else ""):
+                if message not in said and message != ALL_ZERO:
+                    said.add(message)
+                    warn(message)
+        yield block
+    if not heard:
+        raise MachineError(ALL_ZERO)
+
+
+def finish(problems: list[str]) -> None:
+    """One line for each file that failed, and the status of a user's mistake if any did."""
+    for problem in problems[:-1]:
+        warn(problem)
+    if problems:
+        raise InputError(problems[-1])
+
+
+def report_outcome(outcome: Outcome) -> None:
+    for note in outcome.notes:
+        warn(note)
+    if outcome.added:
+        print(outcome.summary())
+    finish(outcome.problems)
