@@ -26,9 +26,14 @@ def telling_size(result: Evaluation) -> int:
     return min(result.sizes, key=lambda size: (size == 1, abs(size - 3)))
 
 
+def _leading_rules(result: Evaluation) -> list[str]:
+    """HNB and voting, which the paper plots, if they were run."""
+    return [rule for rule in result.rules if rule in ("hnb", "voting")] or result.rules[:1]
+
+
 def headline(result: Evaluation, size: int) -> str:
     """The finding in one line."""
-    shown = [rule for rule in result.rules if rule in ("hnb", "voting")] or result.rules[:1]
+    shown = _leading_rules(result)
     found = ", ".join(
         f"{RULES[rule].title} {100 * result.score(size, rule).accuracy:.1f} %" for rule in shown
     )
@@ -45,16 +50,16 @@ def describe(data: Dataset) -> str:
     )
 
 
-def accuracy_chart(result: Evaluation) -> LineChart:
+def accuracy_chart(result: Evaluation, *, all_rules: bool = True) -> LineChart:
     """The paper's Figures 2 to 4. A size that only one class can fill compares nothing, and is left out."""
     sizes = [size for size in result.sizes if size != WHOLE_GROUP]
     sizes = [size for size in sizes if result.score(size, result.rules[0]).classes > 1] or sizes
     series = []
-    for rule in result.rules:
+    for rule in result.rules if all_rules else _leading_rules(result):
         scores = [result.score(size, rule) for size in sizes]
         y, low, high = 100 * np.array([(s.accuracy, s.low, s.high) for s in scores]).reshape(-1, 3).T
-        # Six bands would hide one another, so only the two rules that the paper plots have them.
-        bands = (low, high) if rule in ("hnb", "voting") else (None, None)
+        # Six bands would hide one another, so only the leading rules have them.
+        bands = (low, high) if rule in _leading_rules(result) else (None, None)
         series.append(
             Series(RULES[rule].title, np.array(sizes, dtype=float), y, list(RULES).index(rule), *bands)
         )

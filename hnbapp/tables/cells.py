@@ -17,7 +17,7 @@ _CODE_WITH_POINT = re.compile(r"([+-]?\d+)[.,]0{1,2}")
 
 def category(cell: str) -> str:
     """The name that a cell gives, or "" if it is missing. ``NA`` is a name: it may be North America."""
-    name = unicodedata.normalize("NFC", cell).strip()
+    name = unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip()
     if whole := _CODE_WITH_POINT.fullmatch(name):
         return whole[1]
     return "" if name == "?" else name
@@ -25,7 +25,7 @@ def category(cell: str) -> str:
 
 def number(cell: str, decimal: str) -> float | None:
     """The cell's number; NaN if it says that there is none; None if it is a word."""
-    value = parse_number(cell, decimal)
+    value = None if cell[:1].isalpha() else parse_number(cell, decimal)
     if value is not None:
         return value if abs(value) <= LARGEST else float("nan")
     name = category(cell)

@@ -13,8 +13,6 @@ from hnbapp.tables.table import Table
 class Preview:
     table: Table
     roles: list[Role]
-    counts: list[tuple[int, int]]
-    """Each column's missing cells and distinct values."""
     notes: list[str]
     data: Dataset | None
     problem: str = ""
@@ -23,9 +21,8 @@ class Preview:
 
 def preview(table: Table, chosen: Mapping[int, Role]) -> Preview:
     roles, guesses = guess_roles(table, chosen)
-    counts = [(column.missing, column.distinct) for column in table.columns]
     try:
         data = prepare(table, roles)
     except InputError as error:
-        return Preview(table, roles, counts, [*table.notes, *guesses], None, str(error))
-    return Preview(table, roles, counts, [*table.notes, *guesses, *data.notes], data)
+        return Preview(table, roles, [*table.notes, *guesses], None, str(error))
+    return Preview(table, roles, [*table.notes, *guesses, *data.notes], data)

@@ -1,6 +1,7 @@
 """A table as it was read. A column keeps its text, so that it can serve as numbers or as categories."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -56,18 +57,13 @@ class Column:
         present = self.numbers[~np.isnan(self.numbers)]
         self.number_count = len(present)
         self.whole = bool((present == np.floor(present)).all())
-        self._distinct_numbers = len(np.unique(present))
+        distinct_numbers = len(np.unique(present))
         few_words = len(self.word_rows) <= _MOST_STRAY_WORDS * (len(present) + len(self.word_rows))
-        measured = not self.whole or self._distinct_numbers > FEW_VALUES
+        measured = not self.whole or distinct_numbers > FEW_VALUES
         self.numeric = len(present) > 0 and (not len(self.word_rows) or (few_words and measured))
-
-    @property
-    def distinct(self) -> int:
-        return self._distinct_numbers if self.numeric else len(self.categories.names)
-
-    @property
-    def missing(self) -> int:
-        return len(self.numbers) - (self.number_count if self.numeric else int(self.categories.counts.sum()))
+        self.distinct, self.missing = (
+            (distinct_numbers, len(self.numbers) - len(present)) if self.numeric else _count_names(stretches)
+        )
 
     def texts(self) -> Iterator[str]:
         for stretch in self._stretches:
@@ -111,6 +107,16 @@ def _parse(stretch: str, decimal: str) -> Floats:
             return np.where(np.abs(values) <= cells.LARGEST, values, np.nan)
     found = {text: cells.number(text, decimal) for text in set(texts)}
     return np.array([np.inf if (value := found[text]) is None else value for text in texts])
+
+
+def _count_names(stretches: list[str]) -> tuple[int, int]:
+    """Distinct names and missing cells. Only hashes are kept, since ids have a name for each row."""
+    hashes, missing = [], 0
+    for stretch in stretches:
+        named = [(cells.category(text), count) for text, count in Counter(unpack(stretch)).items()]
+        hashes.append(np.array([hash(name) for name, _ in named if name], dtype=np.int64))
+        missing += sum(count for name, count in named if not name)
+    return len(np.unique(np.concatenate(hashes))), missing
 
 
 def _natural_order(name: str) -> tuple[list[str], str]:

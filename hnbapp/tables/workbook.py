@@ -6,11 +6,14 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from hnbapp.errors import HnbError, InputError
 from hnbapp.limits import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS, MAX_XLSX_UNPACKED_BYTES, require_within
 from hnbapp.tables.cells import listed, loosely, quoted
 from hnbapp.tables.text import Record
+
+_SAMPLE_ROWS = 50
 
 
 @dataclass
@@ -45,16 +48,23 @@ def _records(path: Path, wanted: str | None, found: Sheets) -> Generator[Record]
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         elif not (sheets := [sheet for sheet in book.worksheets if loosely(sheet.title) == loosely(wanted)]):
             raise InputError(f"There is no sheet {quoted(wanted)}. Name one of {listed(titles)}.")
-        for sheet in sheets:
-            sheet.reset_dimensions()  # Some programs save wrong ones.
-            for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-                require_within(number, MAX_TABLE_ROWS, "rows in a table", "Take a sample of the rows.")
-                cells = ["" if value is None else str(value) for value in values]
-                while cells and not cells[-1].strip():
-                    cells.pop()
-                require_within(len(cells), MAX_TABLE_COLUMNS, "columns in a table", "Keep fewer.")
-                if cells:
-                    found.read = sheet.title
-                    yield number, cells
-            if found.read:
+        # The first sheet that holds a table, rather than a few lines about one.
+        sizes = [sum(len(cells) for _, cells in _rows(sheet, _SAMPLE_ROWS)) for sheet in sheets]
+        for sheet, size in zip(sheets, sizes, strict=True):
+            if 3 * size >= max(sizes):
+                found.read = sheet.title
+                yield from _rows(sheet)
                 return
+
+
+def _rows(sheet: Any, last: int | None = None) -> Generator[Record]:
+    sheet.reset_dimensions()  # Some programs save wrong ones.
+    for number, values in enumerate(sheet.iter_rows(max_row=last, values_only=True), start=1):
+        require_within(number, MAX_TABLE_ROWS, "rows in a table", "Take a sample of the rows.")
+        cells = ["" if value is None else str(value) for value in values]
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if last is None:
+            require_within(len(cells), MAX_TABLE_COLUMNS, "columns in a table", "Keep fewer.")
+        if cells:
+            yield number, cells

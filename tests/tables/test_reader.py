@@ -66,7 +66,8 @@ SPELLINGS = {
         for word in ("", "NA", "n/a", "NaN", "inf", "#DIV/0!", "-")
     },
     "arff": "% note\n@RELATION r\n@attribute size real\n@attribute 'mass' numeric\n"
-    "@attribute kind{café,'thé'}\n@data\n1.5, 1200, 'café'\n% note\n?,900,\"thé\"\n{0 2, 1 1500}\n3.25,800,thé,{2}\n",
+    "@attribute kind{café,'thé'}\n@data\n"
+    "1.5, 1200, 'café'\n% note\n?,900,\"thé\"\n{0 2, 1 1500}\n3.25,800,thé,{2}\n",
 }
 
 
@@ -93,6 +94,7 @@ def test_one_table_however_it_is_saved(read, spelling):
         ("n,2019,2020,k\n1,5,6,a\n2,7,8,b", {"n": [1, 2], "2019": [5, 7], "2020": [6, 8], "k": ["a", "b"]}),
         ("x,c\nlow,a\n2,b\n3,a", {"x": ["low", "2", "3"], "c": ["a", "b", "a"]}),
         ("x,sex\n,m\n2,f\n3,m", {"x": [None, 2, 3], "sex": ["m", "f", "m"]}),
+        ("k,x\na\xa0b,1\na b,2", {"k": ["a b", "a b"], "x": [1, 2]}),
         (",x\n0,5\n1,6", {"column 1": [0, 1], "x": [5, 6]}),
         ('"x" "c"\n"1" 5 a\n"2" 6 b\n"3" 7 a', {"column 1": [1, 2, 3], "x": [5, 6, 7], "c": ["a", "b", "a"]}),
         ("x,x\n1,2", {"x": [1], "x (2)": [2]}),
@@ -143,6 +145,7 @@ def test_a_fault_is_named(read, text, message):
 @pytest.fixture
 def book(tmp_path):
     made = Workbook()
+    made.active.append(["About this file"])
     sheet = made.create_sheet("Data")
     rows = [list(CONTENT), *zip(*CONTENT.values(), strict=True)]
     for row in [["Drinks"], [], *([None, *row] for row in rows)]:
@@ -153,7 +156,7 @@ def book(tmp_path):
     return tmp_path / "book.xlsx"
 
 
-def test_a_workbook_gives_its_first_filled_sheet_or_the_named_one(book):
+def test_a_workbook_gives_its_first_sheet_with_a_table_or_the_named_one(book):
     table = read_table(book)
     assert content(table) == CONTENT
     assert "'Data' was read" in table.notes[-1]

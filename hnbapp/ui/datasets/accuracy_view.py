@@ -9,7 +9,7 @@ from hnbapp.report.content import Sheet
 from hnbapp.tables.evaluation import Evaluation
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.model import DatasetsModel
-from hnbapp.ui.widgets.basics import ElidedLabel, column, label, panel, row
+from hnbapp.ui.widgets.basics import ElidedLabel, check_box, column, label, panel, row
 from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
 from hnbapp.ui.widgets.sheet_view import SheetView
@@ -45,6 +45,10 @@ class AccuracyView(QWidget):
         super().__init__()
         self._model = model
         self._result: Evaluation | None = None
+        self._charted_all = True
+        self.all_rules = check_box(
+            "All rules", model.show_all_rules, tip="Chart more than HNB and voting (A)"
+        )
         self.headline, self.caption = ElidedLabel(), ElidedLabel(role="muted")
         self.chart, self.confusion, self.table = ChartView(), HeatMapView(), _RulesTable()
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -54,6 +58,7 @@ class AccuracyView(QWidget):
         self.table.exporter.numbers = lambda: (
             shown.scores_sheet(self._result) if self._result else self.table.sheet
         )
+        self.table.setStyleSheet("QTableView::item { padding: 0 2px } QHeaderView::section { padding: 4px }")
         self.table.setMinimumHeight(_TABLE_HEIGHTS[0])
         self.table.setMaximumHeight(_TABLE_HEIGHTS[1])
         self.notes = label(role="muted", wrap=True)
@@ -62,7 +67,13 @@ class AccuracyView(QWidget):
         self._table_title.setFont(theme.font(1.08, bold=True))
         self._details = panel(column(self._table_title, (self.table, 1), self.notes, gap=2))
         pictures = row((self.chart, 3), (self.confusion, 2), gap=theme.MARGIN)
-        self.setLayout(column(column(self.headline, self.caption, gap=0), (pictures, 5), (self._details, 2)))
+        self.setLayout(
+            column(
+                row((column(self.headline, self.caption, gap=0), 1), self.all_rules),
+                (pictures, 5),
+                (self._details, 2),
+            )
+        )
         self.set_presenting(False)
         model.changed.connect(self._refresh)
 
@@ -70,6 +81,7 @@ class AccuracyView(QWidget):
         scale = theme.PRESENTER_SCALE if presenting else 1.0
         self.confusion.setVisible(not presenting)
         self._details.setVisible(not presenting)
+        self.all_rules.setVisible(not presenting)
         self.headline.setFont(theme.font(1.4 * scale, bold=True))
         self.caption.setFont(theme.font(scale**0.8))
         self.chart.set_scale(scale)
@@ -86,9 +98,12 @@ class AccuracyView(QWidget):
         if result is None:
             self._result = None
             return
+        if result is not self._result or model.all_rules != self._charted_all:
+            self._charted_all = model.all_rules
+            self.all_rules.setChecked(model.all_rules)
+            self.chart.show_chart(shown.accuracy_chart(result, all_rules=model.all_rules))
         if result is not self._result:
             self._result = result
-            self.chart.show_chart(shown.accuracy_chart(result))
             sheet = shown.accuracy_sheet(result)
             self.table.show_sheet(sheet)
             self._table_title.setText(sheet.title)

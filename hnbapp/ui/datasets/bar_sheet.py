@@ -12,7 +12,7 @@ from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.sheet_view import Index, SheetView
 
-_NUMBER_WIDTH = 54
+_NUMBER_WIDTH = 60
 _LEAST_BAR_WIDTH = 110
 
 

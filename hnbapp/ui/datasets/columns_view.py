@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.tables.cells import category
+from hnbapp.tables.cells import category, shortened
 from hnbapp.tables.preview import Preview
 from hnbapp.tables.roles import Role
 from hnbapp.ui import theme
@@ -68,8 +68,14 @@ class ColumnsView(SheetView):
 
     def show_preview(self, preview: Preview) -> None:
         rows: list[list[Cell]] = [
-            [column.name, role.value, "numbers" if column.numeric else "text", *counts]
-            for column, role, counts in zip(preview.table.columns, preview.roles, preview.counts, strict=True)
+            [
+                column.name,
+                role.value,
+                "numbers" if column.numeric else "text",
+                column.missing,
+                column.distinct,
+            ]
+            for column, role in zip(preview.table.columns, preview.roles, strict=True)
         ]
         current, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
         same_table = [row[0] for row in rows] == [row[0] for row in self.sheet.rows]
@@ -115,5 +121,5 @@ def first_rows(preview: Preview, count: int, renamed: dict[str, str]) -> Sheet:
             columns.append(
                 [(renamed.get(name, name) if role is Role.LABEL else name) or None for name in names]
             )
-    titles = [column.name for column in preview.table.columns]
+    titles = [shortened(column.name, 24) for column in preview.table.columns]
     return Sheet("First rows", titles, list(zip(*columns, strict=True)), ".8g")

@@ -130,7 +130,9 @@ def _verdict(drawn: DrawnSet, seen: int, names: list[str]) -> str:
     else:
         mark = "✓ right" if leaders == [drawn.truth] else "✗ wrong"
         name = shortened(names[leaders[0]], 20)
-        found = f"{name}  {percent(float(posterior(scores)[leaders[0]]))} %   {mark}"
+        # A posterior is exactly 1 only when every other class is ruled out; otherwise that is rounding.
+        share = min(float(posterior(scores)[leaders[0]]), 1 if np.isfinite(scores).sum() == 1 else 0.999)
+        found = f"{name}  {percent(share)} %   {mark}"
     return f"After {counted(seen, 'row')}: {found}"
 
 

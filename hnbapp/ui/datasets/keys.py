@@ -14,6 +14,7 @@ from hnbapp.ui.datasets.options_panel import MOST_WRONG_SHARE, WRONG_SHARE_STEP
 
 SHORTCUTS = (
     ("R", "Run, and show accuracy against set size"),
+    ("A", "Chart all the rules, or only HNB and voting"),
     ("D", "Draw a new set"),
     ("Space", "Play or pause the drawn set"),
     ("Left, Right", "Step through the set's rows or, when presenting accuracy, the set sizes"),
@@ -24,6 +25,7 @@ SHORTCUTS = (
 HINT = "     ".join(
     [
         "R accuracy",
+        "A all rules",
         "D draw a set",
         "← → step",
         "Space play",
@@ -43,7 +45,14 @@ class Keys(QObject):
         def bind(actions: dict[str, Callable[[], None]]) -> list[QShortcut]:
             return [QShortcut(QKeySequence(key), page, action) for key, action in actions.items()]
 
-        self._on_data = bind({"R": model.run, "D": draw_view.draw, "M": self._switch_model})
+        self._on_data = bind(
+            {
+                "R": model.run,
+                "D": draw_view.draw,
+                "M": self._switch_model,
+                "A": lambda: model.show_all_rules(not model.all_rules),
+            }
+        )
         self._on_steps = bind(
             {"Left": partial(self._step, -1), "Right": partial(self._step, 1), "Space": self._play}
         )

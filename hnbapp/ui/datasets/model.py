@@ -69,6 +69,8 @@ class DatasetsModel(QObject):
         self.view: View = "table"
         self.size, self.rule = 3, "hnb"
         """What the headline and the confusion matrix show."""
+        self.all_rules = True
+        """Whether the chart shows more than HNB and voting."""
         self.cursor = 0
         """How many rows of the drawn set have been seen."""
         self.compared = "voting"
@@ -168,6 +170,10 @@ class DatasetsModel(QObject):
         """Choose what is shown of the result (``size``, ``rule``) and beside HNB's bars (``compared``)."""
         self.size = self.size if size is None else size
         self.rule, self.compared = rule or self.rule, compared or self.compared
+        self._announce()
+
+    def show_all_rules(self, all_rules: bool) -> None:
+        self.all_rules = all_rules
         self._announce()
 
     def move_cursor(self, seen: int) -> None:

@@ -128,6 +128,7 @@ class DatasetsPage(Page):
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
+        self.model.show_all_rules(not presenting)
         self.accuracy_view.set_presenting(presenting)
         self.draw_view.set_presenting(presenting)
         self._hint.setVisible(presenting)

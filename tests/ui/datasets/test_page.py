@@ -192,7 +192,9 @@ def test_the_presenter_needs_only_keys(opened, settle, qtbot):
     assert [each.title for each in opened.findChildren(Exporter) if each.visible] == [
         opened.accuracy_view.chart.chart.title
     ]
-    press(Key.Key_Left, Key.Key_Up, Key.Key_M)
+    assert [line.name for line in opened.accuracy_view.chart.chart.series] == ["HNB", "Voting", "One row"]
+    press(Key.Key_Left, Key.Key_Up, Key.Key_M, Key.Key_A)
+    assert len(opened.accuracy_view.chart.chart.series) == 5
     assert (model.size, model.result.options.wrong_share, model.result.options.recipe.model) == (
         2,
         0.05,
