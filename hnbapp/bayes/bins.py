@@ -1,6 +1,7 @@
 """Turning measurements into bin numbers, and the paper's equal-width bins."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol, Self
 
 import numpy as np
@@ -43,12 +44,18 @@ class EqualWidthBins:
         """``[feature, count + 1]``."""
         return np.linspace(self.low, self.high, self.count + 1, axis=1)
 
-    def encode(self, rows: Floats) -> Ints:
+    @cached_property
+    def _spans(self) -> Floats:
         # A constant feature has no width, so all its values count as missing.
-        span = np.where(self.high > self.low, self.high - self.low, np.nan)
+        return np.where(self.high > self.low, self.high - self.low, np.nan)[:, None]
+
+    def encode(self, rows: Floats) -> Ints:
+        # numpy is quick along long rows, so each feature's values are laid side by side.
+        position = rows.T.astype(np.result_type(rows, self._spans), order="C")
+        position -= self.low[:, None]
         # Multiplying first keeps a whole number that lies on an edge in the bin to its right.
-        position = rows - self.low
         position *= self.count
-        position /= span
-        np.clip(position, 0, self.count - 1, out=position)
-        return np.fmax(position, MISSING, out=position).astype(np.int16)
+        position /= self._spans
+        position.clip(0, self.count - 1, out=position)
+        position[np.isnan(position)] = MISSING
+        return position.astype(np.int16).T

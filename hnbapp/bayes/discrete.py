@@ -74,8 +74,8 @@ class DiscreteNaiveBayes:
     def set_log_likelihood(self, rows: Floats) -> Floats:
         """The sum of ``log_likelihood`` over the rows, from their histogram alone."""
         histogram = self.counts.histogram(rows)
-        filled = histogram > 0
-        return histogram[filled] @ self._log_table[filled]
+        filled = histogram.nonzero()[0]
+        return histogram[filled].astype(float) @ self._log_table.take(filled, axis=0)
 
     def bin_probabilities(self, feature: int) -> Floats:
         """p(bin | class) for one feature, ``[bin, class]``."""

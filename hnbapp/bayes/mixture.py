@@ -11,8 +11,8 @@ COMPONENTS = 32
 _ROWS_PER_COMPONENT = 10
 _MOST_ROWS = 8000
 _PIECE_VALUES = 100_000
-# float32 exp is slow where it underflows, and such terms add nothing.
-_NEGLIGIBLE = -60.0
+# float32 holds exp of -87 to 88. Each class's highest peak is moved near the top of that range.
+_PEAK, _LEAST_SUM = 80.0, 1e-30
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,12 @@ class MixtureBank:
         components = max(len(mixture.weights) for mixture in mixtures)
         table = np.zeros((components, len(mixtures), 2 * len(self._centre) + 1), np.float32)
         table[..., -1] = -1e30
+        self._shifts = np.zeros(len(mixtures))
         for index, mixture in enumerate(mixtures):
             means, variances = mixture.means - self._centre, mixture.variances
-            constant = (
-                np.log(mixture.weights) - (np.log(2 * np.pi * variances) + means**2 / variances).sum(1) / 2
-            )
+            peaks = np.log(mixture.weights) - np.log(2 * np.pi * variances).sum(axis=1) / 2
+            self._shifts[index] = _PEAK - peaks.max()
+            constant = peaks + self._shifts[index] - (means**2 / variances).sum(axis=1) / 2
             table[: len(means), index] = np.column_stack([-0.5 / variances, means / variances, constant])
         self._shape = table.shape[:2]
         self._table = table.reshape(-1, table.shape[-1])
@@ -58,12 +59,17 @@ class MixtureBank:
         """log p(row | class), ``[row, class]``."""
         x = (rows - self._centre).T
         powers = np.vstack([x * x, x, np.ones(len(rows))], dtype=np.float32)
-        result = np.empty((self._shape[1], len(rows)))
+        sums = np.empty((self._shape[1], len(rows)), np.float32)
         step = max(32, _PIECE_VALUES // len(self._table))
         for start in range(0, len(rows), step):
-            terms = (self._table @ powers[:, start : start + step]).reshape(*self._shape, -1)
+            terms = self._table @ powers[:, start : start + step]
+            np.exp(terms, out=terms).reshape(*self._shape, -1).sum(axis=0, out=sums[:, start : start + step])
+        result = np.log(np.maximum(sums, _LEAST_SUM))
+        # The few rows that lie very far from some class are summed again, in logs.
+        far = np.flatnonzero(sums.min(axis=0) < _LEAST_SUM)
+        for start in range(0, len(far), step):
+            some = far[start : start + step]
+            terms = (self._table @ powers[:, some]).reshape(*self._shape, -1)
             top = terms.max(axis=0)
-            terms -= top
-            np.exp(np.maximum(terms, _NEGLIGIBLE, out=terms), out=terms)
-            result[:, start : start + step] = np.log(terms.sum(axis=0)) + top
-        return result.T
+            result[:, some] = np.log(np.exp(terms - top).sum(axis=0)) + top
+        return result.T - self._shifts

@@ -1,0 +1,54 @@
+"""hnbapp study: the paper's speaker experiment."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from hnbapp.cli.options import add_json, add_report, add_seed
+from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
+from hnbapp.cli.speech_options import add_preset
+from hnbapp.errors import InputError
+from hnbapp.progress import part
+from hnbapp.report.page import write_html
+from hnbapp.report.study import sheets, study_report
+from hnbapp.speech import published
+from hnbapp.speech.corpus import load_corpus
+from hnbapp.speech.presets import PRESETS
+from hnbapp.speech.study import Study, run_study
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source", nargs="?", type=Path, metavar="DIR", help="a subfolder per speaker, or a class"
+    )
+    parser.add_argument("--sample", action="store_true", help="use the sample class")
+    add_preset(parser)
+    add_seed(parser)
+    add_json(parser)
+    add_report(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.sample == (args.source is not None):
+        raise InputError("Give a folder with a subfolder per speaker, a class file, or --sample.")
+    with progress_line("Studying") as progress:
+        corpus = load_corpus(args.source, part(progress, 0, 0.2))
+        study = run_study(corpus, PRESETS[args.preset], args.seed, part(progress, 0.2, 1))
+    for note in study.notes:
+        warn(note)
+    if args.json:
+        _print_records(study)
+    else:
+        for sheet in sheets(study):
+            print_sheet(sheet)
+    if args.report:
+        write_html(study_report(study, args.source), args.report)
+
+
+def _print_records(study: Study) -> None:
+    for result in study.accuracies:
+        percent = published.PERCENT.get((result.speakers, result.size, result.method))
+        theirs = percent / 100 if percent and result.protocol == "random" else None
+        print_json({"kind": "accuracy", **asdict(result), "published": theirs})
+    for timing in study.timings:
+        print_json({"kind": "test_time" if timing.size else "training_time", **asdict(timing)})

@@ -1,0 +1,134 @@
+"""The speaker study as the paper's Tables IV to VIII, with plots, the published figures beside ours."""
+
+from pathlib import Path
+
+import numpy as np
+
+from hnbapp.report.content import Cell, LineChart, Report, Series, Sheet
+from hnbapp.speech import published
+from hnbapp.speech.evidence import TITLES
+from hnbapp.speech.study import PROTOCOLS, SIZES, Study
+
+PROTOCOL_TITLES = {"random": "random frames", "consecutive": "consecutive frames"}
+_METHODS = ("hnb", "voting", "gmm", "hnb_plus")
+_SIZE = "Set size (frames)"
+_PUBLISHED = "The published figures are for other speakers (Mandarin, TCC-300), LPC-12 and random frames."
+
+
+def accuracy_chart(study: Study, protocol: str) -> LineChart:
+    most = _counts(study)[-1]
+    series = []
+    for colour, method in enumerate(_METHODS):
+        ours = {size: _percent(study, protocol, most, size, method) for size in SIZES}
+        theirs = {size: published.PERCENT.get((most, size, method)) for size in SIZES if protocol == "random"}
+        for name, values, dashed in (
+            (TITLES[method], ours, False),
+            (f"{TITLES[method]}, paper", theirs, True),
+        ):
+            if points := [(size, value) for size, value in values.items() if value is not None]:
+                x, y = np.array(points).T
+                series.append(Series(name, x, y, colour, dashed=dashed))
+    title = f"{most} speakers, {PROTOCOL_TITLES[protocol]}"
+    return LineChart(title, _SIZE, "Accuracy (%)", series, log_x=True, y_range=(0, 100))
+
+
+def sheets(study: Study) -> list[Sheet]:
+    counts = _counts(study)
+    large = [count for count in counts if count > 15] or counts[-1:]
+    rivals = [method for method in _METHODS if method != "voting" and _has(study, method)]
+    accuracy = [
+        _accuracy_sheet(study, f"Table {number}, {PROTOCOL_TITLES[protocol]}", protocol, speakers, methods)
+        for number, speakers, methods in (("IV", counts, ["hnb", "voting"]), ("V", large, rivals))
+        for protocol in PROTOCOLS
+    ]
+    return [
+        *accuracy,
+        _time_sheet(study, "Table VI: training time (ms)", large, rivals, [None]),
+        _time_sheet(study, "Table VII: time to judge a set (ms)", large, rivals, list(SIZES)),
+        _perfect_sheet(study, large, rivals),
+    ]
+
+
+def study_report(study: Study, source: Path | None) -> Report:
+    """``source`` is None for the sample class."""
+    command = ["study", str(source) if source else "--sample", "--preset", study.preset.key]
+    settings: dict[str, Cell] = {
+        "Speech": str(source or "the sample class"),
+        "Speakers": _counts(study)[-1],
+        "Preset": study.preset.key,
+        "Seed": study.seed,
+    }
+    introduction = (
+        "Random frames, the paper's protocol, draws each set from all over a held-out recording, which flatters "
+        "every method. Consecutive frames is what a listener gets. " + _PUBLISHED
+    )
+    charts = [accuracy_chart(study, protocol) for protocol in PROTOCOLS]
+    parts = [introduction, *study.notes, *charts, *sheets(study)]
+    return Report("Speaker study", [*command, "--seed", str(study.seed)], parts, settings)
+
+
+def _accuracy_sheet(study: Study, title: str, protocol: str, counts: list[int], methods: list[str]) -> Sheet:
+    compared = [m for m in methods if protocol == "random" and m != "hnb_plus"]
+    rows: list[list[Cell]] = []
+    for count in counts:
+        for size in SIZES:
+            ours = [_percent(study, protocol, count, size, method) for method in methods]
+            if ours[0] is not None:
+                rows.append(
+                    [count, size, *ours, *(published.PERCENT.get((count, size, m)) for m in compared)]
+                )
+    columns = [
+        "Speakers",
+        "Frames",
+        *(TITLES[m] for m in methods),
+        *(f"{TITLES[m]}, paper" for m in compared),
+    ]
+    return Sheet(f"{title}: accuracy (%)", columns, rows, ".1f", _PUBLISHED if compared else "")
+
+
+def _time_sheet(
+    study: Study, title: str, counts: list[int], methods: list[str], sizes: list[int | None]
+) -> Sheet:
+    rows: list[list[Cell]] = []
+    for count in counts:
+        for size in sizes:
+            times = {method: _milliseconds(study, count, method, size) for method in methods}
+            speedups = [times["gmm"] / times["hnb"], published.SPEEDUP.get((count, size))]
+            rows.append([count, size or "all", *times.values(), *speedups])
+    columns = ["Speakers", "Frames", *(TITLES[m] for m in methods), "GMM ÷ HNB", "GMM ÷ HNB, paper"]
+    return Sheet(title, columns, rows, ".2f", "Feature extraction is not counted.")
+
+
+def _perfect_sheet(study: Study, counts: list[int], methods: list[str]) -> Sheet:
+    rows: list[list[Cell]] = []
+    for protocol in PROTOCOLS:
+        for count in counts:
+            for method in methods:
+                size = next((s for s in SIZES if _percent(study, protocol, count, s, method) == 100), None)
+                theirs = published.FRAMES_TO_PERFECT.get((count, method)) if protocol == "random" else None
+                time = _milliseconds(study, count, method, size) if size else None
+                rows.append(
+                    [PROTOCOL_TITLES[protocol], count, TITLES[method], size or "not reached", theirs, time]
+                )
+    columns = ["Protocol", "Speakers", "Method", "Frames", "Frames, paper", "Time (ms)"]
+    return Sheet("Table VIII: frames to perfect accuracy", columns, rows, ".2f")
+
+
+def _counts(study: Study) -> list[int]:
+    return sorted({result.speakers for result in study.accuracies})
+
+
+def _has(study: Study, method: str) -> bool:
+    return any(result.method == method for result in study.accuracies)
+
+
+def _percent(study: Study, protocol: str, speakers: int, size: int, method: str) -> float | None:
+    key = (protocol, speakers, size, method)
+    found = (r for r in study.accuracies if (r.protocol, r.speakers, r.size, r.method) == key)
+    return next((100 * result.accuracy for result in found), None)
+
+
+def _milliseconds(study: Study, speakers: int, method: str, size: int | None) -> float:
+    return next(
+        1000 * t.seconds for t in study.timings if (t.speakers, t.method, t.size) == (speakers, method, size)
+    )
