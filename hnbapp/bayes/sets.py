@@ -16,7 +16,8 @@ _TIE = 1e-7
 _LEAST_SAFE_TERM = -1e3
 _EXP_RANGE = 700.0
 _LEAST_PIECE_ROWS = 32
-_SCORES_AT_ONCE = 60_000
+# Few enough that the scores of all the sets in a piece stay in the processor's cache.
+_SCORES_AT_ONCE = 15_000
 
 
 class Runs:

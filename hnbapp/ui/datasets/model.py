@@ -1,6 +1,5 @@
 """The Datasets tab's state. Callers say what they want; what is missing is made in the background."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -21,7 +20,7 @@ from hnbapp.tables.reader import Reading, read_table
 from hnbapp.tables.roles import Role
 from hnbapp.tables.samples import PREFIX, open_table
 from hnbapp.tables.table import Table
-from hnbapp.ui.tasks import Worker
+from hnbapp.ui.datasets.jobs import Job, Jobs
 from hnbapp.ui.wording import letter
 
 View = Literal["table", "accuracy", "draw", "classify"]
@@ -36,16 +35,6 @@ class Setup:
     options: Options = field(default_factory=Options)
 
 
-@dataclass(frozen=True)
-class _Job:
-    name: str
-    inputs: tuple[object, ...]
-    """The job must be done again if any of these is replaced."""
-    label: str
-    work: Callable[[Progress], Any]
-    keep: Callable[[Any], None]
-
-
 class DatasetsModel(QObject):
     changed = Signal()
     """Anything but the cursor has changed. ``busy`` says whether more is to come."""
@@ -56,9 +45,10 @@ class DatasetsModel(QObject):
 
     def __init__(self, undo_stack: QUndoStack, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.worker = Worker(self)
-        self.worker.failed.connect(self._give_up)
-        self.worker.cancelled.connect(self._give_up)
+        self._jobs = Jobs(self)
+        self._jobs.finished.connect(self._advance)
+        self._jobs.stopped.connect(self._give_up)
+        self.worker = self._jobs.worker
         self.setup, self.reading = Setup(), Reading()
         self.preview: Preview | None = None
         self.result: Evaluation | None = None
@@ -85,8 +75,6 @@ class DatasetsModel(QObject):
         self._query_path: Path | None = None
         self._draw_request: tuple[int, int | None] = (0, None)
         self._wanted: set[str] = set()
-        self._done: dict[str, tuple[object, ...]] = {}
-        self._running: _Job | None = None
 
     @property
     def busy(self) -> bool:
@@ -154,6 +142,7 @@ class DatasetsModel(QObject):
 
     def open_query(self, path: Path) -> None:
         self._query_path = path
+        self._jobs.done.pop("query", None)
         self.show("classify")
 
     def set_query_group(self, column: int | None) -> None:
@@ -197,42 +186,35 @@ class DatasetsModel(QObject):
         self._wanted |= {"draw": {"drawn"}, "classify": {"classification"}}.get(self.view, set())
         self._advance()
 
-    def _jobs(self) -> list[_Job]:
+    def _wanted_jobs(self) -> list[Job]:
         """All that is wanted, in the order in which it can be done."""
         if self._opening:
             return [
-                _Job("table", (self._opening,), "Reading", partial(_read, *self._opening), self._keep_table)
+                Job("table", (self._opening,), "Reading", partial(_read, *self._opening), self._keep_table)
             ]
         if not self.preview:
             return []
         table, roles, data, options = self.preview.table, self.setup.roles, self.data, self.options
-        jobs = [_Job("preview", (roles,), "Checking", lambda _: preview(table, roles), self._keep_preview)]
+        jobs = [Job("preview", (roles,), "Checking", lambda _: preview(table, roles), self._keep_preview)]
         if path := self._query_path:
-            jobs.append(_Job("query", (path,), "Reading", partial(read_table, path, None), self._keep_query))
+            jobs.append(Job("query", (path,), "Reading", partial(read_table, path, None), self._keep_query))
         if data and "drawn" in self._wanted:
             number, truth = self._draw_request
             work = partial(
                 draw_set, data, options, number, truth if truth in range(len(data.classes)) else None
             )
-            jobs.append(_Job("drawn", (data, options, self._draw_request), "Drawing", work, self._keep_drawn))
+            jobs.append(Job("drawn", (data, options, self._draw_request), "Drawing", work, self._keep_drawn))
         if data and self.query and "classification" in self._wanted:
             inputs = (data, options.recipe, self.query, self.query_group)
             keep = partial(setattr, self, "classification")
-            jobs.append(_Job("classification", inputs, "Classifying", partial(classify, *inputs), keep))
+            jobs.append(Job("classification", inputs, "Classifying", partial(classify, *inputs), keep))
         if data and "result" in self._wanted:
             run = partial(evaluate, data, options)
-            jobs.append(_Job("result", (data, options), "Cross-validating", run, self._keep_result))
+            jobs.append(Job("result", (data, options), "Cross-validating", run, self._keep_result))
         return jobs
 
     def _advance(self) -> None:
-        job = next((job for job in self._jobs() if not _same(self._done.get(job.name), job.inputs)), None)
-        if job and not (self._running and _same(self._running.inputs, job.inputs)):
-            self._running = job
-            self.worker.start(job.label, job.work, partial(self._finish, job))
-        elif not job and self._running:
-            # Undo has brought back what was already worked out.
-            self._running = None
-            self.worker.cancel()
+        self._jobs.pursue(self._wanted_jobs())
         self._announce()
 
     def _announce(self) -> None:
@@ -243,24 +225,14 @@ class DatasetsModel(QObject):
             self.compared = "voting"
         self.changed.emit()
 
-    def _finish(self, job: _Job, outcome: object) -> None:
-        self._running = None
-        job.keep(outcome)
-        if job.name not in ("table", "query"):
-            self._done[job.name] = job.inputs
-        self._advance()
-
-    def _give_up(self, error: str = "") -> None:
+    def _give_up(self, job: str, error: str) -> None:
         """After a failure, carry on with the other jobs; after Cancel, with none."""
-        job, self._running = self._running, None
-        if job is None:
-            return
         unread = self._opening[0] if self._opening else ""
         self._opening = self._query_path = None
-        self._wanted = self._wanted - {job.name} if error and not unread else set()
-        if job.name in ("drawn", "classification"):
-            setattr(self, job.name, None)
-            self._done.pop(job.name, None)
+        self._wanted = self._wanted - {job} if error and not unread else set()
+        if job in ("drawn", "classification"):
+            setattr(self, job, None)
+            self._jobs.done.pop(job, None)
         if error:
             self._advance()
         self.error, self.unread_source = error, unread
@@ -271,7 +243,7 @@ class DatasetsModel(QObject):
         fresh = Options(repeats=usual_repeats(self.preview.table))
         self.setup = Setup(roles, replace(fresh, **self._early_changes))
         self._opening = self.result = self.drawn = self.query = self.classification = None
-        self._done = {"preview": (roles,)}
+        self._jobs.done = {"preview": (roles,)}
         self._undo_stack.clear()
         self.opened.emit(self.preview.table.source)
 
@@ -286,7 +258,7 @@ class DatasetsModel(QObject):
         self.result = result
 
     def _keep_drawn(self, drawn: DrawnSet) -> None:
-        is_new = self.drawn is None or self._done["drawn"][2] is not self._draw_request
+        is_new = self.drawn is None or self._jobs.done["drawn"][2] is not self._draw_request
         self.drawn = drawn
         self.cursor = 1 if is_new else min(self.cursor, len(drawn))
         if is_new:
@@ -300,10 +272,6 @@ class DatasetsModel(QObject):
 def _read(source: str, reading: Reading, progress: Progress) -> tuple[Preview, dict[int, Role], Reading]:
     table, roles = open_table(source, reading, progress)
     return preview(table, roles), roles, reading
-
-
-def _same(done: tuple[object, ...] | None, inputs: tuple[object, ...]) -> bool:
-    return done is not None and list(map(id, done)) == list(map(id, inputs))
 
 
 class _Edit(QUndoCommand):
