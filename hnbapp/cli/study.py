@@ -8,13 +8,11 @@ from hnbapp.cli.options import add_json, add_report, add_seed
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
 from hnbapp.cli.speech_options import add_preset
 from hnbapp.errors import InputError
-from hnbapp.progress import part
 from hnbapp.report.page import write_html
 from hnbapp.report.study import sheets, study_report
 from hnbapp.speech import published
-from hnbapp.speech.corpus import load_corpus
 from hnbapp.speech.presets import PRESETS
-from hnbapp.speech.study import Study, run_study
+from hnbapp.speech.study import Study, study_source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +30,7 @@ def run(args: argparse.Namespace) -> None:
     if args.sample == (args.source is not None):
         raise InputError("Give a folder with a subfolder per speaker, a class file, or --sample.")
     with progress_line("Studying") as progress:
-        corpus = load_corpus(args.source, part(progress, 0, 0.2))
-        study = run_study(corpus, PRESETS[args.preset], args.seed, part(progress, 0.2, 1))
+        study = study_source(args.source, PRESETS[args.preset], args.seed, progress)
     for note in study.notes:
         warn(note)
     if args.json:

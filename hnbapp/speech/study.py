@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -16,7 +17,7 @@ from hnbapp.bayes.rules import hnb, voting
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech import protocols
-from hnbapp.speech.corpus import Corpus
+from hnbapp.speech.corpus import Corpus, load_corpus
 from hnbapp.speech.hnb_plus import HnbPlus
 from hnbapp.speech.presets import Preset
 from hnbapp.speech.protocols import Split
@@ -58,6 +59,11 @@ class Study:
     accuracies: list[Accuracy]
     timings: list[Timing]
     notes: list[str]
+
+
+def study_source(source: Path | None, preset: Preset, seed: int, progress: Progress = silent) -> Study:
+    """The study of a folder, a class file, or (None) the sample class."""
+    return run_study(load_corpus(source, part(progress, 0, 0.2)), preset, seed, part(progress, 0.2, 1))
 
 
 def run_study(corpus: Corpus, preset: Preset, seed: int, progress: Progress = silent) -> Study:

@@ -1,6 +1,6 @@
 """What the window asks of each tab, and what it lends them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,6 +49,10 @@ class Page(QWidget):
     def open_path(self, path: Path) -> None:
         """Open a file; a problem with it is shown in place."""
         raise NotImplementedError
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        """Open files that were dropped together."""
+        self.open_path(paths[0])
 
     def save_as(self) -> None:
         """File > Save as: ask for a name and write the tab's document or result."""

@@ -32,14 +32,16 @@ class Worker(QObject):
     busy_changed = Signal(bool)
     failed = Signal(str)
     cancelled = Signal()
-    _ended = Signal(object, object, object)
+    ended = Signal()
+    """After a task was done, failed or cancelled, and that has been handled."""
+    _returned = Signal(object, object, object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._task: _Task | None = None
         self._threads: list[threading.Thread] = []
         self._closed = False
-        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
@@ -64,10 +66,16 @@ class Worker(QObject):
 
     def cancel(self) -> None:
         if self._task:
+            self.drop()
+            self.cancelled.emit()
+            self.ended.emit()
+
+    def drop(self) -> None:
+        """Quietly give up a task whose result is no longer wanted."""
+        if self._task:
             self._task.stop.set()
             self._task = None
             self.busy_changed.emit(False)
-            self.cancelled.emit()
 
     def shut_down(self) -> None:
         """Cancel, wait for the threads, and take no more work."""
@@ -78,9 +86,9 @@ class Worker(QObject):
 
     def _run(self, task: _Task, work: Callable[[Progress], object]) -> None:
         try:
-            self._ended.emit(task, [work(task.progress)], None)
+            self._returned.emit(task, [work(task.progress)], None)
         except Exception as error:
-            self._ended.emit(task, [None], error)
+            self._returned.emit(task, [None], error)
 
     def _deliver(self, task: _Task, boxed: list[object], error: Exception | None) -> None:
         if task is self._task:
@@ -90,5 +98,6 @@ class Worker(QObject):
                 task.on_done(boxed[0])
             elif isinstance(error, HnbError):
                 self.failed.emit(str(error))
+            self.ended.emit()
         if error is not None and not isinstance(error, HnbError):
             raise error

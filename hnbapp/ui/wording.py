@@ -15,6 +15,11 @@ def percent(share: float) -> str:
     return ">99" if 0.995 <= share < 1 else f"{100 * share:.0f}"
 
 
+def signed(value: float, decimals: int) -> str:
+    """With a plus or a true minus sign."""
+    return f"{value:+z.{decimals}f}".replace("-", "−")
+
+
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML, so make it HTML that shows ``text`` as it is."""
     return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>"

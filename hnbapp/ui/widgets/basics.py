@@ -12,9 +12,11 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QVBoxLayout,
     QWidget,
 )
@@ -60,6 +62,20 @@ def button(text: str, on_click: Callable[[], object], role: str = "", *, tip: st
     return result
 
 
+def menu_button(text: str, menu: QMenu) -> QPushButton:
+    result = button(text, lambda: None, "menu")
+    result.setMenu(menu)
+    return result
+
+
+def slider(name: str, least: int, most: int, on_change: Callable[[int], object]) -> QSlider:
+    result = QSlider(Qt.Orientation.Horizontal, minimum=least, maximum=most)
+    result.setAccessibleName(name)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.valueChanged.connect(on_change)
+    return result
+
+
 def check_box(text: str, on_click: Callable[[bool], object], *, tip: str = "") -> QCheckBox:
     """``on_click`` hears the user, not ``setChecked``."""
     result = QCheckBox(text)
@@ -75,6 +91,7 @@ class Choice(QComboBox):
     def __init__(self, name: str, options: Mapping[str, str], on_choice: Callable[[str], object]) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolTip(tooltip(name))
         self.set_options(options)
         self.activated.connect(lambda: on_choice(self.key))

@@ -30,6 +30,8 @@ class EvidenceBars(QWidget):
         self.standing: Floats = np.zeros(0)
         self.rows: list[int] = []
         self.scale = 1.0
+        self.faded = False
+        """Set while the bars answer the wrong question, as for a stranger."""
         self.name_width = 0
         self.setMinimumSize(260, 100)
 
@@ -95,8 +97,8 @@ class EvidenceBars(QWidget):
             track = box.adjusted(0, inset, -number_width, -inset)
             painter.fillRect(track, colours.well)
             track.setWidth(track.width() * share)
-            painter.fillRect(track, colour)
-            leads = bool(has_leader and share == top)
+            painter.fillRect(track, theme.blend(colour, colours.well, 0.65 * self.faded))
+            leads = bool(has_leader and share == top and not self.faded)
             painter.setFont(fonts[leads])
             painter.setPen(colours.text if leads else colours.muted)
             painter.drawText(box, _RIGHT, "–" if shares is None else percent(share))

@@ -27,7 +27,7 @@ class Exporter(QObject):
             ("Copy picture", lambda: QApplication.clipboard().setImage(self.image())),
             ("Save as PNG…", lambda: self._ask(".png", self.save_png)),
             ("Save as SVG…", lambda: self._ask(".svg", self.save_svg)),
-            ("Copy numbers", lambda: QApplication.clipboard().setText(csv_text(numbers(), delimiter="\t"))),
+            ("Copy numbers", self.copy_numbers),
             ("Save numbers as CSV…", lambda: self._ask(".csv", self.save_csv)),
         ]
         self.actions: list[QAction] = []
@@ -66,6 +66,9 @@ class Exporter(QObject):
         generator.setResolution(self._widget.logicalDpiX())
         self._draw(generator)
         _write(buffer, path)
+
+    def copy_numbers(self) -> None:
+        QApplication.clipboard().setText(csv_text(self.numbers(), delimiter="\t"))
 
     def save_csv(self, path: Path) -> None:
         write_csv(self.numbers(), path)

@@ -1,0 +1,33 @@
+"""Who spoke when, from a run's sure verdicts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hnbapp.speech.framing import FRAMES_PER_SECOND
+from hnbapp.speech.run import Run
+from hnbapp.speech.verdict import NOBODY
+
+_LONGEST_PAUSE_FRAMES = 150
+
+
+@dataclass(frozen=True)
+class Turn:
+    speaker: int
+    start: float
+    end: float
+    """Seconds into the run."""
+
+
+def turns(run: Run, cursor: int) -> list[Turn]:
+    if not cursor or run.shuffled:
+        return []
+    verdicts, positions = run.verdicts.between(0, cursor), run.positions.between(0, cursor)
+    sure = verdicts["sure_at"] > 0
+    speakers, positions = np.where(verdicts["stranger"], NOBODY, verdicts["leader"])[sure], positions[sure]
+    cuts = 1 + np.flatnonzero((np.diff(speakers) != 0) | (np.diff(positions) > _LONGEST_PAUSE_FRAMES))
+    return [
+        Turn(int(who[0]), int(when[0]) / FRAMES_PER_SECOND, int(when[-1] + 1) / FRAMES_PER_SECOND)
+        for who, when in zip(np.split(speakers, cuts), np.split(positions, cuts), strict=True)
+        if len(who)
+    ]

@@ -1,0 +1,46 @@
+"""Starting the application."""
+
+import signal
+import sys
+from pathlib import Path
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from hnbapp.resources import ASSETS
+from hnbapp.ui.crash import CrashReporter
+from hnbapp.ui.window import Window
+
+# Training shares the interpreter with drawing, and should hand it back soon.
+_SWITCH_SECONDS = 0.001
+
+
+def open_window(path: Path | None = None) -> Window:
+    window = Window()
+    window.show()
+
+    def start() -> None:
+        window.speakers.start()
+        if path:
+            window.open_paths([path])
+
+    QTimer.singleShot(0, window, start)
+    return window
+
+
+def run(path: Path | None) -> None:
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("hnbapp")
+    app.setDesktopFileName("hnbapp")
+    app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Python would otherwise collect Qt's objects on whichever thread it happened to be in.
+    collector = GarbageCollector(interval=1.0)
+    window = open_window(path)
+    CrashReporter(window.notice).install()
+    for interruption in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(interruption, lambda *_: QTimer.singleShot(0, window.close))
+    app.exec()
+    collector.timer.stop()

@@ -1,0 +1,1 @@
+"""Five guided lessons that drive the real tabs."""

@@ -1,0 +1,65 @@
+"""How the evidence is weighed and shown."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QWidget
+
+from hnbapp.speech.evidence import FOLLOW_FRAMES
+from hnbapp.ui.speakers.state import SpeakersState
+from hnbapp.ui.widgets.basics import check_box, column, label, row, slider
+from hnbapp.ui.wording import tooltip
+
+_SENSITIVITY_STEPS = 20
+
+
+class OptionsPanel(QWidget):
+    def __init__(self, state: SpeakersState) -> None:
+        super().__init__()
+        self._state, session = state, state.session
+        self.follow = check_box(
+            "Follow changing speakers",
+            lambda on: session.set_options(follow=on),
+            tip=f"Weigh only the last {FOLLOW_FRAMES} frames, and show who spoke when (F)",
+        )
+        self.raw = check_box(
+            "Raw product", lambda on: session.set_options(raw=on), tip="The bars without calibration (X)"
+        )
+        self.log_odds = check_box("Curves as log-odds", lambda on: state.set_display(log_odds=on), tip="(O)")
+        self.plus = check_box(
+            "Show HNB+",
+            lambda on: state.set_display(plus_shown=on),
+            tip="HNB with a frame model that keeps correlations. It gives the verdict. (H)",
+        )
+        self.sensitivity = slider(
+            "Sensitivity to strangers",
+            0,
+            _SENSITIVITY_STEPS,
+            lambda step: session.set_options(sensitivity=step / _SENSITIVITY_STEPS),
+        )
+        self.sensitivity.setToolTip(tooltip("How readily the verdict is “Nobody enrolled”. Far left: never."))
+        strangers = row(label("off", "muted"), (self.sensitivity, 1), label("strict", "muted"), gap=6)
+        self.setLayout(
+            column(
+                self.follow,
+                self.log_odds,
+                self.raw,
+                self.plus,
+                label("Sensitivity to strangers"),
+                strangers,
+                gap=5,
+            )
+        )
+        for changed in (session.changed, state.view_changed):
+            changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, options = self._state, self._state.session.options
+        honest = state.trainer.preset.honest
+        self.follow.setChecked(options.follow)
+        self.log_odds.setChecked(state.log_odds)
+        self.raw.setChecked(options.raw or not honest)
+        self.plus.setChecked(state.plus_shown and honest)
+        with QSignalBlocker(self.sensitivity):
+            self.sensitivity.setValue(round(options.sensitivity * _SENSITIVITY_STEPS))
+        for control in (self.raw, self.plus, self.sensitivity):
+            control.setEnabled(honest)
