@@ -29,7 +29,7 @@ def classes(voices: dict[str, Voice], size: int, rounds: int) -> list[room.Class
 
 
 def calibration(title: str, groups: list[room.Class], tests: room.Recordings) -> None:
-    everything = defaultdict(list)
+    everything: dict[str, list[float]] = defaultdict(list)
     for size in (20, 100, 300):
         results = defaultdict(list)
         for pupils in groups:

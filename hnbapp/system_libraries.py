@@ -1,4 +1,4 @@
-"""The Linux libraries that the wheels leave out. Standard library only, as run.py uses it before installing."""
+"""The Linux libraries that the wheels leave out. run.py uses this before installing anything."""
 
 import ctypes
 import sys

@@ -76,7 +76,7 @@ def _decode(
     exact = container.format.name not in ("wav", "mp3", "aac", "amr") or (
         container.format.name == "mp3" and bool(stream.start_time)
     )
-    _require_short_enough(name, stated if exact or container.size > stated * _LEAST_RATE else 0)
+    _require_short_enough(name, stated if exact or (container.size or 0) > stated * _LEAST_RATE else 0)
     to_float = av.AudioResampler("fltp", frame_size=_BLOCK_SAMPLES)
     converter, seconds, heard = ToMono16k(rate), 0.0, False
     for frame in _with_end(container.decode(stream)):

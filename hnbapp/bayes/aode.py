@@ -8,9 +8,7 @@ import numpy as np
 
 from hnbapp.arrays import Bools, Floats, Ints
 from hnbapp.bayes.discrete import Counts
-from hnbapp.limits import require_within
-
-MAX_AODE_COUNTS = 10_000_000
+from hnbapp.limits import MAX_AODE_COUNTS, require_within
 
 
 class PairCounts:

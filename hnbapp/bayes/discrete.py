@@ -75,7 +75,8 @@ class DiscreteNaiveBayes:
         """The sum of ``log_likelihood`` over the rows, from their histogram alone."""
         histogram = self.counts.histogram(rows)
         filled = histogram.nonzero()[0]
-        return histogram[filled].astype(float) @ self._log_table.take(filled, axis=0)
+        total: Floats = histogram[filled].astype(float) @ self._log_table.take(filled, axis=0)
+        return total
 
     def bin_probabilities(self, feature: int) -> Floats:
         """p(bin | class) for one feature, ``[bin, class]``."""

@@ -14,10 +14,8 @@ from hnbapp.bayes.gaussian import GaussianNaiveBayes, Moments
 from hnbapp.bayes.model import Answers
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.bayes.table_bins import CategoryBins, CutBins, TableBins
-from hnbapp.limits import require_within
+from hnbapp.limits import MAX_NAIVE_COUNTS, require_within
 from hnbapp.progress import Progress, part, silent, steps
-
-MAX_NAIVE_COUNTS = 10_000_000
 
 _COUNTING_VALUES = 60_000
 _ANSWER_VALUES = 1_000_000

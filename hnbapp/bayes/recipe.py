@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import Self
 
 from hnbapp.errors import InputError
+from hnbapp.limits import MAX_BINS, MAX_SMOOTHING
 
 MODELS = {"naive": "Naive Bayes", "aode": "AODE"}
 BINNINGS = {
@@ -13,8 +14,6 @@ BINNINGS = {
     "mdl": "Entropy (MDL)",
     "gaussian": "Gaussian",
 }
-MAX_BINS = 100
-MAX_SMOOTHING = 1000
 
 # Naive Bayes as in the paper; AODE as it measured best. See docs/methods-sets.md.
 _DEFAULTS = {"naive": ("width", 10, 1.0), "aode": ("frequency", 8, 0.3)}

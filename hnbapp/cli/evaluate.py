@@ -8,10 +8,11 @@ from hnbapp.bayes.rules import RULES
 from hnbapp.cli.options import add_json, add_report, add_seed, whole_number
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
 from hnbapp.cli.table_options import add_table_options, dataset_of, reading_of, recipe_of
+from hnbapp.limits import MAX_SET_SIZES
 from hnbapp.report.evaluation import accuracy_sheet, describe, telling_size
 from hnbapp.report.evaluation_report import evaluation_report
 from hnbapp.report.page import write_html
-from hnbapp.tables.evaluation import MAX_SET_SIZES, Options, evaluate
+from hnbapp.tables.evaluation import Options, evaluate
 from hnbapp.tables.folds import WHOLE_GROUP
 from hnbapp.tables.samples import PREFIX, SAMPLES, open_table
 

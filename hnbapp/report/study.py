@@ -59,11 +59,12 @@ def study_report(study: Study, source: Path | None) -> Report:
         "Seed": study.seed,
     }
     introduction = (
-        "Random frames, the paper's protocol, draws each set from all over a held-out recording, which flatters "
+        "Random frames, the paper's protocol, draws each set from all over a held-out recording, which "
+        "flatters "
         "every method. Consecutive frames is what a listener gets. " + _PUBLISHED
     )
     charts = [accuracy_chart(study, protocol) for protocol in PROTOCOLS]
-    parts = [introduction, *study.notes, *charts, *sheets(study)]
+    parts: list[str | Sheet | LineChart] = [introduction, *study.notes, *charts, *sheets(study)]
     return Report("Speaker study", [*command, "--seed", str(study.seed)], parts, settings)
 
 

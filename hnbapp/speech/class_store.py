@@ -53,7 +53,7 @@ def check_header(path: Path) -> None:
 
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """A connection for one piece of work. None is held in between, so threads and windows can share a file."""
+    """A connection for one piece of work. None is held between, so windows can share a file."""
     with _translated(path), closing(_connect(path, "rw")) as database:
         database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield database
@@ -101,7 +101,7 @@ def _explained(path: Path, code: int) -> HnbError:
         sqlite3.SQLITE_BUSY: "is in use by another window or program. Try again in a moment",
         sqlite3.SQLITE_FULL: "cannot grow, as the disk is full. Free some space, or save the class elsewhere",
         sqlite3.SQLITE_READONLY: "is read-only, or its folder is. Save the class elsewhere",
-        sqlite3.SQLITE_CANTOPEN: "has been moved, or its folder is read-only. Open it again, or save it elsewhere",
+        sqlite3.SQLITE_CANTOPEN: "has moved, or its folder is read-only. Reopen it, or save it elsewhere",
         sqlite3.SQLITE_IOERR: "met a disk error; the disk may be full or unplugged. Save the class elsewhere",
     }
     return (

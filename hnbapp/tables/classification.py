@@ -9,14 +9,12 @@ from hnbapp.bayes.model import posterior
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.bayes.sets import score_groups
 from hnbapp.errors import InputError
-from hnbapp.limits import require_within
+from hnbapp.limits import MAX_POSTERIORS, require_within
 from hnbapp.progress import Progress, part, silent
 from hnbapp.tables.cells import counted, listed, quoted
 from hnbapp.tables.dataset import Dataset, Feature, group_codes, stray_word
 from hnbapp.tables.roles import Role
 from hnbapp.tables.table import Column, Table
-
-MAX_POSTERIORS = 20_000_000
 
 
 @dataclass(frozen=True)

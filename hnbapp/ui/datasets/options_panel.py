@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QSlider, QWidget
 
-from hnbapp.bayes.recipe import BINNINGS, MAX_BINS, MAX_SMOOTHING, MODELS, Recipe
-from hnbapp.tables.evaluation import MAX_REPEATS
+from hnbapp.bayes.recipe import BINNINGS, MODELS, Recipe
+from hnbapp.limits import MAX_BINS, MAX_REPEATS, MAX_SMOOTHING
 from hnbapp.ui.datasets.model import DatasetsModel
 from hnbapp.ui.widgets.basics import Choice, button, column, label, row
 from hnbapp.ui.wording import tooltip

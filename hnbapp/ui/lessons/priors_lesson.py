@@ -43,17 +43,17 @@ PRIORS = Lesson(
             lambda stage: _show(stage, "winner_flips", equal_priors=True),
             lambda stage: (
                 "Each cell of the matrix is one two-class classifier's answer. Bradley-Terry combines them "
-                f"into a posterior.\n\nSuppose we learn that {_name(stage, 2)} is common. We can correct every "
-                "pair and then combine, or combine and then correct. Can the order change the winner?"
+                f"into a posterior.\n\nSuppose we learn that {_name(stage, 2)} is common. We can correct "
+                "every pair and then combine, or combine and then correct. Can the order change the winner?"
             ),
             ("No: Bayes' rule is Bayes' rule", "Yes"),
         ),
         Step(
             lambda stage: _show(stage, "winner_flips"),
             lambda stage: (
-                f"{_flip(stage)}\n\nThe covariant method never has a gap. Now let one class win both its pairs "
-                "clearly, while the other two classes' classifier is extremely sure. Will the covariant "
-                "method pick the undefeated class?"
+                f"{_flip(stage)}\n\nThe covariant method never has a gap. Now let one class win both its "
+                "pairs clearly, while the other two classes' classifier is extremely sure. Will the "
+                "covariant method pick the undefeated class?"
             ),
             ("Yes", "No"),
             lambda stage: int(len(set(_winners(stage, "bradley_terry"))) == 2),

@@ -27,9 +27,9 @@ ONE_AND_MANY = Lesson(
         Step(
             lambda stage: stage.hear("june", PAPER, 0),
             lambda _: (
-                f"There are {len(ENROLLED)} voices, so a guess is right {100 / len(ENROLLED):.0f} % of the time. "
-                "Speech is cut into frames, one every 10 ms.\n\nHow often does naive Bayes name the right "
-                "speaker from a single frame?"
+                f"There are {len(ENROLLED)} voices, so a guess is right {100 / len(ENROLLED):.0f} % of the "
+                "time. Speech is cut into frames, one every 10 ms.\n\nHow often does naive Bayes name the "
+                "right speaker from a single frame?"
             ),
             ("Hardly above a guess", "About half the time", "Nearly always"),
         ),
@@ -81,8 +81,8 @@ AGAINST_A_GMM = Lesson(
             lambda stage: stage.hear("carlo", PAPER, 100),
             lambda stage: (
                 f"After 100 frames: the GMM {_right(stage, 'gmm', 100):.0f} %, HNB "
-                f"{_right(stage, 'hnb', 100):.0f} %. A little more speech buys what the richer model buys, and "
-                "HNB trains by counting once.\n\nThe Study button measures both, with their times."
+                f"{_right(stage, 'hnb', 100):.0f} %. A little more speech buys what the richer model buys, "
+                "and HNB trains by counting once.\n\nThe Study button measures both, with their times."
             ),
             answer=lambda stage: int(
                 _right(stage, "gmm", 100) - _right(stage, "hnb", 100)
@@ -120,10 +120,10 @@ OVERCONFIDENCE = Lesson(
         Step(
             lambda stage: stage.hear("allison", TUNED, 20),
             lambda stage: (
-                f"With equal priors the leader stays, and so does the accuracy: "
+                "With equal priors the leader stays, and so does the accuracy: "
                 f"{stage.record(TUNED, 'hnb', 20, raw=True).percent_right:.0f} % raw, "
-                f"{stage.record(TUNED, 'hnb', 20).percent_right:.0f} % calibrated. But HNB now claims 99 % on "
-                f"only {_certainty(stage, raw=False)}.\n\nPress X to switch between the two."
+                f"{stage.record(TUNED, 'hnb', 20).percent_right:.0f} % calibrated. But HNB now claims 99 % "
+                f"on only {_certainty(stage, raw=False)}.\n\nPress X to switch between the two."
             ),
             answer=lambda stage: int(
                 bool(

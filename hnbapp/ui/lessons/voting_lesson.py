@@ -39,10 +39,10 @@ VOTING = Lesson(
             lambda stage: _run(stage, 2, (1, 2)),
             lambda stage: (
                 f"The vote of two gets {_right(stage, 'voting', 2):.0f} %, against "
-                f"{_right(stage, 'hnb', 1):.0f} % for one row. If one row is right with chance σ, the vote is "
-                "right with σ² + ½ · 2σ(1 − σ) = σ. A vote forgets how sure each row was.\n\nHNB multiplies the "
-                f"likelihoods instead, and gets {_right(stage, 'hnb', 2):.0f} %. How many votes does it take to "
-                "match HNB on five rows?"
+                f"{_right(stage, 'hnb', 1):.0f} % for one row. If one row is right with chance σ, the vote "
+                "is right with σ² + ½ · 2σ(1 − σ) = σ. A vote forgets how sure each row was.\n\nHNB "
+                f"multiplies the likelihoods instead, and gets {_right(stage, 'hnb', 2):.0f} %. How many "
+                "votes does it take to match HNB on five rows?"
             ),
             ("Five or fewer", "More than five"),
             lambda stage: nearest(_right(stage, "voting", 2) - _right(stage, "hnb", 1), 0, 10, 20),
@@ -51,8 +51,9 @@ VOTING = Lesson(
             lambda stage: _run(stage, 5, (1, 2, 3, 5, 7, 10, 15)),
             lambda stage: (
                 f"On five rows HNB gets {_right(stage, 'hnb', 5):.1f} % and voting "
-                f"{_right(stage, 'voting', 5):.1f} %; ten votes get {_right(stage, 'voting', 10):.1f} %. Voting "
-                "improves too, but pays for it in rows.\n\nPress D to draw a set and watch both, row by row."
+                f"{_right(stage, 'voting', 5):.1f} %; ten votes get {_right(stage, 'voting', 10):.1f} %. "
+                "Voting improves too, but pays for it in rows.\n\nPress D to draw a set and watch both, row "
+                "by row."
             ),
             answer=lambda stage: int(_right(stage, "voting", 5) < _right(stage, "hnb", 5)),
         ),

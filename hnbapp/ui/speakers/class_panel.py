@@ -84,10 +84,13 @@ class ClassPanel(QWidget):
             )
             return
         question = f"Overwrite every recording in {path.name}? This cannot be undone."
-        # The question may outlast the class that it is about.
-        self._notice.say(
-            question, "warning", ("Forget everyone", lambda: editor.path == path and editor.forget_everyone())
-        )
+
+        def forget() -> None:
+            # The question may outlast the class that it is about.
+            if editor.path == path:
+                editor.forget_everyone()
+
+        self._notice.say(question, "warning", ("Forget everyone", forget))
 
     def _action(self, text: str, act: Callable[[Speaker], object]) -> QAction:
         action = QAction(text, self.list, shortcutContext=Qt.ShortcutContext.WidgetShortcut)

@@ -14,12 +14,12 @@ from hnbapp.ui.widgets.files import ask_open_many
 from hnbapp.ui.widgets.notice import Notice
 
 PASSAGE = (
-    "On Thursday morning a young zoologist cycled along the river, with a box of fresh peaches and a very old "
-    "map. She was looking for a shy blue heron that nobody had photographed. The path grew narrow, the wind "
-    "rose, and five noisy geese blocked the bridge. Should she turn back, or join them? She measured her "
-    "chances, offered each goose a crumb, and walked on. Just beyond the mill, among the yellow rushes, "
-    "something tall and grey stood perfectly still. It was only a fence post; but the heron, she noticed with "
-    "pleasure, was sitting on top of it."
+    "On Thursday morning a young zoologist cycled along the river, with a box of fresh peaches and a very "
+    "old map. She was looking for a shy blue heron that nobody had photographed. The path grew narrow, the "
+    "wind rose, and five noisy geese blocked the bridge. Should she turn back, or join them? She measured "
+    "her chances, offered each goose a crumb, and walked on. Just beyond the mill, among the yellow rushes, "
+    "something tall and grey stood perfectly still. It was only a fence post; but the heron, she noticed "
+    "with pleasure, was sitting on top of it."
 )
 _STEPS_PER_SECOND = 10
 

@@ -27,7 +27,10 @@ SHORTCUTS = (
     ("E", "Enrol a speaker"),
     ("F2, Delete", "Rename or remove the chosen speaker"),
 )
-HINT = "Space listen    P sample    R reset    K replay    ← → step    T preset    X raw    F follow    Esc leave"
+HINT = (
+    "Space listen     P sample     R reset     K replay     ← → step     T preset     X raw     F follow     "
+    "Esc leave"
+)
 _NOISE_DB = 10.0
 
 

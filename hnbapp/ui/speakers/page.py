@@ -53,7 +53,7 @@ class SpeakersPage(Page):
         Keys(self, state, self._press_space, lambda: self.enrol_view.begin(""))
         for changed in (state.view_changed, state.session.changed, state.editor.changed):
             changed.connect(self._refresh)
-        state.editor.opened.connect(lambda: state.editor.path and self.file_used.emit(state.editor.path))
+        state.editor.opened.connect(self._announce_file)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refresh()
 
@@ -143,7 +143,15 @@ class SpeakersPage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         # The microphone is never left open behind another tab.
         if not event.spontaneous():
-            QTimer.singleShot(0, self, lambda: self.isVisible() or self.state.stop_sound())
+            QTimer.singleShot(0, self, self._stop_if_hidden)
+
+    def _stop_if_hidden(self) -> None:
+        if not self.isVisible():
+            self.state.stop_sound()
+
+    def _announce_file(self) -> None:
+        if self.state.editor.path:
+            self.file_used.emit(self.state.editor.path)
 
     def _press_space(self) -> None:
         (self.enrol_view.toggle_recording if self.state.view == "enrol" else self.state.toggle_listening)()

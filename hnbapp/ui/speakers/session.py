@@ -152,7 +152,7 @@ class Session(QObject):
         self.began.emit()
 
     def _rebuild(self) -> None:
-        """Send what was heard through the path again. The old run stays on show until the new one is ready."""
+        """Send what was heard through the path again. The old run shows until the new one is ready."""
         self.worker.drop()
         if (trained := self._trainer.trained) is None:
             self._adopt(None, [], 0)

@@ -41,7 +41,7 @@ class Spectrogram(Canvas):
         colours = theme.current()
         shades = pg.ColorMap([0, 0.6, 1], [QColor(c) for c in (colours.well, colours.accent, colours.text)])
         self._image.setLookupTable(shades.getLookupTable(nPts=256, alpha=False))
-        marks = [QColor(colour).getRgb()[:3] for colour in (colours.card, colours.good)]
+        marks = [pg.colorTuple(QColor(colour))[:3] for colour in (colours.card, colours.good)]
         self._kept.setLookupTable(np.repeat(np.array(marks, np.uint8), 128, axis=0))
         self._cursor.setPen(self.pen(colours.danger, 1.5))
 

@@ -19,8 +19,8 @@ from hnbapp.ui.widgets.sheet_view import SheetView
 from hnbapp.ui.widgets.task_bar import TaskBar
 
 _ADVICE = (
-    "Huang and Hsu's Tables IV to VIII: accuracy by speakers and set size, training and test time, and the frames "
-    "needed for perfect accuracy. Run it on this class, or on a folder with a subfolder per speaker."
+    "Huang and Hsu's Tables IV to VIII: accuracy by speakers and set size, training and test time, and the "
+    "frames needed for perfect accuracy. Run it on this class, or on a folder with a subfolder per speaker."
 )
 
 

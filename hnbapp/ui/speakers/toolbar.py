@@ -23,9 +23,8 @@ class Toolbar(QWidget):
         self._state = state
         self.listen = button("Listen", state.toggle_listening, "primary", tip="Start or stop (Space)")
         self.listen.setMinimumWidth(76)
-        self.sample = QToolButton(
-            text="Play a sample", popupMode=QToolButton.ToolButtonPopupMode.MenuButtonPopup
-        )
+        self.sample = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.MenuButtonPopup)
+        self.sample.setText("Play a sample")
         self.sample.setProperty("role", "split")
         self.sample.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.sample.setToolTip(tooltip("Each click plays the next sample voice (P)"))

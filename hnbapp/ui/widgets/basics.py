@@ -69,7 +69,8 @@ def menu_button(text: str, menu: QMenu) -> QPushButton:
 
 
 def slider(name: str, least: int, most: int, on_change: Callable[[int], object]) -> QSlider:
-    result = QSlider(Qt.Orientation.Horizontal, minimum=least, maximum=most)
+    result = QSlider(Qt.Orientation.Horizontal)
+    result.setRange(least, most)
     result.setAccessibleName(name)
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     result.valueChanged.connect(on_change)

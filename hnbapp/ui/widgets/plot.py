@@ -38,6 +38,8 @@ class Axes(pg.PlotItem):
             axis.setTextPen(colours.muted)
             axis.setStyle(tickFont=font, maxTickLevel=0, tickAlpha=45, hideOverlappingLabels=False)
             axis.setLabel(escape(title), color=colours.muted, **{"font-size": f"{font.pixelSize()}px"})
+            # pyqtgraph centres a title only when its axis is resized.
+            axis.resizeEvent()
         self.getAxis("bottom").setHeight(2 * QFontMetrics(font).height() + 8)
 
     def show_grid(self, *, x: bool = False) -> None:
