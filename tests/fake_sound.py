@@ -1,0 +1,164 @@
+"""A stand-in for the sounddevice module, with microphones that a test speaks into.
+
+sound = FakeSound(monkeypatch, Input("USB", rate=44_100, channels=2, live_channel=1))
+...start listening...
+sound.speak(samples)
+"""
+
+import sys
+import threading
+from dataclasses import dataclass
+from types import SimpleNamespace
+
+import numpy as np
+import soxr
+
+from hnbapp.audio import RATE
+
+
+@dataclass
+class Input:
+    name: str = "Built-in microphone"
+    rate: float = 48_000
+    channels: int = 1
+    live_channel: int | None = None
+    """The only channel that carries sound; None for all of them."""
+    busy: bool = False
+    mono_only: bool = False
+    api: int = 0
+
+
+class PortAudioError(Exception):
+    pass
+
+
+def without_portaudio(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sounddevice", None)
+
+
+class FakeSound:
+    """With no ``inputs`` there is one microphone; the first is the default. ``inputs.clear()`` leaves none."""
+
+    PortAudioError = PortAudioError
+
+    def __init__(self, monkeypatch, *inputs):
+        self.inputs = list(inputs) or [Input()]
+        self.apis = ["ALSA"]
+        self.has_output = True
+        self.streams, self.outputs = [], []
+        self.on_start = None
+        """Called when an input stream starts, for code that listens on the test's own thread."""
+        self._initialized = 1
+        self._listening, self._running = threading.Event(), threading.Event()
+        self._running.set()
+        monkeypatch.setitem(sys.modules, "sounddevice", self)
+
+    # What a test does.
+
+    @property
+    def stream(self):
+        """The open input stream, once there is one."""
+        assert self._listening.wait(3), "nothing is listening"
+        return self.streams[-1]
+
+    @property
+    def listening(self):
+        return self._listening.is_set()
+
+    def speak(self, samples, *, overflow=False):
+        """Deliver 16 kHz mono samples all at once, at the device's rate and on its channels."""
+        stream = self.stream
+        device = stream.device
+        mono = samples if device.rate == RATE else soxr.resample(samples, RATE, device.rate)
+        sound = np.zeros((len(mono), stream.channels), np.float32)
+        live = (
+            slice(None)
+            if device.live_channel is None
+            else slice(device.live_channel, device.live_channel + 1)
+        )
+        sound[:, live] = mono[:, None]
+        for start in range(0, len(sound), 1000):
+            block = sound[start : start + 1000]
+            stream.callback(block, len(block), None, SimpleNamespace(input_overflow=overflow and not start))
+            block.fill(0.5)  # PortAudio reuses its buffer.
+
+    def overflow(self):
+        self.speak(np.zeros(160, np.float32), overflow=True)
+
+    def unplug(self):
+        stream = self.stream
+        self.inputs.remove(stream.device)
+        stream.finished_callback()
+
+    def freeze(self):
+        """Opening, closing and rescanning hang until ``thaw``, which the test must call."""
+        self._running.clear()
+
+    def thaw(self):
+        self._running.set()
+
+    # What the app calls.
+
+    @property
+    def default(self):
+        return SimpleNamespace(device=(0 if self.inputs else -1, len(self.inputs)))
+
+    def query_devices(self, kind=None):
+        if kind == "output":
+            if not self.has_output:
+                raise PortAudioError("Error querying device -1")
+            return {"default_samplerate": 48_000}
+        return [
+            {"index": index, "name": each.name, "default_samplerate": each.rate,
+             "max_input_channels": each.channels, "hostapi": each.api}
+            for index, each in enumerate([*self.inputs, Input("Loudspeaker", channels=0)])
+        ]  # fmt: skip
+
+    def query_hostapis(self):
+        apis = [each.api for each in self.inputs]
+        return [
+            {"name": name, "default_input_device": apis.index(api) if api in apis else -1}
+            for api, name in enumerate(self.apis)
+        ]
+
+    def get_portaudio_version(self):
+        return 0, "PortAudio (fake)"
+
+    def InputStream(self, *, device, samplerate, channels, callback, finished_callback, **_):
+        self._running.wait(10)
+        found = self.inputs[device]
+        if found.busy or samplerate != found.rate or channels > (1 if found.mono_only else found.channels):
+            raise PortAudioError("Error opening InputStream")
+        stream = SimpleNamespace(
+            device=found,
+            channels=channels,
+            callback=callback,
+            finished_callback=finished_callback,
+            closed=False,
+        )
+
+        def start():
+            self.streams.append(stream)
+            self._listening.set()
+            if self.on_start:
+                self.on_start()
+
+        def close():
+            self._running.wait(10)
+            stream.closed = True
+            if all(each.closed for each in self.streams):
+                self._listening.clear()
+
+        stream.start, stream.close = start, close
+        return stream
+
+    def OutputStream(self, *, callback, **_):
+        stream = SimpleNamespace(callback=callback, closed=False)
+        stream.start = lambda: self.outputs.append(stream)
+        stream.close = lambda: setattr(stream, "closed", True)
+        return stream
+
+    def _initialize(self):
+        self._running.wait(10)
+
+    _terminate = _exit_handler = _initialize
