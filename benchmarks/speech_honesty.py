@@ -90,7 +90,10 @@ def main(corpora: str) -> None:
         calibration(f"{corpus}, 30 speakers", whole, tests)
         for size, rounds in ((1, 1), (3, 2), (10, 3)):
             strangers(f"{corpus}, {size} enrolled", classes(voices, size, rounds), tests)
-        strangers(f"{corpus}, 30 enrolled", whole, tests)
+        nearly_all = [
+            room.Class.of(voices, TUNED, [n for n in voices if n not in out.names]) for out in fives[:6]
+        ]
+        strangers(f"{corpus}, 25 enrolled", nearly_all, tests)
         following(f"{corpus}, follow mode", fives, audio)
 
 

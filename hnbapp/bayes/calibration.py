@@ -13,7 +13,7 @@ from hnbapp.bayes.model import posterior
 _SOFT_LIMIT = 8.0
 _SHIFTS = np.linspace(-1, 1, 21)
 _PRIOR_SD = 0.12
-_EXPONENTS = (0.35, 0.85)
+_EXPONENTS = (0.3, 0.85)
 _BINS = 10
 
 

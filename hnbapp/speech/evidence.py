@@ -11,14 +11,12 @@ from hnbapp.bayes.model import Answers, posterior
 from hnbapp.bayes.recent import RecentRows
 from hnbapp.bayes.rules import RULES, Fold, RowByRow, hnb
 from hnbapp.speech.models import Models
+from hnbapp.speech.temperatures import noise_factor
 from hnbapp.speech.verdict import DEFAULT_SENSITIVITY, Judge, Verdict, familiarity, usual_lead
 
 TITLES = {key: rule.title for key, rule in RULES.items()} | {"gmm": "GMM", "hnb_plus": "HNB+"}
 _FOLLOW_DOUBLINGS = 7
 FOLLOW_FRAMES = 2**_FOLLOW_DOUBLINGS
-USUAL_NOISY_SHARE = 0.3
-# Only HNB+ has heard noise. The others are misled by it, so their temperatures rise with it at these rates.
-_NOISE_CAUTION = {"hnb": 1.75, "gmm": 0.8, "hnb_plus": 0.0}
 
 
 @dataclass(frozen=True)
@@ -99,10 +97,8 @@ class Tally:
         return hnb(Answers(log_likelihood), np.zeros(1), self._folds[key])
 
     def _calibrated(self, sums: dict[str, Floats], weighed: Ints, noisy: Floats) -> dict[str, Floats]:
-        excess = np.maximum(noisy - USUAL_NOISY_SHARE, 0)
         temperatures = self._models.temperatures
         return {
-            key: self.log_prior
-            + temper(total, temperatures[key].at(weighed) * np.exp(_NOISE_CAUTION[key] * excess))
+            key: self.log_prior + temper(total, temperatures[key].at(weighed) * noise_factor(key, noisy))
             for key, total in sums.items()
         }

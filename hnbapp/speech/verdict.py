@@ -56,7 +56,7 @@ def usual_lead(own_lead: Floats, frame_counts: Floats) -> Floats:
     lead, and a larger class brings "anyone" closer to each voice. docs/methods-speech.md has the fit.
     """
     shortness = np.minimum(1000 / frame_counts, 2.5)
-    lead: Floats = 0.85 * own_lead + 0.9 * shortness - 0.42 * np.log(min(len(own_lead), 10)) - 0.85
+    lead: Floats = 0.85 * own_lead + 0.9 * shortness - 0.42 * np.log(min(len(own_lead), 30)) - 0.85
     return lead
 
 

@@ -52,6 +52,8 @@ class Window(QMainWindow):
         self._escape.setEnabled(False)
         self.setWindowTitle("hnbapp")
         self.setAcceptDrops(True)
+        # An explicit minimum also keeps a passing layout from pushing the window off a small screen.
+        self.setMinimumSize(1060, 600)
         self.resize(1280, 720)
 
     def _build(self) -> None:

@@ -41,6 +41,9 @@ class Stage(QObject):
             last()
         return True
 
+    def when_settled(self, last_touch: Callable[[], object]) -> None:
+        self._when_settled = last_touch
+
     def hear(
         self, key: str, preset: Preset, frames: int, *, raw: bool = False, view: View = "evidence"
     ) -> None:
@@ -56,7 +59,7 @@ class Stage(QObject):
         state.set_display(log_odds=False, plus_shown=True)
         state.show(view)
         state.session.play(clip_path(key), CLIPS[key], aloud=False)
-        self._when_settled = lambda: state.replay.go_to(frames)
+        self.when_settled(lambda: state.replay.go_to(frames))
         if (wanted := (preset.key, raw)) not in self._records:
             self.worker.start(
                 "Measuring",

@@ -11,8 +11,8 @@ def _run(stage: Stage, size: int, sizes: tuple[int, ...], *, fresh: bool = False
         model.load_sample("vowels")
     model.set_options(sizes=sizes)
     model.show_all_rules(False)
-    model.select(size=size, rule="hnb")
     model.run()
+    stage.when_settled(lambda: model.select(size=size, rule="hnb"))
 
 
 def _right(stage: Stage, rule: str, size: int) -> float:

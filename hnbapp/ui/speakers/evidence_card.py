@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QLabel, QWidget
 
+from hnbapp.arrays import Ints
 from hnbapp.report.content import Sheet
 from hnbapp.speech.evidence import TITLES
 from hnbapp.speech.run import Run
@@ -17,7 +18,8 @@ from hnbapp.ui.widgets.evidence import EvidenceView
 from hnbapp.ui.widgets.evidence_model import Trace, traces_sheet
 
 _X_LABEL = "Speech (frames)"
-_MOST_POINTS = 100
+_MOST_POINTS = 64
+_EARLY_STEPS = np.unique(np.geomspace(1, 2000, 56).astype(int))
 _LEAST_SPAN = 100
 _FOLLOWED_FRAMES = 1000
 
@@ -50,6 +52,7 @@ class EvidenceCard(QWidget):
         if session.run:
             self.evidence.set_classes(session.names, session.colours)
         self.evidence.set_log_odds(self._state.log_odds)
+        self.evidence.keeps_past_leaders = session.options.follow
         self.turns.setVisible(session.options.follow)
         self.go_back.setVisible(session.what_if != WhatIf())
         self.source.setText(f"From {session.title}" if session.title and not session.anonymous else "")
@@ -66,23 +69,16 @@ class EvidenceCard(QWidget):
         self.detail.setText(text.detail)
         if run is None:
             return
-        first, last = run.first, run.count
-        if run.options.follow:
-            first = max(first, cursor - _FOLLOWED_FRAMES)
-            last = min(last, first + _FOLLOWED_FRAMES)
-        # Points stay on multiples of a power of two, so that the curves do not shimmer as they grow.
-        stride = 2 ** int(np.ceil(np.log2(max(1, (last - first) / _MOST_POINTS))))
+        steps = _plotted_steps(run, cursor)
+        self.evidence.curves.log_steps = not (run.options.follow or run.first or self._state.log_odds)
         verdict = run.verdict(cursor)
         self.evidence.bars.faded = bool(verdict and verdict.stranger and verdict.sure)
-        self.evidence.show_traces(self._traces(run, first, last, stride), cursor, max(last, _LEAST_SPAN))
+        self.evidence.show_traces(self._traces(run, steps), cursor, max(int(steps[-1]), _LEAST_SPAN))
         if run.options.follow:
             self.turns.show_run(run, cursor, session.names, session.colours)
 
-    def _traces(self, run: Run, first: int, last: int, stride: int) -> list[Trace]:
+    def _traces(self, run: Run, steps: Ints) -> list[Trace]:
         cursor = self._state.replay.cursor
-        steps = np.unique(
-            np.r_[first, np.arange(first - first % stride + stride, last, stride), cursor, last]
-        )
         traces = []
         for method in run.methods:
             if method != "hnb_plus" or self._state.plus_shown:
@@ -94,8 +90,21 @@ class EvidenceCard(QWidget):
 
     def _numbers(self) -> Sheet:
         run = self._state.session.run
-        traces = self._traces(run, run.first, run.count, 1) if run else []
+        traces = self._traces(run, np.arange(run.first, run.count + 1)) if run else []
         return traces_sheet(traces, self._state.session.names, _X_LABEL)
+
+
+def _plotted_steps(run: Run, cursor: int) -> Ints:
+    """The frames at which the curves are drawn. They stay put, so that growing curves do not shimmer."""
+    first, last = run.first, run.count
+    if run.options.follow:
+        first = max(first, cursor - _FOLLOWED_FRAMES)
+        last = min(last, first + _FOLLOWED_FRAMES)
+    stride = 2 ** int(np.ceil(np.log2(max(1, (last - first) / _MOST_POINTS))))
+    steps = np.r_[
+        first, _EARLY_STEPS[6 * stride > _EARLY_STEPS], np.arange(first - first % stride, last, stride)
+    ]
+    return np.unique(np.r_[steps[(steps >= first) & (steps < last)], cursor, last])
 
 
 def _ink(text: QLabel, colour: QColor) -> None:

@@ -51,9 +51,15 @@ class SpeakersPage(Page):
         self._build()
         Messages(state, self.notice, self.class_panel.ask_to_save)
         Keys(self, state, self._press_space, lambda: self.enrol_view.begin(""))
-        for changed in (state.view_changed, state.session.changed, state.editor.changed):
+        for changed in (
+            state.view_changed,
+            state.session.changed,
+            state.editor.changed,
+            state.editor.worker.ended,
+        ):
             changed.connect(self._refresh)
         state.editor.opened.connect(self._announce_file)
+        state.trainer.worker.busy_changed.connect(self._refresh)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refresh()
 
@@ -84,13 +90,8 @@ class SpeakersPage(Page):
                 button("Add the sample voices", state.add_sample_voices),
             )
         )
-        self._waiting = card(
-            EmptyState(
-                "Getting to know the voices…",
-                "This takes a moment. If you cancelled it, start it again.",
-                button("Start again", state.trainer.train),
-            )
-        )
+        self._restart = button("Start again", state.trainer.train)
+        self._waiting = card(EmptyState("Getting to know the voices…", "This takes a moment.", self._restart))
         self._views: dict[str, QWidget] = {
             "enrol": card(self.enrol_view, margin=20),
             "check": card(self.check),
@@ -100,6 +101,7 @@ class SpeakersPage(Page):
         for view in (self._waiting, self._empty, self.live, *self._views.values()):
             self._stack.addWidget(view)
         self._hint = ElidedLabel(HINT, "muted")
+        self._hint.setFont(theme.font(1.2))
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         main = column(self.toolbar, self.notice, (self._stack, 1), self._hint)
         self.setLayout(row(self._side, (main, 1), margin=theme.GAP))
@@ -123,6 +125,7 @@ class SpeakersPage(Page):
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
         if presenting:
+            self.notice.clear()
             self.state.show("evidence")
         self.live.set_presenting(presenting)
         self._refresh()
@@ -158,13 +161,14 @@ class SpeakersPage(Page):
 
     def _refresh(self) -> None:
         state = self.state
-        waiting = bool(state.editor.speakers) or state.editor.path is None
+        waiting = bool(state.editor.speakers) or state.editor.path is None or state.editor.busy
         watching = self.live if state.session.run else self._waiting if waiting else self._empty
         front = self._views.get(state.view, watching)
         if front is not self._stack.currentWidget():
             if self.isVisible() and not self._side.isAncestorOf(self.focusWidget()):
                 self.setFocus()
             self._stack.setCurrentWidget(front)
+        self._restart.setVisible(bool(state.editor.speakers) and not state.busy)
         self._side.setVisible(not (self._presenting or self._narrow))
         self.toolbar.setVisible(not self._presenting)
         self._hint.setVisible(self._presenting)

@@ -74,6 +74,8 @@ class SpeakersState(QObject):
 
     def show(self, view: View) -> None:
         if view != self.view:
+            if self.view in ("enrol", "study"):
+                self.told.emit("", "")
             self.take.stop()
             if view not in ("evidence", "why"):
                 self.stop_sound()
@@ -83,9 +85,9 @@ class SpeakersState(QObject):
     def begin_enrolment(self) -> None:
         if self.editor.path is None:
             self.editor.open_own()
-        self.told.emit(self.devices.problem, "warning")
         self.take.clear()
         self.show("enrol")
+        self.told.emit(self.devices.problem, "warning")
 
     def set_display(self, *, log_odds: bool | None = None, plus_shown: bool | None = None) -> None:
         self.log_odds = self.log_odds if log_odds is None else log_odds

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import column
 from hnbapp.ui.widgets.evidence_bars import EvidenceBars
@@ -22,6 +23,8 @@ class EvidenceView(QWidget):
         self.bars, self.curves = EvidenceBars(), EvidenceCurves(x_label)
         self.step_picked = self.curves.step_picked
         self.traces: Sequence[Trace] = []
+        self.keeps_past_leaders = False
+        """Whether a class that led earlier keeps its curve in a crowd."""
         self._leaders: list[int] = []
         self._cursor, self._span = 0, 0
         self.setLayout(column((self.bars, 6), (self.curves, 5), gap=2))
@@ -57,6 +60,9 @@ class EvidenceView(QWidget):
         standing = np.max([np.zeros(count), *answered], axis=0)
         self.bars.traces, self.bars.standing = self.traces, standing
         self.bars.update()
+        if self.keeps_past_leaders:
+            past = [posterior(trace.log_scores).mean(axis=0) for trace in self.traces if len(trace.steps)]
+            standing = standing + np.max([np.zeros(count), *past], axis=0)
         self._leaders = seat(self._leaders, standing, count if count <= MOST_CURVES else _CURVES_IN_A_CROWD)
         self.curves.arrange(len(self.traces), self.bars.name_width)
         self.curves.draw(self.traces, self._leaders, self.bars.colours, self._cursor, self._span)

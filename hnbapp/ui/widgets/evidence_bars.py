@@ -39,7 +39,7 @@ class EvidenceBars(QWidget):
         self.names, self.colours, self.scale = names, colours, scale
         metrics = QFontMetrics(theme.font(scale * 1.08, bold=True))
         widest = max(map(metrics.horizontalAdvance, [*names, "Others" * (len(names) > 6)]))
-        self.name_width = round(np.clip(widest + 30 * scale, *np.multiply(_NAME_WIDTHS, scale**0.7)))
+        self.name_width = round(np.clip(widest + 30 * scale, *np.multiply(_NAME_WIDTHS, scale)))
         self.setMaximumHeight(round(scale * (_ROW_HEIGHTS[1] * max(2, len(names)) + 44)))
 
     def paintEvent(self, event: QPaintEvent) -> None:

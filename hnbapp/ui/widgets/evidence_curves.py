@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 
@@ -16,6 +17,8 @@ from hnbapp.ui.widgets.plot import Axes, Canvas, live_curve
 
 MOST_CURVES = 6
 _LARGEST_ODDS = 1e6
+# The log axis is even up to about here, so that it can start at zero.
+_LOG_KNEE = 4
 
 
 def round_up(value: float) -> float:
@@ -44,6 +47,8 @@ class EvidenceCurves(Canvas):
         super().__init__("Curves")
         self.x_label = x_label
         self.as_log_odds = False
+        self.log_steps = False
+        """Gives the first rows, where most happens, more of the width."""
         self._panels: list[_Panel] = []
         self._shown = 0
         self._left_width = 0
@@ -74,24 +79,25 @@ class EvidenceCurves(Canvas):
             # The leader sets the range; hopeless classes may run off the bottom.
             reach = max((float(y[np.abs(y) < _LARGEST_ODDS].max(initial=0)) for y in heights), default=0)
             y_range, y_label = (-round_up(max(reach, 4)), round_up(max(reach, 4))), "Log-odds (ln)"
+        x_label = self.x_label.replace(")", ", log)") if self.log_steps else self.x_label
         pens = [self.pen(theme.colour(colours[index])) for index in leaders]
         brushes = [pg.mkBrush(theme.colour(colours[index])) for index in leaders]
         symbols = [theme.symbol(colours[index]) for index in leaders]
         for place, (panel, trace, y) in enumerate(zip(self._panels, traces, heights, strict=False)):
-            panel.axes.set_labels(self.x_label, "" if place else y_label)
+            panel.axes.set_labels(x_label, "" if place else y_label)
             first = float(trace.steps[0]) if len(trace.steps) else 0.0
             self._set_ranges(panel, first, span, y_range)
             y = np.clip(y, 3 * y_range[0] - 1, 3 * y_range[1])
             for line, curve in enumerate(panel.curves):
                 curve.setVisible(line < len(leaders) and len(y) > 1)
                 if curve.isVisible():
-                    curve.setData(trace.steps, y[:, line], pen=pens[line], antialias=True)
-            panel.cursor.setValue(cursor)
+                    curve.setData(self._x(trace.steps), y[:, line], pen=pens[line], antialias=True)
+            panel.cursor.setValue(float(self._x(cursor)))
             panel.heads.setVisible(len(y) > 1)
             if len(y) > 1:
                 at = [np.interp(cursor, trace.steps, line) for line in y.T]
                 size = 9 * self.scale_of_text
-                panel.heads.setData([cursor] * len(at), at, symbol=symbols, brush=brushes, size=size)
+                panel.heads.setData([self._x(cursor)] * len(at), at, symbol=symbols, brush=brushes, size=size)
 
     def restyle(self) -> None:
         super().restyle()
@@ -113,7 +119,12 @@ class EvidenceCurves(Canvas):
         point = self.mapToScene(event.position().toPoint())
         for panel in self._panels[: self._shown]:
             if event.buttons() & Qt.MouseButton.LeftButton and panel.axes.sceneBoundingRect().contains(point):
-                self.step_picked.emit(max(0, round(panel.axes.vb.mapSceneToView(point).x())))
+                x = panel.axes.vb.mapSceneToView(point).x()
+                self.step_picked.emit(max(0, round(_LOG_KNEE * np.expm1(x) if self.log_steps else x)))
+
+    def _x(self, steps: ArrayLike) -> Floats:
+        x: Floats = np.log1p(np.divide(steps, _LOG_KNEE)) if self.log_steps else np.asarray(steps, float)
+        return x
 
     def _heights(self, trace: Trace, leaders: Sequence[int]) -> Floats:
         if self.as_log_odds:
@@ -122,16 +133,19 @@ class EvidenceCurves(Canvas):
 
     def _set_ranges(self, panel: _Panel, first: float, last: int, y_range: tuple[float, float]) -> None:
         width = round_up(max(last - first, 2))
-        left = np.floor(first / (width / 2)) * (width / 2)
-        right = left + width * (1 if left + width >= last else 1.5)
-        if panel.ranges != (ranges := (left, right, *y_range)):
-            panel.ranges = ranges
-            margin = 0.025 * (right - left)
-            panel.axes.setRange(xRange=(left - margin, right + margin), padding=0)
-            panel.axes.setYRange(*y_range, padding=0.06)
-            for side, ticks in (("bottom", (left, left + width / 2, left + width)),
-                                ("left", (y_range[0], sum(y_range) / 2, y_range[1]))):  # fmt: skip
-                panel.axes.getAxis(side).setTicks([[(tick, f"{tick:.0f}") for tick in ticks]])
+        left = np.floor(first / (width / 10)) * (width / 10)
+        right = left + width * (1.1 if first else 1)
+        if panel.ranges == (ranges := (left, right, self.log_steps, *y_range)):
+            return
+        panel.ranges = ranges
+        decades = [0, *10 ** np.arange(1, int(np.log10(right)) + 1)]
+        halves = np.arange(np.ceil(2 * left / width), 2 * right / width + 1e-9)
+        steps = decades if self.log_steps else [half * width / 2 for half in halves]
+        panel.axes.setXRange(*self._x([left, right]), padding=0.025)
+        panel.axes.setYRange(*y_range, padding=0.06)
+        panel.axes.getAxis("bottom").setTicks([[(float(self._x(step)), f"{step:.0f}") for step in steps]])
+        levels = (y_range[0], sum(y_range) / 2, y_range[1])
+        panel.axes.getAxis("left").setTicks([[(level, f"{level:.0f}") for level in levels]])
 
     def _share_width(self) -> None:
         pitch = (self.width() - self._left_width - RIGHT_MARGIN + COLUMN_GAP) / max(1, self._shown)

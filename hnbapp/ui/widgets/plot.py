@@ -4,17 +4,24 @@ from html import escape
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
 from hnbapp.ui import theme
+
+
+class _Axis(pg.AxisItem):
+    def boundingRect(self) -> QRectF:
+        # pyqtgraph drops a label that overhangs this box, as those of the first and last ticks do.
+        box: QRectF = super().boundingRect()
+        return box.adjusted(0, -8, 0, 8) if self.orientation == "left" else box.adjusted(-16, 0, 16, 0)
 
 
 class Axes(pg.PlotItem):
     """One plot with a titled x and y axis."""
 
     def __init__(self, x_label: str = "", y_label: str = "") -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("bottom", "left")})
         self._titles = {"bottom": x_label, "left": y_label}
         self.scale_of_text = 1.0
         self.setMouseEnabled(False, False)
