@@ -1,7 +1,9 @@
 """The Linux libraries that the wheels leave out. run.py uses this before installing anything."""
 
 import ctypes
+import shutil
 import sys
+from pathlib import Path
 
 WINDOW_LIBRARIES = {
     "libEGL.so.1": "libegl1",
@@ -24,6 +26,15 @@ def missing(libraries: dict[str, str]) -> dict[str, str]:
     if sys.platform != "linux":
         return {}
     return {name: package for name, package in libraries.items() if not _loads(name)}
+
+
+def has_font() -> bool:
+    return any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]"))
+
+
+def is_debian() -> bool:
+    """True of Ubuntu and the other derivatives too."""
+    return Path("/etc/debian_version").exists() and shutil.which("apt-get") is not None
 
 
 def install_advice(absent: dict[str, str]) -> str:

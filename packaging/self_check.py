@@ -1,0 +1,119 @@
+"""Start an installed hnbapp and use it: name a speaker, visit each tab, open the samples, write reports.
+
+Under tests/virtual-mic it listens too. Files and settings go to a temporary folder.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from unittest.mock import patch
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+import hnbapp
+from hnbapp.cli import COMMANDS, main
+from hnbapp.report.page import write_html
+from hnbapp.resources import ASSETS
+from hnbapp.speech.samples import ENROLLED, clip_path
+from hnbapp.tables.samples import SAMPLES, open_table
+from hnbapp.ui import app
+from hnbapp.ui.datasets.page import DatasetsPage
+from hnbapp.ui.speakers.verdict_text import verdict_text
+from hnbapp.ui.window import Window
+
+_PATIENCE_SECONDS = 90
+
+
+def wait_until(what: str, condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Not within {_PATIENCE_SECONDS} s: {what}")
+        loop = QEventLoop()
+        QTimer.singleShot(50, loop.quit)
+        loop.exec()
+    print("ok:", what, flush=True)
+
+
+def identify_speakers(window: Window) -> None:
+    state, toolbar = window.speakers.state, window.speakers.toolbar
+
+    def headline() -> str:
+        run = state.session.run
+        return verdict_text(state.session, run.count if run else 0, moving=True).headline
+
+    wait_until("the sample class is trained", lambda: state.session.run and not state.busy)
+    toolbar.sample.click()
+    wait_until("Play a sample names Allison", lambda: headline() == ENROLLED["allison"])
+    state.stop_sound()
+    if microphone := os.environ.get("VIRTUAL_MIC"):
+        toolbar.reset.click()
+        toolbar.listen.click()
+        # A bundle's own libraries would not suit the system's paplay.
+        speak = ["env", "-u", "LD_LIBRARY_PATH", "paplay", "-d", microphone, str(clip_path("carlo"))]
+        with subprocess.Popen(speak) as speaker:
+            wait_until("Listen names Carlo", lambda: headline() == ENROLLED["carlo"])
+            speaker.terminate()
+        state.stop_sound()
+
+
+def write_reports(window: Window, folder: Path) -> None:
+    datasets = window.show_page("Datasets")
+    assert isinstance(datasets, DatasetsPage)
+    datasets.model.run_sample("iris")
+    wait_until("Datasets evaluates a sample", lambda: datasets.model.result and not datasets.model.busy)
+    for title in ("Datasets", "Pairwise"):
+        report = folder / f"{title}.html"
+        write_html(window.show_page(title).report_builder()(), report)
+        assert "<svg" in report.read_text(encoding="utf-8")
+        print(f"ok: {title} writes a report with figures")
+    window.toggle_lessons()
+
+
+def load_the_rest() -> None:
+    """Whatever is imported by name, or read from a library's own files, can be missing from a bundle."""
+    for key in SAMPLES:
+        open_table(f"sample:{key}")
+    for name in hnbapp.__all__:
+        getattr(hnbapp, name)
+    for command in COMMANDS:
+        __import__(f"hnbapp.cli.{command}")
+    print("ok: every sample table, export and command loads")
+
+
+def check() -> int:
+    failures: list[str] = []
+    open_window = app.open_window
+
+    def tour(window: Window, folder: Path) -> None:
+        try:
+            identify_speakers(window)
+            write_reports(window, folder)
+            load_the_rest()
+        except Exception:
+            failures.append(traceback.format_exc())
+        window.close()
+
+    def open_and_tour(path: Path | None) -> Window:
+        window = open_window(path)
+        QTimer.singleShot(0, window, lambda: tour(window, folder))
+        return window
+
+    print(f"hnbapp {hnbapp.__version__} on Python {sys.version.split()[0]}, with samples in {ASSETS}")
+    with tempfile.TemporaryDirectory() as home, patch.object(app, "open_window", open_and_tour):
+        folder = Path(home)
+        os.environ["HNBAPP_HOME"] = home
+        status = main([])
+        failures += [log.read_text(encoding="utf-8") for log in folder.glob("*.log")]
+    for failure in failures:
+        print(failure, file=sys.stderr)
+    return status or len(failures)
+
+
+if __name__ == "__main__":
+    sys.exit(check())
