@@ -110,8 +110,10 @@ def install(requirement: str) -> None:
     # An environment that uv made has no pip either.
     if subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
         run_step(["ensurepip", "--default-pip"], "This Python cannot install pip. Install its venv package.")
+    # Someone on a slow network wants to see the downloads move; a log does not.
+    quiet = [] if sys.stderr.isatty() else ["--quiet"]
     run_step(
-        ["pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary", "-e", requirement],
+        ["pip", "install", *quiet, "--disable-pip-version-check", "--prefer-binary", "-e", requirement],
         "The libraries did not install; pip says why above. Check the network and the disk, and try again.",
     )
     # Python 3.11 reads this pointer in the locale's encoding, which on Windows garbles C:\Users\José.

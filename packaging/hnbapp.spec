@@ -1,0 +1,67 @@
+# PyInstaller's recipe. build_bundle.py runs it, after drawing the icon.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+HERE = Path(SPECPATH)
+ROOT = HERE.parent
+sys.path[:0] = [str(ROOT), str(HERE)]
+
+import notices
+from hnbapp import __version__
+
+ICON = str(ROOT / "build" / "hnbapp.png")
+# These must be the system's own: its sound plug-ins, graphics drivers and font settings are made for them.
+SYSTEM_LIBRARIES = ("libasound.so", "libstdc++.so", "libgcc_s.so", "libfontconfig.so", "libfreetype.so", "libX11")
+
+analysis = Analysis(
+    [str(HERE / "bundle_main.py")],
+    pathex=[str(ROOT)],
+    datas=[
+        (str(ROOT / "assets"), "hnbapp/assets"),
+        *collect_data_files("sklearn.datasets", includes=["data/*.csv", "descr/*.rst"]),
+        # hnbapp doctor reads their versions.
+        *(entry for package in notices.dependencies() for entry in copy_metadata(package.name)),
+    ],
+    # Commands, tabs and the Python interface are imported by name.
+    hiddenimports=collect_submodules("hnbapp"),
+    hooksconfig={"matplotlib": {"backends": ["svg", "agg"]}},
+    excludes=["mypy", "pandas", "psutil", "pytest", "readline", "tkinter", "PySide6.QtNetwork"],
+)
+analysis.binaries = [entry for entry in analysis.binaries if not entry[0].startswith(SYSTEM_LIBRARIES)]
+
+licences = ROOT / "build" / "THIRD-PARTY-NOTICES.txt"
+licences.write_text(notices.compose([Path(source) for _, source, _ in analysis.binaries]), encoding="utf-8")
+analysis.datas.append((licences.name, str(licences), "DATA"))
+
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="hnbapp",
+    icon=None if sys.platform == "linux" else ICON,
+    upx=False,
+    # On Windows the commands need a console, which a double click then hides.
+    console=sys.platform != "darwin",
+    hide_console="hide-early" if sys.platform == "win32" else None,
+    entitlements_file=str(HERE / "entitlements.plist") if sys.platform == "darwin" else None,
+)
+folder = COLLECT(program, analysis.binaries, analysis.datas, name="hnbapp", upx=False)
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name="hnbapp.app",
+        icon=ICON,
+        version=__version__,
+        bundle_identifier="app.hnbapp",
+        info_plist={
+            # Without this text macOS never asks for permission, and the app hears nothing.
+            "NSMicrophoneUsageDescription": (
+                "hnbapp listens to enrol speakers and to say who is talking. Voices never leave this computer."
+            ),
+            "NSHighResolutionCapable": True,
+            "LSApplicationCategoryType": "public.app-category.education",
+        },
+    )
