@@ -37,7 +37,7 @@ def without_portaudio(monkeypatch):
 
 
 class FakeSound:
-    """With no ``inputs`` there is one microphone; the first is the default. ``inputs.clear()`` leaves none."""
+    """The first input is the default. With none given there is one; ``inputs.clear()`` leaves none."""
 
     PortAudioError = PortAudioError
 

@@ -4,10 +4,14 @@ import pytest
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFileDialog
 
+from hnbapp.audio import microphone
 from hnbapp.ui import theme
+from hnbapp.ui.app import open_window
 from hnbapp.ui.page import Context
 from hnbapp.ui.settings import Settings
 from hnbapp.ui.tasks import Worker
+from tests.fake_sound import FakeSound
+from tests.ui.driver import Driver
 
 
 @pytest.fixture(autouse=True)
@@ -58,3 +62,33 @@ def answer_dialogs(monkeypatch):
         monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: names[0])
 
     return answer
+
+
+@pytest.fixture
+def sound(monkeypatch):
+    # A test speaks in bursts, with waits between that a real microphone would never leave.
+    monkeypatch.setattr(microphone, "_WATCHDOG_SECONDS", 60)
+    return FakeSound(monkeypatch)
+
+
+@pytest.fixture
+def start_app(qtbot):
+    """``start_app()`` opens the whole window; afterwards the test fails if it leaks a timer."""
+    drivers = []
+
+    def start(path=None):
+        drivers.append(Driver(qtbot, open_window(path)))
+        drivers[-1].settle()
+        return drivers[-1]
+
+    yield start
+    for driver in drivers:
+        driver.window.close()
+        running = [t for t in driver.window.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]
+        driver.window.deleteLater()
+        assert not running
+
+
+@pytest.fixture
+def app(sound, start_app):
+    return start_app()

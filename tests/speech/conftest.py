@@ -1,0 +1,26 @@
+import pytest
+
+from hnbapp.audio.files import read_audio
+from hnbapp.speech.models import Models
+from hnbapp.speech.presets import PAPER, TUNED
+from hnbapp.speech.samples import CLIPS, ENROLLED, clip_path, sample_voice
+
+
+@pytest.fixture(scope="session")
+def clips():
+    return {key: read_audio(clip_path(key)) for key in CLIPS}
+
+
+@pytest.fixture(scope="session")
+def voices():
+    return [sample_voice(key) for key in ENROLLED]
+
+
+@pytest.fixture(scope="session")
+def tuned(voices):
+    return Models.complete(voices, TUNED)
+
+
+@pytest.fixture(scope="session")
+def paper(voices):
+    return Models.complete(voices, PAPER)

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from hnbapp.errors import InputError
+from hnbapp.report.page import html_page
+from hnbapp.report.study import sheets, study_report
+from hnbapp.speech import protocols
+from hnbapp.speech.corpus import Corpus
+from hnbapp.speech.presets import PAPER
+from hnbapp.speech.study import run_study
+
+
+@pytest.fixture(scope="module")
+def corpus(voices):
+    corpus = Corpus()
+    for index, voice in enumerate(voices):
+        corpus.add(f"voice {index}", [voice])
+    corpus.add("<b>Zoë</b>", [voices[0].only(np.arange(len(voices[0])) < 100)])
+    return corpus
+
+
+@pytest.fixture(scope="module")
+def study(corpus):
+    return run_study(corpus, PAPER, seed=1)
+
+
+def test_the_papers_findings_hold(study):
+    score = {(r.protocol, r.size, r.method): r.accuracy for r in study.accuracies if r.speakers == 6}
+    assert score["random", 1, "hnb"] == pytest.approx(score["random", 1, "voting"])
+    assert score["random", 2, "voting"] == pytest.approx(score["random", 1, "hnb"], abs=0.02)
+    assert score["random", 20, "hnb"] > score["random", 20, "voting"] + 0.1
+    assert score["random", 1, "gmm"] > score["random", 1, "hnb"]
+    assert score["random", 20, "hnb"] > score["consecutive", 20, "hnb"] + 0.1
+
+
+def test_the_seed_repeats_the_study(corpus, study):
+    assert run_study(corpus, PAPER, seed=1).accuracies == study.accuracies
+
+
+def test_the_published_figures_stand_beside_ours(study):
+    tables = sheets(study)
+    assert {table.title.split()[1].strip(",:") for table in tables} == {"IV", "V", "VI", "VII", "VIII"}
+    assert next(row[-2:] for row in tables[0].rows if row[:2] == [5, 2]) == [70.97, 58.77]
+
+
+def test_the_report_keeps_a_name_as_text(study):
+    page = html_page(study_report(study, None))
+    assert "&lt;b&gt;Zoë&lt;/b&gt; has under 2.5 s" in page
+    assert "hnbapp study --sample --preset paper --seed 1" in page
+
+
+@pytest.mark.parametrize("fold", range(5))
+def test_no_frame_is_on_both_sides(voices, fold):
+    recordings = protocols.as_recordings(voices[:1])
+    drawn = protocols.random_frames(recordings, PAPER, fold, np.random.default_rng(0))
+    for split in (drawn, protocols.consecutive(recordings, PAPER)):
+        assert not set(map(bytes, split.enrolment.paper)) & set(map(bytes, np.concatenate(split.tests)))
+
+
+def test_one_speaker_is_too_few(voices):
+    with pytest.raises(InputError, match="two speakers or more"):
+        run_study(Corpus({"Ada": voices[:1]}), PAPER, seed=0)

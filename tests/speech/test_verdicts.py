@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from hnbapp.audio.convert import resample
+from hnbapp.speech.check import standings
+from hnbapp.speech.distort import with_noise
+from hnbapp.speech.evidence import Options
+from hnbapp.speech.held_out import stretch
+from hnbapp.speech.identify import identify
+from hnbapp.speech.models import Models
+from hnbapp.speech.presets import TUNED
+from hnbapp.speech.run import Run
+from hnbapp.speech.samples import ENROLLED
+from hnbapp.speech.turns import turns
+from hnbapp.speech.verdict import NOBODY
+
+
+def verdict(samples, models, **options):
+    (beliefs,) = identify([samples], models, Options(**options), None)
+    return beliefs.verdict()
+
+
+def through_8k(samples):
+    return resample(resample(samples, 16_000, 8000), 8000, 16_000)
+
+
+def test_each_sample_is_named_and_the_stranger_is_not(tuned, clips):
+    verdicts = [verdict(samples, tuned) for samples in clips.values()]
+    assert [each.speaker for each in verdicts] == [0, 1, 2, 3, 4, 5, NOBODY]
+    assert all(each.sure for each in verdicts)
+
+
+def test_the_published_method_names_someone_for_any_stranger(paper, tuned, clips):
+    assert not verdict(clips["stranger"], paper).stranger
+    assert not verdict(clips["stranger"], tuned, sensitivity=0).stranger
+
+
+def test_a_class_of_one_knows_its_speaker_from_the_others(voices, clips):
+    models = Models.quick(voices[2:3], TUNED).with_plus()
+    assert [key for key, samples in clips.items() if not verdict(samples, models).stranger] == ["june"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [lambda x: with_noise(x, 15), lambda x: with_noise(x, 15, colour="pink"), through_8k],
+    ids=["white", "pink", "8 kHz"],
+)
+def test_hnb_plus_holds_in_a_room_that_it_was_not_enrolled_in(tuned, clips, change):
+    right = [
+        beliefs.verdict().leader == truth
+        for truth, key in enumerate(ENROLLED)
+        for beliefs in identify([change(clips[key])], tuned, Options(), 100)
+    ]
+    assert np.mean(right) > 0.95
+
+
+@pytest.mark.parametrize("frames", [30, 500])
+def test_a_short_enrolment_trains(voices, clips, frames):
+    models = Models.complete([voice.only(np.arange(len(voice)) < frames) for voice in voices], TUNED)
+    (beliefs,) = identify([clips["carlo"]], models, Options(), None)
+    assert [shares.sum() for shares in beliefs.shares().values()] == pytest.approx([1] * 4)
+    assert frames < 500 or beliefs.verdict().speaker == 1
+    assert all(each.needs_more for each in standings(models))
+
+
+def test_calibrated_bars_are_honest_where_the_raw_product_is_not(tuned, clips):
+    def wrong_when_certain(raw):
+        shown = [
+            (beliefs.shares()["hnb"], truth)
+            for truth, key in enumerate(ENROLLED)
+            for beliefs in identify([clips[key]], tuned, Options(raw=raw), 20)
+        ]
+        return np.mean([shares.argmax() != truth for shares, truth in shown if shares.max() >= 0.99])
+
+    assert wrong_when_certain(raw=False) < 0.02 < 0.05 < wrong_when_certain(raw=True)
+
+
+def test_follow_mode_tracks_speakers_taking_turns(tuned, clips):
+    order = ["june", "carlo", "stranger", "cori"]
+    run = Run.of(np.concatenate([clips[key][:80_000] for key in order]), tuned, Options(follow=True))
+    long_turns = [turn for turn in turns(run, run.count) if turn.end - turn.start > 1.5]
+    assert [turn.speaker for turn in long_turns] == [2, 1, NOBODY, 5]
+    assert [turn.start for turn in long_turns] == pytest.approx([1, 6, 11, 16], abs=1.1)
+
+
+def test_the_check_finds_one_voice_enrolled_twice(voices):
+    found = standings(Models.quick([voices[0], voices[1], voices[0]], TUNED).with_plus())
+    assert found[1].advice(["A", "B", "C"]) == "Ready."
+    assert (found[0].rival, found[2].rival) in {(2, 0), (2, None), (None, 0)}
+
+
+@pytest.mark.parametrize("fold", range(3))
+def test_held_out_stretches_have_a_gap_around_them(fold):
+    train, held = stretch(900, fold, 3)
+    assert held.sum() == 300
+    assert np.abs(np.subtract.outer(np.flatnonzero(train), np.flatnonzero(held))).min() > 10

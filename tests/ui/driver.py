@@ -1,0 +1,106 @@
+"""Works the window as a user would."""
+
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from hnbapp.audio.files import read_audio
+from hnbapp.speech.samples import clip_path, enrolment_path
+from hnbapp.ui.tasks import Worker
+
+PATIENCE_MS = 60_000
+
+
+@cache
+def clip(key):
+    return read_audio(clip_path(key))
+
+
+@cache
+def enrolment(key):
+    return read_audio(enrolment_path(key))
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.page, self.state = window.speakers, window.speakers.state
+        window.activateWindow()
+        qtbot.waitExposed(window)
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def settle(self):
+        def idle():
+            lessons = self.window.lessons
+            workers = self.window.findChildren(Worker)
+            return not (self.state.busy or any(w.busy for w in workers) or (lessons and lessons.waiting))
+
+        self.qtbot.wait(10)
+        self.until(idle)
+        self.qtbot.wait(10)
+
+    def click(self, button):
+        """A button, or the text of a visible one."""
+        if isinstance(button, str):
+            buttons = self.window.findChildren(QAbstractButton)
+            button = next(each for each in buttons if each.isVisible() and each.text() == button)
+        assert button.isVisible() and button.isEnabled()
+        left = button.rect().center()
+        left.setX(min(left.x(), 8))
+        QTest.mouseClick(button, Qt.MouseButton.LeftButton, pos=left)
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(key))
+            self.settle()
+
+    def choose(self, box, text):
+        index = box.findText(text)
+        assert index >= 0
+        box.setCurrentIndex(index)
+        box.activated.emit(index)
+        self.settle()
+
+    def menu(self, name):
+        self.window.menus.actions[name].trigger()
+        self.settle()
+
+    def hear(self, key):
+        """Weigh a whole sample clip at once."""
+        self.state.session.play(clip_path(key), key, aloud=False)
+        self.settle()
+
+    def say(self, sound, samples):
+        sound.speak(samples)
+        self.qtbot.wait(100)
+
+    def enrol(self, sound, name, key):
+        self.click(self.page.class_panel.enrol)
+        self.page.enrol_view.name.setText(name)
+        self.click("Record")
+        self.say(sound, enrolment(key))
+        self.click("Stop")
+        self.click("Done")
+
+    @property
+    def headline(self):
+        return self.page.live.card.headline.text()
+
+    @property
+    def notice(self):
+        return self.page.notice.text
+
+    @property
+    def bars(self):
+        return {trace.title: trace.shares for trace in self.page.live.card.evidence.traces}
+
+    @property
+    def listed(self):
+        speakers = self.page.class_panel.list
+        return [speakers.item(row).text() for row in range(speakers.count())]

@@ -1,0 +1,178 @@
+import numpy as np
+import pytest
+
+from hnbapp.audio import microphone
+from hnbapp.bayes.model import posterior
+from hnbapp.speech.evidence import TITLES, Options
+from hnbapp.speech.run import Run
+from tests.fake_sound import Input, without_portaudio
+from tests.ui.driver import clip
+
+
+def test_one_click_plays_a_sample_aloud_and_moves_the_bars(app, sound):
+    assert app.bars["HNB"] == pytest.approx([1 / 6] * 6)
+    app.click("Play a sample")
+    app.until(lambda: "Allison" in app.headline)
+    assert list(app.bars) == ["HNB", "Voting", "GMM", "HNB+"]
+    assert app.bars["HNB+"][0] > 0.9
+    assert len(sound.outputs) == 1
+    app.click("Stop")
+    app.until(lambda: sound.outputs[0].closed)
+
+
+def test_space_listens_r_resets_and_a_stranger_is_nobody(app, sound):
+    app.press("Space")
+    assert app.headline == "Listening…"
+    app.say(sound, clip("carlo"))
+    assert app.headline.endswith("Carlo")
+    assert app.page.live.card.detail.text().startswith("Sure after 0.")
+    app.press("R")
+    assert app.bars["HNB"] == pytest.approx([1 / 6] * 6)
+    app.say(sound, clip("stranger"))
+    assert app.headline == "Nobody enrolled"
+    app.press("Space")
+    app.until(lambda: not sound.listening)
+    app.page.options.sensitivity.setValue(0)
+    app.settle()
+    assert app.headline != "Nobody enrolled"
+
+
+def test_the_preset_switches_without_recording_again(app):
+    app.hear("june")
+    frames = app.state.session.run.count
+    app.choose(app.page.toolbar.preset, "Paper")
+    assert list(app.bars) == ["HNB", "Voting", "GMM"]
+    assert (app.state.session.run.count, app.headline[2:]) == (frames, "June")
+
+
+def test_settings_change_in_mid_speech_and_no_sample_is_lost(app, sound):
+    app.press("Space")
+    app.say(sound, clip("cori")[:64_000])
+    app.page.options.raw.click()
+    app.say(sound, clip("cori")[64_000:])
+    app.settle()
+    assert app.state.session.run.options.raw
+    assert app.state.session.run.samples.end == pytest.approx(len(clip("cori")), abs=800)
+
+
+@pytest.mark.parametrize("frames", [1, 17, 240])
+def test_scrubbing_to_frame_n_equals_a_fresh_run_of_n_frames(app, frames):
+    app.hear("john")
+    app.page.live.sound.scrubber.setValue(frames)
+    app.settle()
+    run = app.state.session.run
+    fresh = Run.of(clip("john")[: run.position(frames) * 160 + 480], run.models, Options())
+    assert fresh.count == frames
+    for method in fresh.methods:
+        expected = posterior(fresh.scores(method, np.array([frames])))[0]
+        assert app.bars[TITLES[method]] == pytest.approx(expected, abs=1e-4)
+    assert f"({frames} frame" in app.page.live.card.detail.text()
+
+
+def test_stepping_replaying_and_asking_why(app):
+    app.hear("june")
+    app.press("Home", "Shift+Right", "Right", "Right", "Left", "W")
+    assert app.state.replay.cursor == 11
+    assert app.page.live.why.heading.text().startswith("Frame 11 adds")
+    added = [value for _, value in app.page.live.why.waterfall.exporter.numbers().rows]
+    assert sum(added) == pytest.approx(app.page.live.why.step.total)
+    app.press("K")
+    app.until(lambda: app.state.replay.cursor > 20)
+    app.click("Pause")
+    held = app.state.replay.cursor
+    app.qtbot.wait(100)
+    assert app.state.replay.cursor == held
+
+
+def test_a_paused_file_goes_on_from_where_it_was(app):
+    app.click("Play a sample")
+    app.until(lambda: app.state.session.run.count)
+    app.click("Pause")
+    paused_at = app.state.session.run.samples.end
+    app.click("Go on")
+    app.until(lambda: app.state.session.run.samples.end > paused_at + 2000)
+    heard = app.state.session.run.samples.kept()
+    assert np.array_equal(heard, clip("allison")[: len(heard)])
+
+
+def test_each_broken_assumption_moves_the_bars_and_one_click_goes_back(app):
+    app.hear("carlo")
+    app.state.replay.go_to(12)
+    app.page.side_tabs.setCurrentIndex(1)
+    app.settle()
+    panel, before = app.page.what_if, app.bars
+    for spoil in (
+        lambda: app.choose(panel.noise, "5 dB signal to noise"),
+        lambda: app.choose(panel.second, "June"),
+        lambda: app.click(panel.shuffle),
+        lambda: (panel.weight.setValue(40), app.settle()),
+    ):
+        spoil()
+        assert np.abs(app.bars["HNB"] - before["HNB"]).max() > 1e-3
+        app.click("Go back")
+        assert app.bars["HNB"] == pytest.approx(before["HNB"])
+    app.choose(panel.rival, "LMax")
+    assert list(app.bars) == ["HNB", "LMax", "GMM", "HNB+"]
+
+
+def test_follow_mode_shows_who_spoke_when(app, sound):
+    app.press("F", "Space")
+    for key in ("june", "carlo"):
+        app.say(sound, clip(key)[:80_000])
+    rows = app.page.live.card.turns.exporter.numbers().rows
+    assert [name for name, start, end in rows if end - start > 1.5] == ["June", "Carlo"]
+    assert app.headline.endswith("Carlo")
+
+
+@pytest.mark.parametrize(("missing", "cause"), [("device", "No microphone"), ("library", "PortAudio")])
+def test_with_no_way_to_listen_the_app_says_why_and_still_plays(
+    sound, start_app, monkeypatch, missing, cause
+):
+    sound.inputs.clear() if missing == "device" else without_portaudio(monkeypatch)
+    app = start_app()
+    assert cause in app.notice
+    app.page.notice.clear()
+    app.click("Listen")
+    assert cause in app.notice
+    app.click("Play a sample")
+    app.until(lambda: "Allison" in app.headline)
+
+
+def test_a_microphone_plugged_in_later_is_found_chosen_and_remembered(app, sound, start_app):
+    sound.inputs.append(Input("USB <i>headset</i>", rate=44_100, channels=2, live_channel=1))
+    app.click("Rescan")
+    app.choose(app.page.toolbar.microphone, "USB <i>headset</i>")
+    app.click("Listen")
+    app.say(sound, clip("june"))
+    assert (sound.stream.device.rate, app.headline[2:]) == (44_100, "June")
+    app.window.close()
+    assert start_app().page.toolbar.microphone.currentText() == "USB <i>headset</i>"
+
+
+def test_zeros_and_overflow_are_explained_and_listening_goes_on(app, sound):
+    app.click("Listen")
+    app.say(sound, np.zeros(32_000, np.float32))
+    assert "only silence" in app.notice
+    sound.overflow()
+    app.until(lambda: "fell behind" in app.notice)
+    assert sound.listening
+
+
+@pytest.mark.parametrize("fault", ["unplugged", "stopped sending"])
+def test_a_lost_microphone_is_explained_and_the_run_is_kept(app, sound, monkeypatch, fault):
+    app.click("Listen")
+    if fault == "stopped sending":
+        monkeypatch.setattr(microphone, "_WATCHDOG_SECONDS", 0.2)
+    sound.speak(clip("cori"))
+    if fault == "unplugged":
+        sound.unplug()
+    app.until(lambda: fault in app.notice)
+    app.settle()
+    assert (app.headline[2:], app.page.toolbar.listen.text()) == ("Cori (synthetic)", "Listen")
+
+
+def test_leaving_the_tab_closes_the_microphone(app, sound):
+    app.click("Listen")
+    app.until(lambda: sound.listening)
+    app.press("Ctrl+2")
+    app.until(lambda: not sound.listening)

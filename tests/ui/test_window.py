@@ -1,0 +1,163 @@
+import csv
+import shutil
+import sys
+import threading
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QTextBrowser,
+)
+
+from hnbapp.resources import user_folder
+from hnbapp.speech.samples import clip_path
+from hnbapp.ui import theme
+from hnbapp.ui.crash import CrashReporter
+from hnbapp.ui.widgets.export import Exporter
+
+NAMES = ["<b>Zoë</b>", "=1+1"]
+
+
+def drop(app, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    no_keys = Qt.KeyboardModifier.NoModifier
+    app.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, no_keys)
+    )
+    app.settle()
+
+
+def test_names_stay_text_in_the_window_and_the_csv(app, sound, tmp_path):
+    for name, key in zip(NAMES, ("june", "carlo"), strict=True):
+        app.enrol(sound, name, key)
+    app.hear("june")
+    assert app.headline.endswith(NAMES[0])
+    app.page.live.card.evidence.exporter.save_csv(tmp_path / "bars.csv")
+    header, *rows = csv.reader((tmp_path / "bars.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert header[2:] == ["<b>Zoë</b>", "'=1+1"]
+    assert len(rows) == 4 * (app.state.session.run.count + 1)
+    app.press("W")
+    for label in app.window.findChildren(QLabel):
+        assert NAMES[0] not in label.text() or label.textFormat() == Qt.TextFormat.PlainText
+    assert "&lt;b&gt;Zoë" in app.page.live.why.equation.text()
+    assert "&lt;b&gt;Zoë" in app.page.class_panel.list.item(0).toolTip()
+
+
+@pytest.mark.parametrize("keys", [("F",), ("W",)])
+def test_every_plot_exports(app, answer_dialogs, tmp_path, keys):
+    app.hear("cori")
+    app.press(*keys)
+    app.window.menus.export.aboutToShow.emit()
+    menus = [action.menu() for action in app.window.menus.export.actions()]
+    assert len(menus) == sum(each.visible for each in app.page.findChildren(Exporter)) >= 4
+    for number, menu in enumerate(menus):
+        stem = tmp_path / str(number)
+        answer_dialogs(stem)
+        for action in menu.actions():
+            action.trigger()
+        picture = QImage(f"{stem}.png")
+        assert len({picture.pixel(x, picture.height() // 3) for x in range(picture.width())}) > 2
+        assert len(list(ElementTree.parse(f"{stem}.svg").iter())) > 10
+        saved = Path(f"{stem}.csv").read_text(encoding="utf-8-sig")
+        assert len(saved.splitlines()) == len(QApplication.clipboard().text().splitlines()) > 1
+
+
+def test_presenter_mode_is_driven_by_keys_and_can_hide_names(app):
+    app.press("F5", "Ctrl+L", "P")
+    assert app.window.isFullScreen()
+    assert not [b.text() for b in app.window.findChildren(QAbstractButton) if b.isVisible()]
+    app.until(lambda: app.headline == "● A")
+    assert not [
+        label for label in app.window.findChildren(QLabel) if label.isVisible() and "Allison" in label.text()
+    ]
+    app.press("Space", "H")
+    assert list(app.bars) == ["HNB", "Voting", "GMM"]
+    app.press("Ctrl+2")
+    assert app.window.page.title == "Pairwise"
+    app.press("Esc")
+    assert app.window.menuBar().isVisibleTo(app.window) and not app.window.isFullScreen()
+
+
+def test_dropped_files_go_to_their_tabs(app, tmp_path):
+    (tmp_path / "t.csv").write_text("x,kind\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(20)))
+    drop(app, tmp_path / "t.csv")
+    assert app.window.page.model.data.classes == ["a", "b"]
+    drop(app, clip_path("carlo"))
+    app.until(lambda: "Carlo" in app.headline)
+    assert app.window.page is app.page
+
+
+def test_the_study_runs_and_becomes_a_report(app, answer_dialogs, tmp_path):
+    answer_dialogs(tmp_path / "study.html")
+    app.menu("HTML report")
+    assert "run it first" in app.window.notice.text
+    app.choose(app.page.toolbar.preset, "Paper")
+    app.click("Study")
+    app.click("Run on this class")
+    assert [line.name for line in app.page.study.charts["random"].chart.series] == ["HNB", "Voting", "GMM"]
+    app.menu("HTML report")
+    assert "Table VIII" in (tmp_path / "study.html").read_text(encoding="utf-8")
+
+
+def test_the_pairwise_tab_is_lent_the_speech_just_heard(app):
+    app.hear("june")
+    heard = app.window.show_page("Pairwise").context.heard()
+    assert (heard.names[2], len(heard.frames)) == ("June", app.state.session.run.count)
+    assert heard.enrolment[0].shape[1] == heard.frames.shape[1]
+
+
+def test_an_unforeseen_error_is_logged_and_can_be_copied(app, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(threading, "excepthook", threading.excepthook)
+    CrashReporter(app.window.notice).install()
+    app.hear("june")
+    app.state.session.loader.start("Failing", lambda _: 1 / 0, print)
+    app.until(lambda: "Something went wrong" in app.window.notice.text)
+    assert "ZeroDivisionError" in (user_folder() / "errors.log").read_text(encoding="utf-8")
+    app.click("Copy the details")
+    assert "ZeroDivisionError" in QApplication.clipboard().text()
+    assert app.headline.endswith("June")
+
+
+def test_settings_of_format_1_are_read(sound, start_app):
+    user_folder().mkdir()
+    shutil.copy(Path(__file__).with_name("settings-1.ini"), user_folder() / "settings.ini")
+    app = start_app()
+    assert theme.current().dark
+    app.window.menus.recent.aboutToShow.emit()
+    assert app.window.menus.recent.actions()[0].text().startswith("Monday, group 2.hnb")
+
+
+def test_every_control_has_a_name_for_a_screen_reader(app):
+    for title in app.window.titles:
+        app.window.show_page(title)
+    app.press("F1")
+    nameless = [
+        widget
+        for kind in (QComboBox, QSlider, QLineEdit, QAbstractSpinBox, QAbstractItemView)
+        for widget in app.window.findChildren(kind)
+        if not widget.accessibleName() and widget.isVisibleTo(widget.parentWidget())
+        if not isinstance(widget.parentWidget(), QAbstractSpinBox | QComboBox | QAbstractItemView)
+        if widget.window() is app.window and not hasattr(widget, "show_sheet")
+    ]
+    assert not nameless
+
+
+def test_help_lists_the_keys_and_the_credits(app):
+    app.menu("Keyboard shortcuts")
+    app.menu("About hnbapp")
+    keys, about = (browser.toPlainText() for browser in app.window.findChildren(QTextBrowser))
+    assert all(text in keys for text in ("Presenter mode", "Reset the evidence", "Draw a new set"))
+    assert all(text in about for text in ("Allison Smith", "CC BY-SA 3.0", "Peterson"))
