@@ -24,7 +24,7 @@ from hnbapp.speech.identify import identify
 from hnbapp.speech.library import VoiceLibrary
 from hnbapp.speech.models import Models
 from hnbapp.speech.presets import PRESETS
-from hnbapp.speech.verdict import DEFAULT_SENSITIVITY
+from hnbapp.speech.strangers import DEFAULT_SENSITIVITY
 
 _MOST_ROWS = 8
 

@@ -11,8 +11,9 @@ from hnbapp.bayes.model import Answers, posterior
 from hnbapp.bayes.recent import RecentRows
 from hnbapp.bayes.rules import RULES, Fold, RowByRow, hnb
 from hnbapp.speech.models import Models
+from hnbapp.speech.strangers import DEFAULT_SENSITIVITY, familiarity, frame_leads, usual_leads
 from hnbapp.speech.temperatures import noise_factor
-from hnbapp.speech.verdict import DEFAULT_SENSITIVITY, Judge, Verdict, familiarity, usual_lead
+from hnbapp.speech.verdict import Judge, Verdict
 
 TITLES = {key: rule.title for key, rule in RULES.items()} | {"gmm": "GMM", "hnb_plus": "HNB+"}
 _FOLLOW_DOUBLINGS = 7
@@ -71,22 +72,20 @@ class Tally:
         sums = {"hnb": self._sum("hnb", naive.by_row)}
         if models.gmm:
             sums["gmm"] = self._sum("gmm", models.gmm.log_likelihood(features))
-        noisy, surplus = np.zeros(len(features)), None
+        noisy, familiar = np.zeros(len(features)), np.full((len(features), len(models.voices)), np.inf)
         if models.plus and models.held_out:
             answers = models.plus.answer(features)
             sums["hnb_plus"] = self._sum("hnb_plus", answers.speakers)
             noisy = self._sum("noisy", answers.noisy) / weighed
-            lead = (sums["hnb_plus"] - self._sum("anyone", answers.anyone)[:, None]) / weighed[:, None]
-            surplus = lead - usual_lead(models.held_out.own_lead, models.frame_counts)
+            anyone = self._sum("anyone", answers.anyone) / weighed
+            leads = self._sum("leads", frame_leads(answers)) / weighed[:, None]
+            surplus = leads - usual_leads(models.held_out.own_lead, models.frame_counts)
+            familiar = familiarity(surplus, anyone, noisy, options.sensitivity)
 
         raw = {key: self.log_prior + total for key, total in sums.items()}
         honest = self._calibrated(sums, weighed, noisy) if models.preset.honest else raw
         shown = raw if options.raw else honest
         shares = posterior(honest.get("hnb_plus", honest["hnb"]))
-        familiar = np.full(len(features), np.inf)
-        if surplus is not None:
-            of_leader = surplus[np.arange(len(features)), shares.argmax(axis=1)]
-            familiar = familiarity(of_leader, noisy, options.sensitivity)
         verdicts = self._judge.judge(counts, weighed, shares, familiar)
         verdicts["noisy"] = noisy
         beside = rival.score(naive, self.log_prior, self._folds["rival"])

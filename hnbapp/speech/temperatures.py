@@ -55,7 +55,8 @@ def temperatures(voices: Sequence[Voice], held_out: HeldOut | None = None) -> di
 
 def noise_factor(method: str, noisy_share: Floats) -> Floats:
     """What the temperature is multiplied by when so many of the frames sound noisy."""
-    return np.exp(_RECIPES[method].noise_caution * np.maximum(noisy_share - _USUAL_NOISY_SHARE, 0))
+    factor: Floats = np.exp(_RECIPES[method].noise_caution * np.maximum(noisy_share - _USUAL_NOISY_SHARE, 0))
+    return factor
 
 
 def _correction(held_out: HeldOut, method: str, size: int) -> float:

@@ -9,6 +9,8 @@ from hnbapp.speech.run import Run
 from hnbapp.speech.verdict import NOBODY
 
 _LONGEST_PAUSE_FRAMES = 150
+# At a change of speaker, the mixture of two voices can briefly pass for a third.
+_LEAST_TURN_FRAMES = 25
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,9 @@ def turns(run: Run, cursor: int) -> list[Turn]:
     verdicts, positions = run.verdicts.between(0, cursor), run.positions.between(0, cursor)
     sure = verdicts["sure_at"] > 0
     speakers, positions = np.where(verdicts["stranger"], NOBODY, verdicts["leader"])[sure], positions[sure]
+    stretch = np.cumsum(np.diff(speakers, prepend=speakers[:1]) != 0)
+    lasting = np.bincount(stretch)[stretch] >= _LEAST_TURN_FRAMES
+    speakers, positions = speakers[lasting], positions[lasting]
     cuts = 1 + np.flatnonzero((np.diff(speakers) != 0) | (np.diff(positions) > _LONGEST_PAUSE_FRAMES))
     return [
         Turn(int(who[0]), int(when[0]) / FRAMES_PER_SECOND, int(when[-1] + 1) / FRAMES_PER_SECOND)

@@ -6,7 +6,6 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 
-DEFAULT_SENSITIVITY = 0.5
 NOBODY = -1
 
 VERDICTS = np.dtype(
@@ -24,7 +23,7 @@ VERDICTS = np.dtype(
 _SURE, _STILL_SURE = 0.95, 0.8
 _LEAST_FRAMES_FOR_A_NAME, _LEAST_FRAMES_FOR_NOBODY = 25, 100
 _SETTLED_FRAMES = 300
-_CLEAR_MARGIN = 0.3
+_CLEAR_MARGIN = 0.2
 
 
 @dataclass(frozen=True)
@@ -49,25 +48,6 @@ class Verdict:
         return self.sure_at > 0
 
 
-def usual_lead(own_lead: Floats, frame_counts: Floats) -> Floats:
-    """The lead over "anyone", in nats a frame, below which a voice is not taken for each speaker.
-
-    It is a little under the lead of the speaker's own held-out speech. A short enrolment understates that
-    lead, and a larger class brings "anyone" closer to each voice. docs/methods-speech.md has the fit.
-    """
-    shortness = np.minimum(1000 / frame_counts, 2.5)
-    lead: Floats = 0.85 * own_lead + 0.9 * shortness - 0.42 * np.log(min(len(own_lead), 30)) - 0.85
-    return lead
-
-
-def familiarity(surplus: Floats, noisy: Floats, sensitivity: float) -> Floats:
-    """Positive for an enrolled voice. ``surplus`` is the leader's mean lead beyond its usual one."""
-    if sensitivity == 0:
-        return np.full(len(surplus), np.inf)
-    # Noise hides what sets a voice apart, so the enrolled lead by less in it.
-    return surplus + 0.5 * noisy + 4 * (DEFAULT_SENSITIVITY - sensitivity)
-
-
 class Judge:
     """Turns the leader's standing into verdicts. A sure verdict outlasts a small dip."""
 
@@ -75,12 +55,13 @@ class Judge:
         self._least_frames = _LEAST_FRAMES_FOR_A_NAME if cautious else 1
         self._speaker, self._sure_at = NOBODY, 0
 
-    def judge(self, counts: Ints, weighed: Ints, shares: Floats, familiar: Floats) -> np.ndarray:
+    def judge(self, counts: Ints, weighed: Ints, shares: Floats, familiarity: Floats) -> np.ndarray:
         """``counts`` frames have been heard at each step, of which ``weighed`` still count."""
         verdicts = np.zeros(len(counts), VERDICTS)
         leader, confidence = shares.argmax(axis=1), shares.max(axis=1)
+        familiar = familiarity[np.arange(len(counts)), leader]
         # A short stretch strays further from the usual, so it gets the benefit of the doubt.
-        doubt = 10 * (np.minimum(weighed, _SETTLED_FRAMES) ** -0.5 - _SETTLED_FRAMES**-0.5)
+        doubt = 7 * (np.minimum(weighed, _SETTLED_FRAMES) ** -0.5 - _SETTLED_FRAMES**-0.5)
         stranger = familiar + doubt < 0
         becomes_sure = np.where(
             stranger,

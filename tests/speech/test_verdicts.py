@@ -63,6 +63,13 @@ def test_a_short_enrolment_trains(voices, clips, frames):
     assert all(each.needs_more for each in standings(models))
 
 
+def test_a_short_enrolment_is_not_taken_for_a_stranger(voices, clips):
+    for voice, key in zip(voices, ENROLLED, strict=True):
+        models = Models.quick([voice.only(np.arange(len(voice)) < 1200)], TUNED).with_plus()
+        assert verdict(clips[key], models).speaker == 0
+        assert verdict(clips["stranger"], models).speaker == NOBODY
+
+
 def test_calibrated_bars_are_honest_where_the_raw_product_is_not(tuned, clips):
     def wrong_when_certain(raw):
         shown = [
@@ -78,9 +85,9 @@ def test_calibrated_bars_are_honest_where_the_raw_product_is_not(tuned, clips):
 def test_follow_mode_tracks_speakers_taking_turns(tuned, clips):
     order = ["june", "carlo", "stranger", "cori"]
     run = Run.of(np.concatenate([clips[key][:80_000] for key in order]), tuned, Options(follow=True))
-    long_turns = [turn for turn in turns(run, run.count) if turn.end - turn.start > 1.5]
-    assert [turn.speaker for turn in long_turns] == [2, 1, NOBODY, 5]
-    assert [turn.start for turn in long_turns] == pytest.approx([1, 6, 11, 16], abs=1.1)
+    found = turns(run, run.count)
+    assert [turn.speaker for turn in found] == [2, 1, NOBODY, 5]
+    assert [turn.start for turn in found] == pytest.approx([1, 6, 11, 16], abs=1.1)
 
 
 def test_the_check_finds_one_voice_enrolled_twice(voices):

@@ -143,12 +143,14 @@ def test_settings_of_format_1_are_read(sound, start_app):
 def test_every_control_has_a_name_for_a_screen_reader(app):
     for title in app.window.titles:
         app.window.show_page(title)
+        app.settle()
     app.press("F1")
     nameless = [
         widget
         for kind in (QComboBox, QSlider, QLineEdit, QAbstractSpinBox, QAbstractItemView)
         for widget in app.window.findChildren(kind)
-        if not widget.accessibleName() and widget.isVisibleTo(widget.parentWidget())
+        if not widget.accessibleName()
+        and not any(each.isHidden() for each in (widget, widget.parentWidget()))
         if not isinstance(widget.parentWidget(), QAbstractSpinBox | QComboBox | QAbstractItemView)
         if widget.window() is app.window and not hasattr(widget, "show_sheet")
     ]

@@ -48,12 +48,12 @@ def record(app, name, key, seconds):
 @in_virtual_mic
 def test_enrolling_and_identifying_by_microphone(start_app):
     app = start_app()
-    record(app, "Ada", "june", 6)
+    record(app, "Ada", "allison", 6)
     app.click("Stop")
     app.click("Done")
     app.state.import_files("Ben", [enrolment_path("carlo")])
     app.settle()
-    for name, key in (("Ada", "june"), ("Ben", "carlo")):
+    for name, key in (("Ada", "allison"), ("Ben", "carlo")):
         app.click("Listen")
         speak_until(app, clip_path(key), lambda: app.state.session.run.count > 250)
         assert app.headline[2:] == name
@@ -64,7 +64,7 @@ def test_enrolling_and_identifying_by_microphone(start_app):
 @in_virtual_mic
 def test_unplugging_in_mid_enrolment_keeps_the_recording(start_app):
     app = start_app()
-    record(app, "Ada", "june", 2)
+    record(app, "Ada", "allison", 2)
     os.kill(int(os.environ["VIRTUAL_MIC_PID"]), signal.SIGKILL)
     app.until(lambda: "What was heard is kept" in app.notice)
     app.settle()
