@@ -57,5 +57,6 @@ class EqualWidthBins:
         position *= self.count
         position /= self._spans
         position.clip(0, self.count - 1, out=position)
-        position[np.isnan(position)] = MISSING
-        return position.astype(np.int16).T
+        # fmax takes the number where the other is NaN.
+        codes: Ints = np.fmax(position, MISSING, out=position).astype(np.int16).T
+        return codes

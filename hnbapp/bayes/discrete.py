@@ -45,7 +45,7 @@ class DiscreteNaiveBayes:
     """Equation 2: p(bin | c) = (smoothing + y_cj) / (k smoothing + n_c). A missing value is skipped."""
 
     def __init__(self, counts: Counts, *, smoothing: float = 1.0) -> None:
-        self.counts = counts
+        self.counts, self._smoothed = counts, smoothing > 0
         self._missing_slots = counts.first_bin_slots - 1
         sizes = counts.bins.sizes
         smoothed = counts.table + float(smoothing)
@@ -74,8 +74,9 @@ class DiscreteNaiveBayes:
     def set_log_likelihood(self, rows: Floats) -> Floats:
         """The sum of ``log_likelihood`` over the rows, from their histogram alone."""
         histogram = self.counts.histogram(rows)
-        filled = histogram.nonzero()[0]
-        total: Floats = histogram[filled].astype(float) @ self._log_table.take(filled, axis=0)
+        # Without smoothing an empty slot would add 0 × -∞.
+        used = slice(None) if self._smoothed else histogram > 0
+        total: Floats = histogram[used].astype(float).dot(self._log_table[used])
         return total
 
     def bin_probabilities(self, feature: int) -> Floats:
