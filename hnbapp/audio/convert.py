@@ -10,6 +10,8 @@ from hnbapp.audio import RATE
 Pcm = NDArray[np.int16]
 _FULL_SCALE = 32768
 _HEADROOM = 0.9
+# Some programs write floats on the scale of 32-bit integers. Anything larger, or NaN, is not sound.
+_LOUDEST = 2.0**31
 
 
 class ToMono16k:
@@ -19,8 +21,9 @@ class ToMono16k:
         self._resampler = None if rate == RATE else soxr.ResampleStream(rate, RATE, 1, dtype="float32")
 
     def convert(self, block: Floats, *, last: bool = False) -> Floats:
+        sane = np.where(np.abs(block) <= _LOUDEST, block, 0)
         # The mean also serves an interface whose microphone is on one channel only.
-        mono: Floats = np.nan_to_num(block, nan=0, posinf=0, neginf=0).mean(axis=1, dtype=np.float32)
+        mono: Floats = sane.mean(axis=1, dtype=np.float32)
         if self._resampler is not None:
             mono = self._resampler.resample_chunk(mono, last=last)
         return mono
@@ -31,10 +34,14 @@ def resample(samples: Floats, from_rate: float, to_rate: float) -> Floats:
     return result
 
 
+def peak(samples: Floats) -> float:
+    """The largest magnitude, with a floor that makes it safe to divide by."""
+    return max(float(samples.max(initial=0)), -float(samples.min(initial=0)), 1e-20)
+
+
 def to_pcm(samples: Floats) -> Pcm:
     """Scale to just under full range, so that quiet audio keeps its detail and loud audio does not clip."""
-    peak = float(max(samples.max(initial=0), -samples.min(initial=0))) or 1.0
-    scaled = samples * (_HEADROOM * _FULL_SCALE / peak)
+    scaled = samples * (_HEADROOM * _FULL_SCALE / peak(samples))
     pcm: Pcm = np.rint(scaled, out=scaled).astype(np.int16)
     return pcm
 

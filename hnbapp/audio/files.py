@@ -1,5 +1,6 @@
 """Audio files of any format, decoded by PyAV."""
 
+import itertools
 import struct
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,8 +23,11 @@ SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".mp4", ".
             ".webm", ".caf", ".amr", ".3gp", ".mov")  # fmt: skip
 
 # No playlists: FFmpeg would follow them to other files and to the network.
-_OPTIONS = {"format_whitelist": "wav,w64,flac,mp3,ogg,mov,aac,aiff,asf,matroska,caf,amr"}
-_LEAST_RATE = 4000
+_OPTIONS = {
+    "format_whitelist": "wav,w64,flac,mp3,ogg,mov,aac,aiff,asf,matroska,caf,amr",
+    "protocol_whitelist": "file",
+}
+_LEAST_RATE, _MOST_RATE = 4000, 768_000
 _BLOCK_SAMPLES = 65_536
 # Encoders pad and trim a little, so a file may fall this many seconds short of its header.
 _SLACK_SECONDS = 0.25
@@ -40,69 +44,111 @@ def audio_blocks(path: Path, progress: Progress = silent) -> Iterator[Floats]:
     import av
 
     with file_errors(path, "read"), path.open("rb") as file:
+        if not file.seekable():
+            raise InputError(f"{path.name} is a pipe or a device. Save the sound to a file first.")
         if not file.peek(1):
             raise InputError(f"{path.name} is empty. Record or copy it again.")
-        cut_off = InputError(f"{path.name} is cut off or damaged. Copy or export it again.")
         if _ends_early(file):
-            raise cut_off
-        file.seek(0)
+            raise _cut_off(path.name)
+    try:
+        # By name: PyAV swallows a Ctrl+C that arrives while it is reading from a Python file.
+        container = av.open(f"file:{path.absolute()}", "r", options=_OPTIONS, metadata_errors="ignore")
+    except av.FFmpegError as error:
+        raise _not_audio(path.name) from error
+    with container:
         try:
-            container = av.open(file, "r", options=_OPTIONS, metadata_errors="ignore")
-        except (av.FFmpegError, OSError) as error:
-            raise InputError(
-                f"{path.name} is not audio that hnbapp can read, or is cut off. "
-                "Use WAV, FLAC, MP3, Ogg, Opus or m4a."
-            ) from error
-        with container:
-            try:
-                yield from _decode(container, path.name, cut_off, progress)
-            except (av.FFmpegError, OSError) as error:
-                raise cut_off from error
+            yield from _decode(container, path.name, progress)
+        except av.FFmpegError as error:
+            raise _cut_off(path.name) from error
 
 
-def _decode(
-    container: "InputContainer", name: str, cut_off: InputError, progress: Progress
-) -> Iterator[Floats]:
-    import av
+def _decode(container: "InputContainer", name: str, progress: Progress) -> Iterator[Floats]:
+    rate = _sample_rate(container, name)
+    stated, exact = _stated_seconds(container)
+    _require_short_enough(name, stated if exact or (container.size or 0) > stated * _LEAST_RATE else 0)
+    converter, seconds = ToMono16k(rate), 0.0
+    heard_apart = heard_together = False
+    for channels in _float_blocks(container, name):
+        block = converter.convert(channels)
+        seconds += len(channels) / rate
+        heard_apart = heard_apart or bool(np.nan_to_num(channels).any())
+        heard_together = heard_together or bool(block.any())
+        _require_short_enough(name, seconds)
+        progress(min(1.0, seconds / stated) if stated else 0.0)
+        yield block
+    tail = converter.convert(np.zeros((0, 1), np.float32), last=True)
+    if exact and seconds < stated - _SLACK_SECONDS:
+        raise _cut_off(name)
+    if not heard_apart:
+        raise InputError(f"{name} {'is silent' if seconds else 'holds no sound'}. Record it again.")
+    if not heard_together and not tail.any():
+        raise InputError(f"The channels of {name} cancel each other. Export one of them alone.")
+    yield tail
 
-    if not container.streams.audio or container.streams.audio[0].codec_context is None:
+
+def _sample_rate(container: "InputContainer", name: str) -> int:
+    if not container.streams.audio:
         raise InputError(f"{name} has no sound track. Choose an audio file.")
     stream = container.streams.audio[0]
-    rate = stream.rate or 0
-    if rate < _LEAST_RATE:
-        raise InputError(f"{name} has {rate} samples a second, too few for speech. Use 8,000 or more.")
-    stated = float(stream.duration * stream.time_base) if stream.duration and stream.time_base else 0.0
+    # FFmpeg opens anything whose name ends in .flac or .aac, and then finds no rate in it.
+    if stream.codec_context is None or not 0 < stream.rate <= _MOST_RATE:
+        raise _not_audio(name)
+    if stream.rate < _LEAST_RATE:
+        raise InputError(f"{name} has {stream.rate} samples a second, too few for speech. Use 8,000 or more.")
+    return stream.rate
+
+
+def _stated_seconds(container: "InputContainer") -> tuple[float, bool]:
+    """The length in the header (0 for none), and whether the file can be held to it."""
+    import av
+
+    stream, kind = container.streams.audio[0], container.format.name
+    if not stream.duration or not stream.time_base:
+        return (container.duration or 0) / av.time_base, len(container.streams) == 1
     # A WAV written to a pipe states no real length, and that of a bare MP3 or AAC stream is a guess.
-    exact = container.format.name not in ("wav", "mp3", "aac", "amr") or (
-        container.format.name == "mp3" and bool(stream.start_time)
-    )
-    _require_short_enough(name, stated if exact or (container.size or 0) > stated * _LEAST_RATE else 0)
-    to_float = av.AudioResampler("fltp", frame_size=_BLOCK_SAMPLES)
-    converter, seconds, heard = ToMono16k(rate), 0.0, False
-    for frame in _with_end(container.decode(stream)):
+    exact = kind not in ("wav", "mp3", "aac", "amr") or (kind == "mp3" and bool(stream.start_time))
+    return float(stream.duration * stream.time_base), exact
+
+
+def _float_blocks(container: "InputContainer", name: str) -> Iterator[Floats]:
+    """``[sample, channel]`` at the file's own rate."""
+    import av
+
+    to_float = av.AudioResampler("flt", rate=container.streams.audio[0].rate, frame_size=_BLOCK_SAMPLES)
+    for frame in itertools.chain(_frames(container), [None]):
         try:
             pieces = to_float.resample(frame)
         except ValueError as error:
             raise InputError(f"{name} changes format midway. Export it again as one recording.") from error
         for piece in pieces:
-            block = converter.convert(piece.to_ndarray().T.astype(np.float32))
-            seconds += piece.samples / piece.sample_rate
-            heard = heard or bool(block.any())
-            _require_short_enough(name, seconds)
-            progress(min(1.0, seconds / stated) if stated else 0.0)
-            yield block
-    if exact and seconds < stated - _SLACK_SECONDS:
-        raise cut_off
-    if not heard:
-        raise InputError(f"{name} {'is silent' if seconds else 'holds no sound'}. Record it again.")
-    yield converter.convert(np.zeros((0, 1), np.float32), last=True)
+            yield piece.to_ndarray().reshape(piece.samples, -1).astype(np.float32, copy=False)
 
 
-def _with_end(frames: Iterator["AudioFrame"]) -> Iterator["AudioFrame | None"]:
-    for frame in frames:
-        frame.pts = None
-        yield frame
-    yield None
+def _frames(container: "InputContainer") -> Iterator["AudioFrame"]:
+    import av
+
+    stream = container.streams.audio[0]
+    for packet in container.demux(stream):
+        try:
+            frames = stream.decode(packet)
+        except av.InvalidDataError:
+            # MP3s carry tags and padding between and after their frames. A real loss shows in the length.
+            if container.format.name != "mp3":
+                raise
+            continue
+        for frame in frames:
+            frame.pts = None
+            yield frame
+
+
+def _cut_off(name: str) -> InputError:
+    return InputError(f"{name} is cut off or damaged. Copy or export it again.")
+
+
+def _not_audio(name: str) -> InputError:
+    return InputError(
+        f"{name} is not audio that hnbapp can read, or is cut off. Use WAV, FLAC, MP3, Ogg, Opus or m4a."
+    )
 
 
 def _require_short_enough(name: str, seconds: float) -> None:

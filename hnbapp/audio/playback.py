@@ -8,6 +8,7 @@ import soxr
 
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE, portaudio
+from hnbapp.audio.convert import peak
 from hnbapp.audio.level import Level
 
 _PEAK = 0.7
@@ -53,7 +54,7 @@ class Playback:
 
 def _play(sounddevice: Any, samples: Floats) -> Any:
     rate = sounddevice.query_devices(kind="output")["default_samplerate"]
-    gain = _PEAK / (float(max(samples.max(initial=0), -samples.min(initial=0))) or 1.0)
+    gain = _PEAK / peak(samples)
     resampler = soxr.ResampleStream(RATE, rate, 1, dtype="float32")
     pieces = (samples[start : start + _PIECE_SAMPLES] for start in range(0, len(samples), _PIECE_SAMPLES))
     ready = np.zeros(0, np.float32)

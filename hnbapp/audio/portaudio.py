@@ -20,6 +20,7 @@ NO_MICROPHONE = "No microphone was found. Plug one in and rescan, or use audio f
 _lock = threading.Lock()
 _THREAD_NAME = "PortAudio"
 _FROZEN = "The sound system does not answer. Restart it or the app; audio files still work."
+_NOT_STARTED = "The sound system did not start. Restart it, then rescan."
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def scan() -> list[Device]:
                 sounddevice._terminate()
             sounddevice._initialize()
         except sounddevice.PortAudioError as error:
-            raise MachineError("The sound system did not start. Restart it, then rescan.") from error
+            raise MachineError(_NOT_STARTED) from error
         return input_devices(sounddevice)
 
     return wait(submit(rescan))
@@ -107,9 +108,11 @@ def scan() -> list[Device]:
 
 def input_devices(sounddevice: Any) -> list[Device]:
     """The default first. Windows lists each microphone once per host API, so only one API is kept."""
-    inputs = [device for device in sounddevice.query_devices() if device["max_input_channels"] > 0]
-    default = sounddevice.default.device[0]
-    apis = sounddevice.query_hostapis()
+    try:
+        inputs = [device for device in sounddevice.query_devices() if device["max_input_channels"] > 0]
+        default, apis = sounddevice.default.device[0], sounddevice.query_hostapis()
+    except sounddevice.PortAudioError as error:
+        raise MachineError(_NOT_STARTED) from error
     # WASAPI gives whole names, where MME cuts them short.
     for index, api in enumerate(apis):
         if "WASAPI" in api["name"] and api["default_input_device"] >= 0:
