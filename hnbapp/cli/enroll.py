@@ -37,6 +37,8 @@ def run(args: argparse.Namespace) -> None:
     )
     target = ClassFile.open_or_create(args.class_file)
     if args.mic:
+        # Better to fail now than after the speaker has read the passage.
+        target.require_writable()
         _enrol_from_microphone(target, args, outcome)
     with progress_line("Enrolling") as progress:
         enrol(target, incoming, outcome, progress)

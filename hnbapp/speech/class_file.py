@@ -16,7 +16,17 @@ from hnbapp.audio import RATE
 from hnbapp.audio.convert import from_pcm, to_pcm
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent, steps
-from hnbapp.speech.class_store import check_header, damaged, transaction, write_whole
+from hnbapp.speech.class_store import (
+    check_header,
+    check_pages,
+    check_schema,
+    clear_journal,
+    create_if_absent,
+    damaged,
+    rehearse_write,
+    transaction,
+    write_whole,
+)
 from hnbapp.speech.roster import Recording, Speaker, clean_name, named, printable
 
 SUFFIX = ".hnb"
@@ -52,15 +62,13 @@ class ClassFile:
         check_header(path)
         opened = cls(path)
         with transaction(path) as database:
-            kinds = {kind for (kind,) in database.execute("SELECT type FROM sqlite_schema")}
-            if kinds - {"table", "index"}:
-                raise damaged(path)
+            check_schema(database, path)
             speakers = opened._speakers(database)
             _require_room(len(speakers), _stored_bytes(database))
-            if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise damaged(path)
+            check_pages(database, path)
             for recording, _ in steps([r for speaker in speakers for r in speaker.recordings], progress):
                 opened._pcm(database, recording)
+        clear_journal(path)
         return opened
 
     @classmethod
@@ -71,7 +79,9 @@ class ClassFile:
 
     @classmethod
     def open_or_create(cls, path: Path, progress: Progress = silent) -> Self:
-        return cls.open(path, progress) if path.exists() else cls.create(path)
+        if not path.exists():
+            create_if_absent(path)
+        return cls.open(path, progress)
 
     @property
     def title(self) -> str:
@@ -84,6 +94,9 @@ class ClassFile:
     def samples(self, recording: Recording) -> Floats:
         with transaction(self.path) as database:
             return from_pcm(np.frombuffer(self._pcm(database, recording), "<i2"))
+
+    def require_writable(self) -> None:
+        rehearse_write(self.path)
 
     def save_as(self, path: Path) -> Self:
         if not (path.exists() and self.path.exists() and path.samefile(self.path)):

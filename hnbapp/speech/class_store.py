@@ -3,8 +3,9 @@
 import os
 import sqlite3
 import struct
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from hnbapp.errors import HnbError, InputError, MachineError, file_errors
@@ -29,7 +30,10 @@ CREATE TABLE recordings (
     sha256 TEXT NOT NULL,
     pcm BLOB NOT NULL
 );
+CREATE INDEX recordings_by_speaker ON recordings (speaker, sha256);
 """
+# On POSIX, closing any handle on a file drops the locks that this process's other threads hold on it.
+_writing = threading.RLock()
 
 
 def damaged(path: Path) -> InputError:
@@ -38,7 +42,7 @@ def damaged(path: Path) -> InputError:
 
 def check_header(path: Path) -> None:
     """Refuse a foreign or newer file before SQLite, which may write to what it opens, sees it."""
-    with file_errors(path, "read"), path.open("rb") as file:
+    with _writing, file_errors(path, "read"), path.open("rb") as file:
         header = file.read(100).ljust(100, b"\0")
     version, _, application = struct.unpack_from(">iii", header, 60)
     if not header.startswith(b"SQLite format 3\0") or application != APPLICATION_ID:
@@ -54,51 +58,141 @@ def check_header(path: Path) -> None:
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     """A connection for one piece of work. None is held between, so windows can share a file."""
-    with _translated(path), closing(_connect(path, "rw")) as database:
+    with _writing if write else nullcontext(), _translated(path), _connect(path) as database:
         database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield database
         database.execute("COMMIT")
 
 
-def write_whole(path: Path, source: Path | None = None) -> None:
-    """Put an empty class, or a copy of ``source``, at ``path``: all of it or none."""
-    partial = path.with_name(f"{path.name}.{os.getpid()}.part")
-    with file_errors(path, "write"):
-        partial.write_bytes(b"")
+def check_schema(database: sqlite3.Connection, path: Path) -> None:
+    """A view or a trigger would run somebody else's SQL."""
+    if {kind for (kind,) in database.execute("SELECT type FROM sqlite_schema")} - {"table", "index"}:
+        raise damaged(path)
+
+
+def check_pages(database: sqlite3.Connection, path: Path) -> None:
+    if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise damaged(path)
+
+
+def rehearse_write(path: Path) -> None:
+    """Fail as a write would, on a read-only file or folder or a full disk, but change nothing."""
+    with transaction(path, write=True) as database:
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        database.execute("ROLLBACK")
+        database.execute("BEGIN")
+
+
+def clear_journal(path: Path) -> None:
+    """SQLite leaves the journal of a write that was killed before it reached the file. It may hold voice."""
+    if _journal(path).exists():
+        # While this lock is held, the journal is no other writer's.
+        with suppress(MachineError, OSError), transaction(path, write=True):
+            _journal(path).unlink(missing_ok=True)
+
+
+def create_if_absent(path: Path) -> None:
+    """An empty class appears whole. If two programs do this at once, neither replaces the other's."""
+    with file_errors(path, "write"), _empty_class(path) as empty:
+        if not path.exists():
+            # SQLite would play the journal of a deleted class into its namesake.
+            _journal(path).unlink(missing_ok=True)
         try:
-            with _translated(path), closing(_connect(partial, "rw")) as database:
-                if source is None:
-                    database.executescript(_SCHEMA)
-                else:
-                    with closing(_connect(source, "ro")) as original:
-                        original.backup(database)
-            partial.replace(path)
+            path.hardlink_to(empty)
+        except OSError:
+            # It is there already, or this is a memory stick, which has no links.
+            if not path.exists():
+                empty.replace(path)
+
+
+def write_whole(path: Path, source: Path | None = None) -> None:
+    """Put an empty class, or a copy of ``source``, at ``path``.
+
+    The copy is one transaction on a class file at ``path``, so no temporary file ever holds its voices.
+    """
+    with file_errors(path, "write"):
+        is_new = not path.exists()
+        if is_new or not _is_sound(path):
+            with _empty_class(path) as empty:
+                _journal(path).unlink(missing_ok=True)
+                empty.replace(path)
+        try:
+            with _empty_class(path) if source is None else nullcontext(source) as origin:
+                _copy(origin, path)
+        except HnbError:
+            if is_new:
+                path.unlink()
+            raise
+
+
+def _is_sound(path: Path) -> bool:
+    try:
+        check_header(path)
+        with transaction(path) as database:
+            check_schema(database, path)
+            check_pages(database, path)
+    except InputError:
+        return False
+    return True
+
+
+def _copy(source: Path, path: Path) -> None:
+    def give_up_if_busy(status: int, left: int, pages: int) -> None:
+        if status == sqlite3.SQLITE_BUSY:
+            raise _explained(path, status)
+
+    with _writing, transaction(source) as original:
+        check_pages(original, source)
+        with _translated(path), _connect(path) as database:
+            original.backup(database, progress=give_up_if_busy)
+
+
+@contextmanager
+def _empty_class(path: Path) -> Iterator[Path]:
+    """A temporary file beside ``path``."""
+    with file_errors(path, "write"):
+        empty = path.parent / f".hnbapp-{os.getpid()}-{threading.get_native_id()}.part"
+        # A killed namesake may have left this as a second name of a class.
+        empty.unlink(missing_ok=True)
+        empty.touch()
+        try:
+            with _translated(path), _connect(empty) as database:
+                database.executescript(f"PRAGMA journal_mode = MEMORY; {_SCHEMA}")
+            yield empty
         finally:
-            partial.unlink(missing_ok=True)
+            empty.unlink(missing_ok=True)
 
 
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
+def _journal(path: Path) -> Path:
+    return Path(f"{os.path.realpath(path)}-journal")
+
+
+@contextmanager
+def _connect(path: Path) -> Iterator[sqlite3.Connection]:
     # A URI with an empty host also suits a Windows network path.
     address = "file:///" + path.absolute().as_uri().removeprefix("file:").removeprefix("///")
-    database = sqlite3.connect(
-        f"{address}?mode={mode}", uri=True, timeout=_WAIT_SECONDS, isolation_level=None
-    )
-    database.execute("PRAGMA secure_delete = ON")
-    database.execute("PRAGMA trusted_schema = OFF")
-    return database
+    with closing(
+        sqlite3.connect(f"{address}?mode=rw", uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
+    ) as database:
+        for setting in ("secure_delete = ON", "temp_store = MEMORY", "trusted_schema = OFF"):
+            database.execute(f"PRAGMA {setting}")
+        yield database
 
 
 @contextmanager
 def _translated(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, UnicodeDecodeError, MemoryError) as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:
         raise _explained(path, getattr(error, "sqlite_errorcode", 0) & 0xFF) from error
+    except MemoryError as error:
+        raise _explained(path, sqlite3.SQLITE_NOMEM) from error
 
 
 def _explained(path: Path, code: int) -> HnbError:
     causes = {
         sqlite3.SQLITE_BUSY: "is in use by another window or program. Try again in a moment",
+        sqlite3.SQLITE_NOMEM: "needs more memory than is free. Close other programs and try again",
         sqlite3.SQLITE_FULL: "cannot grow, as the disk is full. Free some space, or save the class elsewhere",
         sqlite3.SQLITE_READONLY: "is read-only, or its folder is. Save the class elsewhere",
         sqlite3.SQLITE_CANTOPEN: "has moved, or its folder is read-only. Reopen it, or save it elsewhere",
