@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 
 from hnbapp.arrays import Floats
+from hnbapp.bayes.model import log_sum
 
 _LEAST_VARIANCE = 1e-6
 
@@ -80,12 +81,16 @@ class StudentMixture:
         weights, means, covariances = cells.weights, cells.means, cells.covariances
         self._shape, size = weights.shape, means.shape[-1]
         means, covariances = means.reshape(-1, size), covariances.reshape(-1, size, size)
-        precisions = np.linalg.inv(covariances)
-        half_log_dets = np.log(np.linalg.cholesky(covariances).diagonal(axis1=1, axis2=2)).sum(axis=1)
         # (x - m)' P (x - m) is linear in the products x_i x_j, so one matrix product serves every cell.
         self._pairs = first, second = np.triu_indices(size)
-        pulls = np.einsum("cij,cj->ci", precisions, means)
-        self._quadratic = precisions[:, first, second] * np.where(first == second, 1, 2) / freedom
+        self._quadratic = np.empty((len(means), len(first)))
+        pulls, half_log_dets = np.empty_like(means), np.empty(len(means))
+        # A class at a time, so that there is never a second copy of all the matrices.
+        for own in np.arange(len(means)).reshape(self._shape):
+            precisions = np.linalg.inv(covariances[own])
+            half_log_dets[own] = np.log(np.linalg.cholesky(covariances[own]).diagonal(0, 1, 2)).sum(axis=1)
+            pulls[own] = np.einsum("cij,cj->ci", precisions, means[own])
+            self._quadratic[own] = precisions[:, first, second] * np.where(first == second, 1, 2) / freedom
         self._linear = -2 * pulls / freedom
         self._constant = 1 + np.vecdot(pulls, means) / freedom
         self._exponent = (freedom + size) / 2
@@ -105,10 +110,3 @@ class StudentMixture:
     def log_likelihood(self, rows: Floats) -> Floats:
         """log p(row | class), ``[row, class]``."""
         return log_sum(self.cell_log_likelihood(rows))
-
-
-def log_sum(terms: Floats) -> Floats:
-    """log Σ exp over the last axis."""
-    top = terms.max(axis=-1, keepdims=True)
-    total: Floats = np.log(np.exp(terms - top).sum(axis=-1)) + top[..., 0]
-    return total

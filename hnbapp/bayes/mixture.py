@@ -6,10 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from hnbapp.arrays import Floats
+from hnbapp.bayes.model import log_sum
 
 COMPONENTS = 32
 _ROWS_PER_COMPONENT = 10
 _MOST_ROWS = 8000
+_K_MEANS_ROUNDS = 15
+_ADDED_VARIANCE = 1e-4
+_LEAST_GAIN = 0.01
 _PIECE_VALUES = 100_000
 # float32 holds exp of -87 to 88. Each class's highest peak is moved near the top of that range.
 _PEAK, _LEAST_SUM = 80.0, 1e-30
@@ -24,16 +28,38 @@ class Mixture:
 
 
 def fit_mixture(rows: Floats) -> Mixture:
-    """Fit one class, with fewer components if its rows are few."""
-    from sklearn.mixture import GaussianMixture  # slow to import
+    """Fit one class, with fewer components if its rows are few.
 
+    Importing scikit-learn for this would add 100 MB or more to the live window, and stall it for a second.
+    """
     rows = rows[:: -(-len(rows) // _MOST_ROWS)].astype(float)
     count = int(np.clip(len(np.unique(rows[:, 0])) // _ROWS_PER_COMPONENT, 1, COMPONENTS))
-    model = GaussianMixture(
-        count, covariance_type="diag", reg_covar=1e-4, tol=0.01, max_iter=500, random_state=0
-    )
-    model.fit(rows)
-    return Mixture(model.weights_, model.means_, model.covariances_)
+    return expectation_maximisation(rows, _k_means(rows, count))
+
+
+def expectation_maximisation(rows: Floats, shares: Floats) -> Mixture:
+    """Climb from each row's shares in the components, ``[row, component]``, until the gain is small."""
+    powers, last_fit = np.hstack([rows, rows**2]), -np.inf
+    while True:
+        sizes = shares.sum(axis=0) + 1e-12
+        means, squares = np.hsplit(shares.T @ powers / sizes[:, None], 2)
+        weights, variances = sizes / len(rows), np.maximum(squares - means**2, 0) + _ADDED_VARIANCE
+        heights = np.log(weights) - (np.log(2 * np.pi * variances) + means**2 / variances).sum(axis=1) / 2
+        joint = heights + powers @ np.hstack([means / variances, -0.5 / variances]).T
+        totals = log_sum(joint)
+        if not totals.mean() - last_fit >= _LEAST_GAIN:
+            return Mixture(weights, means, variances)
+        shares, last_fit = np.exp(joint - totals[:, None]), totals.mean()
+
+
+def _k_means(rows: Floats, count: int) -> Floats:
+    """Each row's cluster, one-hot, starting from rows spread through the recording."""
+    centres = rows[np.linspace(0, len(rows) - 1, count).astype(int)]
+    for _ in range(_K_MEANS_ROUNDS):
+        members: Floats = np.eye(count)[((centres**2).sum(axis=1) / 2 - rows @ centres.T).argmin(axis=1)]
+        sizes = members.sum(axis=0)[:, None]
+        centres = np.where(sizes, members.T @ rows / np.maximum(sizes, 1), centres)
+    return members[:, members.any(axis=0)]
 
 
 class MixtureBank:

@@ -31,3 +31,10 @@ def posterior(log_scores: Floats) -> Floats:
     weights = np.exp(np.where(ruled_out, 0.0, log_scores) - np.where(ruled_out, 0.0, top))
     shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
     return shares
+
+
+def log_sum(terms: Floats) -> Floats:
+    """log Σ exp over the last axis."""
+    top = terms.max(axis=-1, keepdims=True)
+    total: Floats = np.log(np.exp(terms - top).sum(axis=-1)) + top[..., 0]
+    return total

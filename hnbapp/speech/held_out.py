@@ -61,17 +61,24 @@ def hold_out(voices: Sequence[Voice], whole: HnbPlus, progress: Progress = silen
     panels = np.array_split(np.argsort(pitch), -(-len(voices) // _PANEL))
     own_lead, trials = np.zeros(len(voices)), list[Trials]()
     for (panel, fold), _ in steps([(panel, fold) for panel in panels for fold in range(_FOLDS)], progress):
-        masks = [stretch(len(voices[index]), fold, _FOLDS) for index in panel]
-        training = [voices[index].only(train) for index, (train, _) in zip(panel, masks, strict=True)]
-        plus, naive = HnbPlus(training, whole.anyone), TUNED.naive_bayes(training)
-        scores = []
-        for place, (index, (_, held)) in enumerate(zip(panel, masks, strict=True)):
-            rows = voices[index].tuned[held][:_MOST_HELD_FRAMES:_STRIDE]
-            answers = plus.answer(rows)
-            own_lead[index] += np.mean(answers.speakers[:, place] - answers.anyone) / _FOLDS
-            scores.append({"hnb_plus": answers.speakers, "hnb": naive.log_likelihood(rows)})
+        leads, scores = _test_fold([voices[index] for index in panel], fold, whole)
+        own_lead[panel] += np.divide(leads, _FOLDS)
         trials += _trials(panel, scores)
     return HeldOut(own_lead, trials)
+
+
+def _test_fold(voices: list[Voice], fold: int, whole: HnbPlus) -> tuple[list[float], list[dict[str, Floats]]]:
+    """For each held-out stretch: its own model's mean lead over "anyone", and every model's scores."""
+    masks = [stretch(len(voice), fold, _FOLDS) for voice in voices]
+    training = [voice.only(train) for voice, (train, _) in zip(voices, masks, strict=True)]
+    plus, naive = HnbPlus(training, whole.anyone), TUNED.naive_bayes(training)
+    leads, scores = [], []
+    for place, (voice, (_, held)) in enumerate(zip(voices, masks, strict=True)):
+        rows = voice.tuned[held][:_MOST_HELD_FRAMES:_STRIDE]
+        answers = plus.answer(rows)
+        leads.append(float(np.mean(answers.speakers[:, place] - answers.anyone)))
+        scores.append({"hnb_plus": answers.speakers, "hnb": naive.log_likelihood(rows)})
+    return leads, scores
 
 
 def run_sums(scores: Floats, size: int) -> Floats:

@@ -21,10 +21,10 @@ class History:
 
     def add(self, rows: NDArray[Any]) -> None:
         if not self.end or self.end + len(rows) - self._offset > len(self._rows):
-            # Spare room of a quarter makes this move rare. Earlier views keep the old array.
+            # Spare room, free until it is used, makes this move rare. Earlier views keep the old array.
             kept = self.between(self.start, self.end)
-            size = len(kept) + len(rows)
-            self._rows = np.empty((size + size // 4 + 256, *rows.shape[1:]), rows.dtype)
+            size = self._capacity + max(len(rows), self._capacity // 8)
+            self._rows = np.empty((size, *rows.shape[1:]), rows.dtype)
             self._offset = self.start
             if len(kept):
                 self._rows[: len(kept)] = kept

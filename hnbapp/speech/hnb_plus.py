@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.bayes.correlated import Cells, Moments, StudentMixture, log_sum
+from hnbapp.bayes.correlated import Cells, Moments, StudentMixture
+from hnbapp.bayes.model import log_sum
 from hnbapp.speech.features import TUNED_NAMES, TUNED_ORDER
 from hnbapp.speech.rooms import NOISES
 from hnbapp.speech.samples import ENROLLED, sample_voice
@@ -36,7 +37,8 @@ class HnbPlus:
         """``anyone`` defaults to a pool of these voices and the sample ones, so it serves a class of one."""
         cells = _cells(voices)
         self.anyone = anyone or cells.joined(_sample_cells()).pooled(_unheard_variance())
-        self._mixture = StudentMixture(cells.joined(self.anyone), freedom=_FREEDOM)
+        cells = cells.joined(self.anyone)
+        self._mixture = StudentMixture(cells, freedom=_FREEDOM)
 
     def answer(self, rows: Floats) -> PlusAnswers:
         totals, noisy = [], []

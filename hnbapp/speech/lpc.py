@@ -21,7 +21,7 @@ def levinson(lags: Floats) -> tuple[Floats, Floats]:
     error = r[0] * (1 + 1e-13) + 1e-30
     for m in range(len(a)):
         reflection = (r[m + 1] - np.einsum("kf,kf->f", a[:m], r[m:0:-1])) / error
-        np.clip(reflection, -1 + 1e-12, 1 - 1e-12, out=reflection)
+        reflection = np.minimum(np.maximum(reflection, -1 + 1e-12), 1 - 1e-12)
         a[:m] -= reflection * a[:m][::-1]
         a[m] = reflection
         error = error * (1 - reflection**2)

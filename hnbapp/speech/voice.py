@@ -10,7 +10,7 @@ from hnbapp.arrays import Bools, Floats
 from hnbapp.audio import RATE
 from hnbapp.progress import Progress, silent
 from hnbapp.speech.features import TO_LAGS, features_from_lags, paper_features
-from hnbapp.speech.frames import FrameStream
+from hnbapp.speech.frames import Frames, FrameStream
 from hnbapp.speech.framing import FRAMES_PER_SECOND, WINDOW
 from hnbapp.speech.rooms import NARROW_BAND, NOISES, STRIDE, Copy, noisy_copy
 
@@ -69,12 +69,17 @@ class Voice:
 
     @classmethod
     def _from_block(cls, stream: FrameStream, samples: Floats) -> Self:
-        pieces = list(stream.feed(samples))
-        spectra = np.concatenate([frames.spectra for frames in pieces])
-        source = np.concatenate([np.column_stack([frames.log_pitch, frames.voicing]) for frames in pieces])
-        energy = np.concatenate([frames.energy for frames in pieces])
-        lags, some = spectra @ TO_LAGS, np.arange(0, len(energy), STRIDE)
-        narrow = Copy(some, features_from_lags(spectra[some] @ _NARROW_TO_LAGS, source[some]))
+        paper, lags, narrow_lags, source, energy = map(
+            np.concatenate, zip(*map(_measures, stream.feed(samples)), strict=True)
+        )
+        some = np.arange(0, len(energy), STRIDE)
+        narrow = Copy(some, features_from_lags(narrow_lags[some], source[some]))
         noisy = [noisy_copy(noise, lags, source, energy) if len(energy) else narrow for noise in NOISES]
-        paper = np.concatenate([paper_features(frames) for frames in pieces])
         return cls(paper, features_from_lags(lags, source), (narrow, *noisy))
+
+
+def _measures(frames: Frames) -> tuple[Floats, ...]:
+    """What a voice needs of some frames, which is far smaller than their spectra."""
+    source = np.column_stack([frames.log_pitch, frames.voicing])
+    lags = frames.spectra @ TO_LAGS, frames.spectra @ _NARROW_TO_LAGS
+    return paper_features(frames), *lags, source, frames.energy

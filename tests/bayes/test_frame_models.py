@@ -3,6 +3,7 @@ import pytest
 from scipy import special, stats
 from sklearn.mixture import GaussianMixture
 
+from hnbapp.bayes import mixture
 from hnbapp.bayes.calibration import Temperature, calibration_error, fit_shift, temper
 from hnbapp.bayes.correlated import Cells, Moments, StudentMixture
 from hnbapp.bayes.mixture import Mixture, MixtureBank, fit_mixture
@@ -27,6 +28,23 @@ def test_the_mixture_bank_agrees_with_scikit_learn_near_and_far(spread):
 @pytest.mark.parametrize(("rows", "components"), [(30, 3), (1000, 32)])
 def test_a_mixture_has_32_components_if_the_rows_allow(rows, components):
     assert fit_mixture(np.random.default_rng(0).normal(size=(rows, 4))).means.shape == (components, 4)
+
+
+def test_em_climbs_to_the_mixture_that_scikit_learn_finds(monkeypatch):
+    monkeypatch.setattr(mixture, "_LEAST_GAIN", 1e-12)
+    rng = np.random.default_rng(0)
+    rows = np.concatenate([rng.normal(3 * k, 1 + k / 2, (200 * (k + 1), 3)) for k in range(3)])
+    ours = mixture.expectation_maximisation(rows, np.eye(3)[np.arange(len(rows)) * 3 // len(rows)])
+    peer = GaussianMixture(3, covariance_type="diag", reg_covar=1e-4, tol=1e-12, max_iter=999, random_state=0)
+    order = peer.fit(rows).means_[:, 0].argsort()
+    assert ours.weights == pytest.approx(peer.weights_[order], abs=1e-3)
+    assert ours.means == pytest.approx(peer.means_[order], abs=1e-3)
+    assert ours.variances == pytest.approx(peer.covariances_[order], abs=1e-3)
+
+
+def test_a_mixture_of_identical_rows_is_finite():
+    bank = MixtureBank([fit_mixture(np.ones((50, 3)))])
+    assert np.isfinite(bank.log_likelihood(np.array([[1.0, 1, 1], [9, 0, 0]]))).all()
 
 
 def test_the_student_mixture_agrees_with_scipy():
