@@ -10,6 +10,7 @@ from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.convert import ToMono16k, resample
 from hnbapp.audio.files import read_audio
+from hnbapp.speech.class_file import ClassFile, encode
 from hnbapp.speech.enrolment import speaker_folders
 from hnbapp.speech.evidence import Beliefs, Options
 from hnbapp.speech.frames import FrameStream
@@ -36,6 +37,15 @@ def enrol(recordings: Recordings) -> dict[str, Voice]:
         name: Voice.joined([Voice.from_samples(x) for x in own[:ENROLLED]])
         for name, own in recordings.items()
     }
+
+
+def write_class(folder: Path, path: Path) -> Path:
+    """A class file with the recordings that the protocol enrols."""
+    file = ClassFile.create(path)
+    for name, paths in speaker_folders(folder).items():
+        for each in paths[:ENROLLED]:
+            file.add(name, each.name, encode(read_audio(each)))
+    return path
 
 
 def held_back(recordings: Recordings) -> Recordings:

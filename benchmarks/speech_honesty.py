@@ -95,6 +95,9 @@ def main(corpora: str) -> None:
         ]
         strangers(f"{corpus}, 25 enrolled", nearly_all, tests)
         following(f"{corpus}, follow mode", fives, audio)
+        if corpus == "readers":
+            later = room.features(room.load(Path(corpora) / "speech" / "readers_other_chapter"), TUNED)
+            strangers("readers, another chapter, 10 enrolled", classes(voices, 10, 3), later)
 
 
 if __name__ == "__main__":

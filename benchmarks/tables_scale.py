@@ -4,20 +4,17 @@ python -m benchmarks.tables_scale
 """
 
 import os
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
+from benchmarks.child import GIGABYTE, run_hnbapp
 from benchmarks.measure import show
 from hnbapp import limits
 from hnbapp.tables.dataset import prepare
@@ -25,33 +22,7 @@ from hnbapp.tables.evaluation import Options, evaluate
 from hnbapp.tables.reader import read_table
 from hnbapp.tables.roles import guess_roles
 
-_MEMORY_CAP = 1_000_000_000
 _BLOCK_ROWS = 10_000
-
-
-@dataclass(frozen=True)
-class Outcome:
-    status: int
-    message: str
-    seconds: float
-    megabytes: float
-
-
-def run_evaluate(path: Path, cap: int = resource.RLIM_INFINITY) -> Outcome:
-    with subprocess.Popen(
-        [sys.executable, "-m", "hnbapp", "evaluate", str(path)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
-    ) as child:
-        assert child.stderr is not None
-        message = child.stderr.read().strip()
-        _, status, usage = os.wait4(child.pid, 0)
-    return Outcome(
-        os.waitstatus_to_exitcode(status), message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
-    )
 
 
 def write_table(path: Path, rows: int, classes: int = 26) -> None:
@@ -108,7 +79,7 @@ def main(folder: Path) -> None:
         write_table(path, rows)
     # The short runs come on both sides of the long one, so that a change in the machine's load meets all.
     short = [10_000, 100_000] * 3
-    outcomes = [(rows, run_evaluate(paths[rows])) for rows in [*short, 1_000_000, *short]]
+    outcomes = [(rows, run_hnbapp("evaluate", paths[rows])) for rows in [*short, 1_000_000, *short]]
     assert not any(outcome.status for _, outcome in outcomes)
     seconds = {rows: fmean(outcome.seconds for n, outcome in outcomes if n == rows) for rows in paths}
     megabytes = {rows: outcome.megabytes for rows, outcome in outcomes}
@@ -119,7 +90,7 @@ def main(folder: Path) -> None:
         show(f"{fewer:,} to {more:,} rows: time", seconds[more] / seconds[fewer], "×", most=12)
         show(f"{fewer:,} to {more:,} rows: memory", megabytes[more] / megabytes[fewer], "×", most=12)
     for what, large in oversized(folder):
-        outcome = run_evaluate(large, _MEMORY_CAP)
+        outcome = run_hnbapp("evaluate", large, cap=GIGABYTE)
         assert outcome.status == 2, outcome.message
         show(f"Too many {what}: refused within 1 GB", outcome.seconds, "s", most=2)
     show("1,000,000 rows: longest wait for Cancel", longest_silence(paths[1_000_000]), "s")

@@ -24,7 +24,7 @@ class SoundCard(QWidget):
             each.setAutoRepeat(True)
         self.scrubber = slider("Frame", 0, 0, replay.go_to)
         self.counter = label(role="muted")
-        self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance("Frame 0000 of 00000"))
+        self.counter.setFixedWidth(self.fontMetrics().horizontalAdvance("Frame 000000 of 000000"))
         self.counter.setAlignment(Qt.AlignmentFlag.AlignCenter)
         speed = Choice("Replay speed", _SPEEDS, lambda key: replay.set_speed(float(key)))
         self.why = button("Why?", self._toggle_why, tip="See what this one frame added (W)")

@@ -54,6 +54,8 @@ class Spectrogram(Canvas):
         self._axes.setXRange(
             start / FRAMES_PER_SECOND, (start + _SHOWN_FRAMES) / FRAMES_PER_SECOND, padding=0
         )
+        # Left until the repaint, this would ask for a second one.
+        self._axes.vb.updateMatrix()
         self._cursor.setVisible(position is not None)
         self._cursor.setValue(((position or 0) + 0.5) / FRAMES_PER_SECOND)
         for image in (self._image, self._kept):

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 
-from hnbapp.arrays import Floats
+from hnbapp.arrays import Bools, Floats
 from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.evidence_bars import COLUMN_GAP, RIGHT_MARGIN
 from hnbapp.ui.widgets.evidence_model import Trace, log_odds
-from hnbapp.ui.widgets.plot import Axes, Canvas, live_curve
+from hnbapp.ui.widgets.plot import Axes, Canvas, LiveMarks, live_curve
 
 MOST_CURVES = 6
 _LARGEST_ODDS = 1e6
+_LEVELS = 400
 # The log axis is even up to about here, so that it can start at zero.
 _LOG_KNEE = 4
 
@@ -27,14 +28,21 @@ def round_up(value: float) -> float:
     return float(next(step * decade for step in (1, 2, 4, 6, 10) if step * decade >= value))
 
 
+def _corners(heights: Floats) -> Bools:
+    """The points of ``[point, line]`` that are not inside a level stretch. Each segment is slow to draw."""
+    needed = np.ones(heights.shape, bool)
+    moves = np.diff(np.rint(heights), axis=0) != 0
+    needed[1:-1] = moves[1:] | moves[:-1]
+    return needed
+
+
 class _Panel:
     def __init__(self, axes: Axes) -> None:
         self.axes = axes
         self.cursor = pg.InfiniteLine()
         axes.addItem(self.cursor)
         self.curves = [live_curve(axes) for _ in range(MOST_CURVES)]
-        self.heads = pg.ScatterPlotItem(pen=None, antialias=True, useCache=False)
-        axes.addItem(self.heads)
+        self.heads = LiveMarks(axes)
         self.ranges: tuple[float, ...] = ()
         axes.show_grid()
         axes.layout.setContentsMargins(0, 0, 0, 0)
@@ -81,23 +89,21 @@ class EvidenceCurves(Canvas):
             y_range, y_label = (-round_up(max(reach, 4)), round_up(max(reach, 4))), "Log-odds (ln)"
         x_label = self.x_label.replace(")", ", log)") if self.log_steps else self.x_label
         pens = [self.pen(theme.colour(colours[index])) for index in leaders]
-        brushes = [pg.mkBrush(theme.colour(colours[index])) for index in leaders]
-        symbols = [theme.symbol(colours[index]) for index in leaders]
+        indices, now = [colours[index] for index in leaders], float(self._x(cursor))
         for place, (panel, trace, y) in enumerate(zip(self._panels, traces, heights, strict=False)):
             panel.axes.set_labels(x_label, "" if place else y_label)
             first = float(trace.steps[0]) if len(trace.steps) else 0.0
             self._set_ranges(panel, first, span, y_range)
             y = np.clip(y, 3 * y_range[0] - 1, 3 * y_range[1])
+            x, needed = self._x(trace.steps), _corners(y * (_LEVELS / y_range[1]))
             for line, curve in enumerate(panel.curves):
                 curve.setVisible(line < len(leaders) and len(y) > 1)
                 if curve.isVisible():
-                    curve.setData(self._x(trace.steps), y[:, line], pen=pens[line], antialias=True)
-            panel.cursor.setValue(float(self._x(cursor)))
-            panel.heads.setVisible(len(y) > 1)
-            if len(y) > 1:
-                at = [np.interp(cursor, trace.steps, line) for line in y.T]
-                size = 9 * self.scale_of_text
-                panel.heads.setData([self._x(cursor)] * len(at), at, symbol=symbols, brush=brushes, size=size)
+                    some = needed[:, line]
+                    curve.setData(x[some], y[some, line], pen=pens[line], antialias=True)
+            panel.cursor.setValue(now)
+            heads = [QPointF(now, np.interp(cursor, trace.steps, line)) for line in y.T if len(y) > 1]
+            panel.heads.place(list(zip(heads, indices, strict=False)), 9 * self.scale_of_text)
 
     def restyle(self) -> None:
         super().restyle()

@@ -1,11 +1,13 @@
 """pyqtgraph plots in the app's theme: still, titled, and with no menus of their own."""
 
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 
 from hnbapp.ui import theme
 
@@ -96,9 +98,47 @@ class Canvas(pg.GraphicsLayoutWidget):
         return pen
 
 
+class _FillsItsView:
+    """Spares pyqtgraph from measuring an item's data, several times for each repaint."""
+
+    getViewBox: Callable[[], Any]
+
+    def boundingRect(self) -> QRectF:
+        view = self.getViewBox()
+        box: QRectF = view.viewRect() if isinstance(view, pg.ViewBox) else QRectF()
+        return box
+
+
+class _LiveCurve(_FillsItsView, pg.PlotCurveItem):
+    pass
+
+
+class LiveMarks(_FillsItsView, pg.GraphicsObject):
+    """A few markers, far cheaper to move than a ScatterPlotItem."""
+
+    def __init__(self, axes: Axes) -> None:
+        super().__init__()
+        self._marks: Sequence[tuple[QPointF, int]] = []
+        self._pixels = 0.0
+        axes.addItem(self)
+
+    def place(self, marks: Sequence[tuple[QPointF, int]], pixels: float) -> None:
+        """Each point with its palette index."""
+        self._marks, self._pixels = marks, pixels
+        self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_device = painter.transform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for point, index in self._marks:
+            centre = to_device.map(point)
+            painter.setTransform(QTransform(self._pixels, 0, 0, self._pixels, centre.x(), centre.y()))
+            painter.fillPath(Symbols[theme.symbol(index)], theme.colour(index))
+
+
 def live_curve(axes: Axes) -> Any:
     """A smooth line that is cheap to redraw: Qt strokes a wide path far slower than its segments."""
-    curve = pg.PlotCurveItem(antialias=True, skipFiniteCheck=True)
+    curve = _LiveCurve(antialias=True, skipFiniteCheck=True)
     curve.setSegmentedLineMode("on")
     axes.addItem(curve)
     return curve

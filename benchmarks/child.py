@@ -1,0 +1,37 @@
+"""Running the command line in a process of its own, to measure it or to cap its memory. Linux only."""
+
+import os
+import resource
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+HNBAPP = [sys.executable, "-m", "hnbapp"]
+GIGABYTE = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: int
+    message: str
+    seconds: float
+    megabytes: float
+
+
+def run_hnbapp(*words: str | Path, cap: int = resource.RLIM_INFINITY) -> Outcome:
+    # A forked child starts with its parent's peak memory, so measure from a parent that holds little.
+    with subprocess.Popen(
+        [*HNBAPP, *words],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
+    ) as child:
+        assert child.stderr is not None
+        message = child.stderr.read().strip()
+        _, status, usage = os.wait4(child.pid, 0)
+    return Outcome(
+        os.waitstatus_to_exitcode(status), message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+    )

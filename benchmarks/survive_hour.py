@@ -1,0 +1,74 @@
+"""An hour of speech through the live window, with 30 speakers, fed faster than real time.
+
+xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks.survive_hour CORPORA
+"""
+
+import itertools
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PySide6.QtWidgets import QApplication
+
+from benchmarks import classroom as room
+from benchmarks.driving import drive, settle
+from benchmarks.measure import show
+from hnbapp import limits
+from hnbapp.arrays import Floats
+from hnbapp.audio import RATE
+from hnbapp.audio.files import read_audio
+from hnbapp.speech.enrolment import speaker_folders
+from hnbapp.ui.speakers.feed import TICK_MS
+from hnbapp.ui.window import Window
+
+_STAGE_MINUTES, _STAGES = 10, 6
+_TICK_SAMPLES = TICK_MS * RATE // 1000
+
+
+def hear(window: Window, block: Floats) -> float:
+    """Milliseconds of processor time to weigh the block and repaint."""
+    start = time.process_time()
+    window.speakers.state.session.hear(block)
+    for _ in range(3):  # layout, the plots' scenes, then the paint that they ask for
+        QApplication.processEvents()
+    return 1000 * (time.process_time() - start)
+
+
+def lecture(window: Window, speech: Iterator[Floats], probe: Floats) -> None:
+    settle(window)
+    megabytes, ticks = [], []
+    for stage in range(1, _STAGES + 1):
+        for second in itertools.islice(speech, _STAGE_MINUTES * 60):
+            hear(window, second)
+        # The same speech each time, in the blocks that a microphone gives.
+        blocks = np.array_split(probe, len(probe) // _TICK_SAMPLES)
+        ticks.append(float(np.median([hear(window, block) for block in blocks])))
+        megabytes.append(psutil.Process().memory_info().rss / 1e6)
+        show(f"After {stage * _STAGE_MINUTES} minutes: memory", megabytes[-1], "MB", most=400)
+        show(f"After {stage * _STAGE_MINUTES} minutes: to weigh a block and repaint", ticks[-1], "ms")
+    show("Growth of memory", megabytes[-1] / megabytes[0], "×", most=1.1)
+    show("Growth of the time to repaint", ticks[-1] / ticks[0], "×", most=1.25)
+    run = window.speakers.state.session.run
+    assert run
+    show("History", len(run.samples.kept()) / RATE, "s", most=limits.HISTORY_SECONDS)
+
+
+def main(corpora: str) -> None:
+    folder = Path(corpora) / "speech" / "readers"
+    paths = [path for own in speaker_folders(folder).values() for path in own[room.ENROLLED :]]
+    speech = (
+        samples[start : start + RATE]
+        for samples in map(read_audio, itertools.cycle(paths))
+        for start in range(0, len(samples) - RATE + 1, RATE)
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        path = room.write_class(folder, Path(scratch) / "readers.hnb")
+        drive(lambda window: lecture(window, speech, read_audio(paths[0])), path)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
