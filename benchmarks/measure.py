@@ -3,7 +3,10 @@
 import time
 from collections.abc import Callable
 
+import numpy as np
 from threadpoolctl import threadpool_limits
+
+from hnbapp.progress import Progress
 
 
 def best_seconds(work: Callable[[], object], *, repeats: int = 5) -> float:
@@ -15,6 +18,13 @@ def best_seconds(work: Callable[[], object], *, repeats: int = 5) -> float:
             work()
             times.append(time.process_time() - start)
     return min(times)
+
+
+def longest_silence(work: Callable[[Progress], object]) -> float:
+    """The longest time between two reports of progress, which is how long Cancel can take to act."""
+    times = [time.process_time()]
+    work(lambda _: times.append(time.process_time()))
+    return float(np.diff([*times, time.process_time()]).max())
 
 
 def show(

@@ -5,7 +5,6 @@ python -m benchmarks.tables_scale
 
 import os
 import tempfile
-import time
 import zipfile
 from collections.abc import Iterator
 from itertools import pairwise
@@ -15,8 +14,9 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.child import GIGABYTE, run_hnbapp
-from benchmarks.measure import show
+from benchmarks.measure import longest_silence, show
 from hnbapp import limits
+from hnbapp.progress import Progress
 from hnbapp.tables.dataset import prepare
 from hnbapp.tables.evaluation import Options, evaluate
 from hnbapp.tables.reader import read_table
@@ -37,16 +37,9 @@ def write_table(path: Path, rows: int, classes: int = 26) -> None:
             np.savetxt(file, block, fmt="%.8f," * 20 + "c%d")
 
 
-def longest_silence(path: Path) -> float:
-    """The longest time between two reports of progress, which is how long Cancel can take to act."""
-    times = [time.process_time()]
-
-    def note(share: float) -> None:
-        times.append(time.process_time())
-
-    table = read_table(path, progress=note)
-    evaluate(prepare(table, guess_roles(table, {})[0]), Options(rules=("hnb",)), note)
-    return float(np.diff(times).max())
+def read_and_evaluate(path: Path, progress: Progress) -> None:
+    table = read_table(path, progress=progress)
+    evaluate(prepare(table, guess_roles(table, {})[0]), Options(rules=("hnb",)), progress)
 
 
 def oversized(folder: Path) -> Iterator[tuple[str, Path]]:
@@ -93,7 +86,8 @@ def main(folder: Path) -> None:
         outcome = run_hnbapp("evaluate", large, cap=GIGABYTE)
         assert outcome.status == 2, outcome.message
         show(f"Too many {what}: refused within 1 GB", outcome.seconds, "s", most=2)
-    show("1,000,000 rows: longest wait for Cancel", longest_silence(paths[1_000_000]), "s")
+    wait = longest_silence(lambda progress: read_and_evaluate(paths[1_000_000], progress))
+    show("1,000,000 rows: longest wait for Cancel", wait, "s")
 
 
 if __name__ == "__main__":
