@@ -29,6 +29,7 @@ from benchmarks.measure import show
 from hnbapp.speech.samples import ENROLLED, clip_path
 from hnbapp.ui.datasets.page import DatasetsPage
 from hnbapp.ui.pairwise.page import PairwisePage
+from hnbapp.ui.widgets.task_bar import TaskBar
 from hnbapp.ui.window import Window
 
 _WINDOWS, _ACTIONS = 20, 250
@@ -56,14 +57,28 @@ class Monkey:
         elif self.left:
             self.left -= 1
             acts = [self._press_button, self._drag, self._press_key, self._type, self._use_menu]
-            rng.choices(acts, [8, 5, 6, 1, 2])[0]()
+            rng.choices([*acts, self._listen, self._cancel], [16, 10, 12, 2, 4, 2, 1])[0]()
+
+    def _listen(self) -> None:
+        """Chance alone would seldom leave the microphone on."""
+        self._window.show_page("Speakers")
+        state, page = self._window.speakers.state, self._window.speakers
+        if state.view == "enrol":
+            page.enrol_view.name.setText(self._rng.choice(_TEXTS))
+            page.enrol_view.toggle_recording()
+        elif not state.session.feed.source:
+            state.toggle_listening()
+
+    def _cancel(self) -> None:
+        for bar in self._window.findChildren(TaskBar):
+            bar.cancel_button.click()
 
     def _within_reach(self, kind: type[QWidget]) -> QWidget:
         found = [each for each in self._window.findChildren(kind) if each.isVisible() and each.isEnabled()]
         return self._rng.choice(found or [self._window])
 
     def _point_in(self, widget: QWidget) -> QPoint:
-        return QPoint(self._rng.randint(0, widget.width()), self._rng.randint(0, widget.height()))
+        return QPoint(self._rng.randrange(widget.width() or 1), self._rng.randrange(widget.height() or 1))
 
     def _press_button(self) -> None:
         QTest.mouseClick(self._within_reach(QAbstractButton), Qt.MouseButton.LeftButton)

@@ -1,4 +1,4 @@
-"""How much input the app accepts. docs/limits.md gives the reasons."""
+"""How much input the app accepts. docs/files.md gives the reasons."""
 
 from hnbapp.errors import InputError
 

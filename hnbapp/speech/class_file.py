@@ -1,4 +1,4 @@
-"""A class of speakers and their recordings, in one file. docs/class-file.md gives the format."""
+"""A class of speakers and their recordings, in one file. docs/files.md gives the format."""
 
 import hashlib
 import itertools

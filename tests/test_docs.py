@@ -1,0 +1,60 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.fake_sound import FakeSound
+from tests.sound_files import clip, speech, write
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+
+
+@pytest.fixture
+def examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    for name in ("Allison", "Carlo"):
+        write(tmp_path / "voices" / name / "a.flac", speech(name.lower(), 8))
+    write(tmp_path / "june.flac", speech("june", 8))
+    write(tmp_path / "who.flac", clip("carlo", 3))
+    sound = FakeSound(monkeypatch)
+    sound.on_start = lambda: sound.speak(speech("cori", 26))
+
+
+@pages_with("console")
+def test_commands_succeed_and_print_what_the_page_shows(page, examples, cli):
+    for example in "".join(blocks(page, "console")).split("$ hnbapp ")[1:]:
+        command, *shown = example.splitlines()
+        done = cli(*shlex.split(command))
+        assert done.status == 0 and done.out, f"{command}: {done.err}"
+        assert [line for line in shown if line not in done.out + done.err] == []
+
+
+@pages_with("python")
+def test_python_examples_pass_their_own_assertions(page):
+    for code in blocks(page, "python"):
+        exec(compile(code, str(page), "exec"), {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
