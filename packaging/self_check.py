@@ -70,7 +70,7 @@ def write_reports(window: Window, folder: Path) -> None:
     for title in ("Datasets", "Pairwise"):
         report = folder / f"{title}.html"
         write_html(window.show_page(title).report_builder()(), report)
-        assert "<svg" in report.read_text(encoding="utf-8")
+        assert "image/svg+xml" in report.read_text(encoding="utf-8")
         print(f"ok: {title} writes a report with figures")
     window.toggle_lessons()
 

@@ -4,7 +4,7 @@ import itertools
 import struct
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
 
@@ -50,9 +50,11 @@ def audio_blocks(path: Path, progress: Progress = silent) -> Iterator[Floats]:
             raise InputError(f"{path.name} is empty. Record or copy it again.")
         if _ends_early(file):
             raise _cut_off(path.name)
+    # Before version 19, PyAV refused a whole file for a tag that was not UTF-8, as Windows writes them.
+    lenient: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
     try:
         # By name: PyAV swallows a Ctrl+C that arrives while it is reading from a Python file.
-        container = av.open(f"file:{path.absolute()}", "r", options=_OPTIONS, metadata_errors="ignore")
+        container = av.open(f"file:{path.absolute()}", "r", options=_OPTIONS, **lenient)
     except av.FFmpegError as error:
         raise _not_audio(path.name) from error
     with container:

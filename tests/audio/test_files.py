@@ -25,7 +25,7 @@ def tone(rate, seconds=1):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_every_format_gives_the_speech_back(tmp_path, kind):
     spoken = speech("carlo", 3)
-    heard = read_audio(write(tmp_path / f"Zoë's take #1.{kind.upper()}", spoken, rate=48_000))
+    heard = read_audio(write(tmp_path / f"Zoë's 100%d take #1.{kind.upper()}", spoken, rate=48_000))
     assert len(heard) == pytest.approx(len(spoken), abs=0.15 * RATE)
     assert likeness(heard, spoken) > 0.65
 
@@ -52,6 +52,13 @@ def test_a_float_wav_with_stray_values_gives_finite_sound(tmp_path, kind):
 def test_a_file_written_to_a_pipe_is_read_whole(tmp_path, kind):
     path = write(tmp_path / f"a.{kind}", speech("carlo", 3), streamed=True)
     assert len(read_audio(path)) == pytest.approx(3 * RATE, abs=0.15 * RATE)
+
+
+def test_a_tag_in_a_windows_encoding_does_no_harm(tmp_path):
+    whole = encoded(speech("carlo", 2), "wav")
+    assert b"Lavf" in whole
+    (tmp_path / "a.wav").write_bytes(whole.replace(b"Lavf", "Zoë ".encode("cp1252"), 1))
+    assert len(read_audio(tmp_path / "a.wav")) == pytest.approx(2 * RATE, abs=2)
 
 
 def test_the_content_decides_the_format_not_the_name(tmp_path):

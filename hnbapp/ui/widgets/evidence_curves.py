@@ -60,7 +60,7 @@ class EvidenceCurves(Canvas):
         self._panels: list[_Panel] = []
         self._shown = 0
         self._left_width = 0
-        self.ci.setContentsMargins(0, 8, RIGHT_MARGIN, 0)
+        self.ci.setContentsMargins(0, 8, RIGHT_MARGIN, 3)
         self.ci.setSpacing(0)
 
     def arrange(self, count: int, left_width: int) -> None:
