@@ -52,7 +52,7 @@ def encoded(samples, kind, *, rate=48_000, channels=None, codec=None, streamed=F
     sink = io.BytesIO()
     with av.open(SimpleNamespace(write=sink.write) if streamed else sink, "w", container, options) as out:
         stream = out.add_stream(codec or usual, rate, {"strict": "-2"}, layout=_LAYOUTS[channels])
-        stream.bit_rate = 32_000 if rate < RATE else 64_000 * min(channels, 2)
+        stream.codec_context.bit_rate = 32_000 if rate < RATE else 64_000 * min(channels, 2)
         if len(mono):
             frame = av.AudioFrame.from_ndarray(np.repeat(mono, channels)[None], "flt", _LAYOUTS[channels])
             frame.rate, frame.pts = rate, 0

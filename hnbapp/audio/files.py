@@ -70,7 +70,7 @@ def _decode(container: "InputContainer", name: str, progress: Progress) -> Itera
     _require_short_enough(name, stated if exact or (container.size or 0) > stated * _LEAST_RATE else 0)
     converter, seconds = ToMono16k(rate), 0.0
     heard_apart = heard_together = False
-    for channels in _float_blocks(container, name):
+    for channels in _float_blocks(container, name, rate):
         block = converter.convert(channels)
         seconds += len(channels) / rate
         heard_apart = heard_apart or bool(np.nan_to_num(channels).any())
@@ -91,13 +91,13 @@ def _decode(container: "InputContainer", name: str, progress: Progress) -> Itera
 def _sample_rate(container: "InputContainer", name: str) -> int:
     if not container.streams.audio:
         raise InputError(f"{name} has no sound track. Choose an audio file.")
-    stream = container.streams.audio[0]
+    codec = container.streams.audio[0].codec_context
     # FFmpeg opens anything whose name ends in .flac or .aac, and then finds no rate in it.
-    if stream.codec_context is None or not 0 < stream.rate <= _MOST_RATE:
+    if codec is None or not 0 < codec.rate <= _MOST_RATE:
         raise _not_audio(name)
-    if stream.rate < _LEAST_RATE:
-        raise InputError(f"{name} has {stream.rate} samples a second, too few for speech. Use 8,000 or more.")
-    return stream.rate
+    if codec.rate < _LEAST_RATE:
+        raise InputError(f"{name} has {codec.rate} samples a second, too few for speech. Use 8,000 or more.")
+    return codec.rate
 
 
 def _stated_seconds(container: "InputContainer") -> tuple[float, bool]:
@@ -112,11 +112,11 @@ def _stated_seconds(container: "InputContainer") -> tuple[float, bool]:
     return float(stream.duration * stream.time_base), exact
 
 
-def _float_blocks(container: "InputContainer", name: str) -> Iterator[Floats]:
+def _float_blocks(container: "InputContainer", name: str, rate: int) -> Iterator[Floats]:
     """``[sample, channel]`` at the file's own rate."""
     import av
 
-    to_float = av.AudioResampler("flt", rate=container.streams.audio[0].rate, frame_size=_BLOCK_SAMPLES)
+    to_float = av.AudioResampler("flt", rate=rate, frame_size=_BLOCK_SAMPLES)
     for frame in itertools.chain(_frames(container), [None]):
         try:
             pieces = to_float.resample(frame)

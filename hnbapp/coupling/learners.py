@@ -11,8 +11,9 @@ from hnbapp.coupling.logits import mirrored
 from hnbapp.progress import Progress, silent, steps
 
 LEARNERS = {"logistic": "Logistic regression", "lda": "Linear discriminant"}
-# Enough to keep a separable pair finite, and little enough to leave the others alone.
-_LOGISTIC_C = 10.0
+# A row's weight against the penalty, which must keep a separable pair finite and leave the others alone.
+# It does the work of scikit-learn's C, an argument that is on its way out.
+_ROW_WEIGHT = 10.0
 _LDA_SHRINKAGE = 1e-3
 
 
@@ -40,10 +41,12 @@ def train_pairs(examples: Sequence[Floats], learner: str, progress: Progress = s
     classes = len(examples)
     weights, offsets = np.zeros((len(centre), classes, classes)), np.zeros((classes, classes))
     for (i, j), _ in steps(list(combinations(range(classes), 2)), progress):
+        sizes = {1: len(scaled[i]), 0: len(scaled[j])}
         if learner == "logistic":
-            model = LogisticRegression(C=_LOGISTIC_C, class_weight="balanced", solver="newton-cholesky")
+            balanced = {side: _ROW_WEIGHT * sum(sizes.values()) / (2 * size) for side, size in sizes.items()}
+            model = LogisticRegression(class_weight=balanced, solver="newton-cholesky")
         else:
             model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=_LDA_SHRINKAGE, priors=[0.5, 0.5])
-        model.fit(np.concatenate([scaled[i], scaled[j]]), np.repeat([1, 0], [len(scaled[i]), len(scaled[j])]))
+        model.fit(np.concatenate([scaled[i], scaled[j]]), np.repeat([1, 0], [sizes[1], sizes[0]]))
         weights[:, i, j], offsets[i, j] = model.coef_[0] / spread, model.intercept_[0]
     return PairClassifiers(centre, mirrored(weights), mirrored(offsets))
