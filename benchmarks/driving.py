@@ -10,6 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from PySide6.QtCore import QEventLoop, QTimer
+from threadpoolctl import threadpool_limits
 
 from hnbapp.ui import app
 from hnbapp.ui.tasks import Worker
@@ -54,7 +55,9 @@ def drive(script: Callable[[Window], object], path: Path | None = None) -> None:
 
     with tempfile.TemporaryDirectory() as home, patch.object(app, "open_window", open_and_run):
         os.environ["HNBAPP_HOME"] = home
-        app.run(path)
+        # The hnbapp command sets this limit before numpy loads.
+        with threadpool_limits(1):
+            app.run(path)
         failures += [log.read_text(encoding="utf-8") for log in Path(home).glob("*.log")]
     failures += [f"Leaked the thread {thread.name}" for thread in threading.enumerate()[1:]]
     if failures:

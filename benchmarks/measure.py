@@ -1,12 +1,15 @@
 """Timing beside a peer, and one line of output for each target."""
 
 import time
+import timeit
 from collections.abc import Callable
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from hnbapp.progress import Progress
+
+_TURNS = 12
 
 
 def best_seconds(work: Callable[[], object], *, repeats: int = 5) -> float:
@@ -18,6 +21,18 @@ def best_seconds(work: Callable[[], object], *, repeats: int = 5) -> float:
             work()
             times.append(time.process_time() - start)
     return min(times)
+
+
+def times_faster(ours: Callable[[], object], theirs: Callable[[], object], *, repeats: int) -> float:
+    """The two take turns, so that a spell of other load cannot fall on one alone."""
+    # The processor-time clock is too coarse for work of a few microseconds.
+    with threadpool_limits(1):
+        turns = [
+            [min(timeit.repeat(work, repeat=repeats, number=1)) for work in (ours, theirs)]
+            for _ in range(_TURNS)
+        ]
+    our_best, their_best = np.min(turns, axis=0)
+    return float(their_best / our_best)
 
 
 def longest_silence(work: Callable[[Progress], object]) -> float:

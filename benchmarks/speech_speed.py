@@ -9,7 +9,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.preprocessing import KBinsDiscretizer
 
 from benchmarks import classroom as room
-from benchmarks.measure import best_seconds, show
+from benchmarks.measure import best_seconds, show, times_faster
 from hnbapp.arrays import Floats
 from hnbapp.bayes.discrete import train_equal_width
 from hnbapp.bayes.mixture import COMPONENTS, Mixture, MixtureBank
@@ -35,18 +35,21 @@ def main(corpora: str) -> None:
     mixtures: list[GaussianMixture] = []
 
     ours = best_seconds(lambda: train_equal_width(classes), repeats=30)
-    theirs = best_seconds(lambda: peer.fit(bins.fit_transform(rows), labels), repeats=10)
+    ratio = times_faster(
+        lambda: train_equal_width(classes), lambda: peer.fit(bins.fit_transform(rows), labels), repeats=3
+    )
     show("HNB training", 1000 * ours, "ms")
-    show("HNB training, against KBinsDiscretizer + CategoricalNB", theirs / ours, "times", least=30)
+    show("HNB training, against KBinsDiscretizer + CategoricalNB", ratio, "times", least=30)
     theirs = best_seconds(lambda: peer_mixtures(classes, mixtures), repeats=1)
     show("HNB training, against GaussianMixture", theirs / ours, "times", least=335)
 
     naive = train_equal_width(classes)
-    ours = best_seconds(lambda: naive.set_log_likelihood(query), repeats=200)
-    theirs = best_seconds(
-        lambda: peer.predict_joint_log_proba(bins.transform(query)).sum(axis=0), repeats=200
+    ratio = times_faster(
+        lambda: naive.set_log_likelihood(query),
+        lambda: peer.predict_joint_log_proba(bins.transform(query)).sum(axis=0),
+        repeats=100,
     )
-    show("HNB on a set of 600, against KBinsDiscretizer + CategoricalNB", theirs / ours, "times", least=15)
+    show("HNB on a set of 600, against KBinsDiscretizer + CategoricalNB", ratio, "times", least=15)
 
     bank = MixtureBank([Mixture(m.weights_, m.means_, m.covariances_) for m in mixtures])
     ours = best_seconds(lambda: bank.log_likelihood(query), repeats=50)

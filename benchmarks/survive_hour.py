@@ -57,17 +57,22 @@ def lecture(window: Window, speech: Iterator[Floats], probe: Floats) -> None:
     show("History", len(run.samples.kept()) / RATE, "s", most=limits.HISTORY_SECONDS)
 
 
+def looped_seconds(raw: Path) -> Iterator[Floats]:
+    for offset in itertools.cycle(range(0, raw.stat().st_size - 4 * RATE, 4 * RATE)):
+        yield np.fromfile(raw, np.float32, RATE, offset=offset)
+
+
 def main(corpora: str) -> None:
     folder = Path(corpora) / "speech" / "readers"
     paths = [path for own in speaker_folders(folder).values() for path in own[room.ENROLLED :]]
-    speech = (
-        samples[start : start + RATE]
-        for samples in map(read_audio, itertools.cycle(paths))
-        for start in range(0, len(samples) - RATE + 1, RATE)
-    )
     with tempfile.TemporaryDirectory() as scratch:
-        path = room.write_class(folder, Path(scratch) / "readers.hnb")
-        drive(lambda window: lecture(window, speech, read_audio(paths[0])), path)
+        # Decoded beforehand, so that the window's process does no more than it would for a microphone.
+        raw = Path(scratch) / "speech.f32"
+        with raw.open("wb") as file:
+            for path in paths:
+                read_audio(path).astype(np.float32).tofile(file)
+        class_path = room.write_class(folder, Path(scratch) / "readers.hnb")
+        drive(lambda window: lecture(window, looped_seconds(raw), read_audio(paths[0])), class_path)
 
 
 if __name__ == "__main__":

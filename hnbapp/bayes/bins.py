@@ -1,5 +1,6 @@
 """Turning measurements into bin numbers, and the paper's equal-width bins."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, Self
@@ -57,6 +58,8 @@ class EqualWidthBins:
         position *= self.count
         position /= self._spans
         position.clip(0, self.count - 1, out=position)
-        # fmax takes the number where the other is NaN.
-        codes: Ints = np.fmax(position, MISSING, out=position).astype(np.int16).T
+        # A sum of squares is the quickest way to learn that there is no NaN to replace.
+        if math.isnan(np.vdot(position, position)):
+            position[np.isnan(position)] = MISSING
+        codes: Ints = position.astype(np.int16).T
         return codes

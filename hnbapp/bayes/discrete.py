@@ -21,6 +21,9 @@ class Counts:
         self.bins = bins
         ends = np.cumsum(bins.sizes + 1)
         self.first_bin_slots: Ints = ends - bins.sizes
+        # Adding arrays of one narrow type is several times quicker than widening one of them on the way.
+        fits = ends.max(initial=0) <= np.iinfo(np.int16).max
+        self._narrow_first_slots = self.first_bin_slots.astype(np.int16 if fits else np.int64)
         self.table: Ints = np.zeros((int((bins.sizes + 1).sum()), class_count), dtype=np.int64)
         """``[slot, class]``."""
 
@@ -30,11 +33,10 @@ class Counts:
 
     def histogram(self, rows: Floats) -> Ints:
         """How many of the rows' values fall in each slot."""
-        total = np.zeros(len(self.table), dtype=np.int64)
-        step = max(1, _PIECE_VALUES // max(1, rows.shape[1]))
-        for start in range(0, len(rows), step):
-            total += np.bincount(self.slots(rows[start : start + step]).ravel("K"), minlength=len(total))
-        return total
+        if len(rows) > 1 and rows.size > _PIECE_VALUES:
+            return self.histogram(rows[: len(rows) // 2]) + self.histogram(rows[len(rows) // 2 :])
+        slots = self.bins.encode(rows) + self._narrow_first_slots
+        return np.bincount(slots.ravel("K"), minlength=len(self.table))
 
     def add(self, rows: Floats, class_index: int) -> None:
         """Count more rows of one class."""
@@ -75,8 +77,8 @@ class DiscreteNaiveBayes:
         """The sum of ``log_likelihood`` over the rows, from their histogram alone."""
         histogram = self.counts.histogram(rows)
         # Without smoothing an empty slot would add 0 × -∞.
-        used = slice(None) if self._smoothed else histogram > 0
-        total: Floats = histogram[used].astype(float).dot(self._log_table[used])
+        table = self._log_table if self._smoothed else np.where(histogram[:, None], self._log_table, 0)
+        total: Floats = histogram.astype(float).dot(table)
         return total
 
     def bin_probabilities(self, feature: int) -> Floats:

@@ -1,5 +1,7 @@
 """The latest rows of a stream, addressed by their place in the whole stream."""
 
+import math
+import mmap
 from typing import Any
 
 import numpy as np
@@ -24,7 +26,7 @@ class History:
             # Spare room, free until it is used, makes this move rare. Earlier views keep the old array.
             kept = self.between(self.start, self.end)
             size = self._capacity + max(len(rows), self._capacity // 8)
-            self._rows = np.empty((size, *rows.shape[1:]), rows.dtype)
+            self._rows = _mapped((size, *rows.shape[1:]), rows.dtype)
             self._offset = self.start
             if len(kept):
                 self._rows[: len(kept)] = kept
@@ -42,3 +44,8 @@ class History:
     def at(self, places: Any) -> Any:
         """The row at a place, or the rows at an array of places."""
         return self._rows[places - self._offset]
+
+
+def _mapped(shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """An array whose memory goes back to the system with it. On the heap, old ones leave 50 MB of holes."""
+    return np.ndarray(shape, dtype, mmap.mmap(-1, max(1, math.prod(shape) * dtype.itemsize)))
