@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLabel,
     QLineEdit,
+    QMenu,
     QSlider,
     QTextBrowser,
 )
@@ -60,7 +61,7 @@ def test_every_plot_exports(app, answer_dialogs, tmp_path, keys):
     app.hear("cori")
     app.press(*keys)
     app.window.menus.export.aboutToShow.emit()
-    menus = [action.menu() for action in app.window.menus.export.actions()]
+    menus = app.window.menus.export.findChildren(QMenu)
     assert len(menus) == sum(each.visible for each in app.page.findChildren(Exporter)) >= 4
     for number, menu in enumerate(menus):
         stem = tmp_path / str(number)
