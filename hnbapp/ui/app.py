@@ -19,7 +19,7 @@ _SWITCH_SECONDS = 0.001
 
 def open_window(path: Path | None = None) -> Window:
     window = Window()
-    window.show()
+    window.show_within(window.screen().availableSize())
 
     def start() -> None:
         window.speakers.start()

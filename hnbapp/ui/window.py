@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QShortcut, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar, QWidget
 
@@ -26,6 +26,8 @@ from hnbapp.ui.widgets.task_bar import TaskBar
 
 if TYPE_CHECKING:
     from hnbapp.ui.lessons.panel import LessonPanel
+
+_TITLE_BAR = 40
 
 
 class Window(QMainWindow):
@@ -55,6 +57,14 @@ class Window(QMainWindow):
         # An explicit minimum also keeps a passing layout from pushing the window off a small screen.
         self.setMinimumSize(1060, 600)
         self.resize(1280, 720)
+
+    def show_within(self, room: QSize) -> None:
+        """Maximised, where the usual size and a title bar would run off a screen with this much room."""
+        too_large = self.width() > room.width() or self.height() + _TITLE_BAR > room.height()
+        if too_large and self.minimumWidth() <= room.width():
+            self.showMaximized()
+        else:
+            self.show()
 
     def _build(self) -> None:
         self.tabs, self._stack, self.notice = QTabBar(expanding=False), QStackedWidget(), Notice()

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, QSize, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -164,3 +164,11 @@ def test_help_lists_the_keys_and_the_credits(app):
     keys, about = (browser.toPlainText() for browser in app.window.findChildren(QTextBrowser))
     assert all(text in keys for text in ("Presenter mode", "Reset the evidence", "Draw a new set"))
     assert all(text in about for text in ("Allison Smith", "CC BY-SA 3.0", "Peterson"))
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "maximised"), [(1280, 720, True), (1366, 728, True), (1920, 1040, False)]
+)
+def test_the_window_starts_maximised_where_it_would_overhang_the_screen(app, width, height, maximised):
+    app.window.show_within(QSize(width, height))
+    assert app.window.isMaximized() == maximised
