@@ -67,17 +67,20 @@ def strangers(title: str, groups: list[room.Class], tests: room.Recordings) -> N
 
 
 def following(title: str, groups: list[room.Class], audio: room.Recordings) -> None:
-    delays = []
+    delays, refused = [], []
     for pupils in groups:
         run = Run(pupils.models, Options(follow=True))
         for turn in range(2 * len(pupils.names)):
             lap, speaker = divmod(turn, len(pupils.names))
             start = run.count
             run.feed(audio[pupils.names[speaker]][lap][:TURN_SAMPLES])
-            leads = np.flatnonzero(run.verdicts.between(start, run.count)["leader"] == speaker)
+            verdicts = run.verdicts.between(start, run.count)
+            leads = np.flatnonzero(verdicts["leader"] == speaker)
             if turn:
+                refused.append(verdicts["sure_at"][verdicts["stranger"]].any())
                 delays.append((leads[0] + 1) / FRAMES_PER_SECOND if len(leads) else np.inf)
     show(f"{title}: median speech until a new speaker leads", float(np.median(delays)), "s", most=1)
+    show(f"{title}: turns with a false “Nobody enrolled”", 100 * float(np.mean(refused)), "%")
 
 
 def main(corpora: str) -> None:

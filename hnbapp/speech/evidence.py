@@ -58,7 +58,8 @@ class Tally:
         self._folds: dict[str, Fold] = defaultdict(
             lambda: RecentRows(_FOLLOW_DOUBLINGS) if options.follow else RowByRow()
         )
-        self._judge = Judge(cautious=models.preset.honest)
+        # Until the last speaker's frames are forgotten, the mixture of two voices fits nobody.
+        self._judge = Judge(cautious=models.preset.honest, patience=FOLLOW_FRAMES if options.follow else 0)
         self.count = 0
 
     def add(self, features: Floats) -> Beliefs:

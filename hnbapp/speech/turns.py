@@ -25,11 +25,12 @@ def turns(run: Run, cursor: int) -> list[Turn]:
     if not cursor or run.shuffled:
         return []
     verdicts, positions = run.verdicts.between(0, cursor), run.positions.between(0, cursor)
-    sure = verdicts["sure_at"] > 0
-    speakers, positions = np.where(verdicts["stranger"], NOBODY, verdicts["leader"])[sure], positions[sure]
+    speakers, sure = np.where(verdicts["stranger"], NOBODY, verdicts["leader"]), verdicts["sure_at"] > 0
     stretch = np.cumsum(np.diff(speakers, prepend=speakers[:1]) != 0)
-    lasting = np.bincount(stretch)[stretch] >= _LEAST_TURN_FRAMES
-    speakers, positions = speakers[lasting], positions[lasting]
+    sure_frames = np.bincount(stretch, sure)[stretch]
+    # "Nobody" is sure only after a wait, which then belongs to the turn.
+    shown = np.where(speakers == NOBODY, sure_frames > 0, sure & (sure_frames >= _LEAST_TURN_FRAMES))
+    speakers, positions = speakers[shown], positions[shown]
     cuts = 1 + np.flatnonzero((np.diff(speakers) != 0) | (np.diff(positions) > _LONGEST_PAUSE_FRAMES))
     return [
         Turn(int(who[0]), int(when[0]) / FRAMES_PER_SECOND, int(when[-1] + 1) / FRAMES_PER_SECOND)

@@ -51,7 +51,9 @@ class Verdict:
 class Judge:
     """Turns the leader's standing into verdicts. A sure verdict outlasts a small dip."""
 
-    def __init__(self, *, cautious: bool) -> None:
+    def __init__(self, *, cautious: bool, patience: int) -> None:
+        """A voice must have seemed new for ``patience`` frames on end before that is sure."""
+        self._patience, self._since = patience, 0
         self._least_frames = _LEAST_FRAMES_FOR_A_NAME if cautious else 1
         self._speaker, self._sure_at = NOBODY, 0
 
@@ -75,8 +77,9 @@ class Judge:
             counts.tolist(), speakers.tolist(), becomes_sure.tolist(), stays_sure.tolist(), strict=True
         ):
             if speaker != self._speaker or not stays:
-                self._speaker, self._sure_at = speaker, 0
-            if becomes and not self._sure_at:
+                self._speaker, self._since, self._sure_at = speaker, count, 0
+            too_soon = speaker == NOBODY and count - self._since < self._patience
+            if becomes and not self._sure_at and not too_soon:
                 self._sure_at = count
             sure_at.append(self._sure_at)
         verdicts["frames"], verdicts["leader"], verdicts["confidence"] = counts, leader, confidence

@@ -90,6 +90,14 @@ def test_follow_mode_tracks_speakers_taking_turns(tuned, clips):
     assert [turn.start for turn in found] == pytest.approx([1, 6, 11, 16], abs=1.1)
 
 
+def test_a_change_of_speaker_is_not_taken_for_a_stranger(tuned, clips):
+    run = Run.of(np.concatenate([clips[key][:80_000] for key in ENROLLED]), tuned, Options(follow=True))
+    verdicts = run.verdicts.kept()
+    assert verdicts["stranger"].any(), "the mixture of two voices does fit nobody"
+    assert not verdicts["sure_at"][verdicts["stranger"]].any()
+    assert [turn.speaker for turn in turns(run, run.count)] == [0, 1, 2, 3, 4, 5]
+
+
 def test_the_check_finds_one_voice_enrolled_twice(voices):
     found = standings(Models.quick([voices[0], voices[1], voices[0]], TUNED).with_plus())
     assert found[1].advice(["A", "B", "C"]) == "Ready."

@@ -34,6 +34,7 @@ def test_a_wrong_prediction_is_told_and_the_users_class_comes_back(app, sound):
     app.enrol(sound, "Ada", "june")
     app.click("Lessons")
     app.click(app.window.lessons.starters[0])
+    assert [list(trace.steps) for trace in app.page.live.card.evidence.traces] == [[0]] * 3, "no spoiler"
     app.click("Nearly always")
     assert app.window.lessons.feedback.text().endswith("Not so.")
     assert (app.state.view, app.state.replay.cursor, app.listed[0]) == ("why", 1, "Allison")

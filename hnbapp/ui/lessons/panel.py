@@ -100,7 +100,7 @@ class LessonPanel(QWidget):
         self._poll.stop()
         step = self.lesson.steps[self.place]
         try:
-            self.text.setText(step.text(self.stage))
+            self.text.setText(step.text(self.stage).replace(" %", "\N{NO-BREAK SPACE}%"))
             answer = step.answer(self.stage) if step.answer else None
         except HnbError as error:
             self.text.setText(str(error))

@@ -9,6 +9,7 @@ from hnbapp.ui.widgets.basics import EmptyState, button, column, label, panel, r
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
 from hnbapp.ui.widgets.sheet_view import SheetView
 
+_NAME_WIDTH = 150
 _METHOD = (
     "Each third of every enrolment was held out in turn and judged by HNB+, a second at a time. "
     "Fresh speech is harder, so a confusion here will show in the demonstration."
@@ -21,9 +22,10 @@ class CheckView(QWidget):
         self._state = state
         self.summary = label(role="title")
         self.table, self.heat_map = SheetView(), HeatMapView()
+        self.table.wrap_last_column(_NAME_WIDTH)
         self._stack, self._empty = QStackedWidget(), EmptyState("Nothing to check yet", "")
         self._stack.addWidget(self._empty)
-        self._stack.addWidget(panel(row((self.table, 1), (self.heat_map, 1), gap=16)))
+        self._stack.addWidget(panel(row((self.table, 4), (self.heat_map, 3), gap=16)))
         top = row(self.summary, None, button("Back", lambda: state.show("evidence")))
         self.setLayout(column(top, label(_METHOD, "muted", wrap=True), (self._stack, 1)))
         for changed in (state.session.changed, state.view_changed):

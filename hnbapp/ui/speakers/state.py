@@ -83,6 +83,9 @@ class SpeakersState(QObject):
             self.view_changed.emit()
 
     def begin_enrolment(self) -> None:
+        if self.editor.path is None or not self.editor.speakers:
+            # What another class heard would greet the first volunteer with "Nobody enrolled".
+            self.session.discard()
         if self.editor.path is None:
             self.editor.open_own()
         self.take.clear()

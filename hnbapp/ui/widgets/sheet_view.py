@@ -13,6 +13,7 @@ _Role = Qt.ItemDataRole
 
 class SheetModel(QAbstractTableModel):
     sheet = Sheet("", [], [])
+    ends_in_prose = False
 
     def set_sheet(self, sheet: Sheet) -> None:
         self.beginResetModel()
@@ -38,7 +39,8 @@ class SheetModel(QAbstractTableModel):
         return self._alignment(section) if role == _Role.TextAlignmentRole else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
-        is_text = column == 0 and bool(self.sheet.rows) and isinstance(self.sheet.rows[0][0], str)
+        may_be_text = column == 0 or (self.ends_in_prose and column == len(self.sheet.columns) - 1)
+        is_text = may_be_text and bool(self.sheet.rows) and isinstance(self.sheet.rows[0][column], str)
         side = Qt.AlignmentFlag.AlignLeft if is_text else Qt.AlignmentFlag.AlignRight
         return side | Qt.AlignmentFlag.AlignVCenter
 
@@ -62,6 +64,14 @@ class SheetView(QTableView):
     @property
     def sheet(self) -> Sheet:
         return self._model.sheet
+
+    def wrap_last_column(self, other_width: int) -> None:
+        """Hold the other columns to ``other_width``, so that a last one of sentences stays in view."""
+        self._model.ends_in_prose = True
+        self.setWordWrap(True)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.horizontalHeader().setMaximumSectionSize(other_width)
+        self.horizontalHeader().setStretchLastSection(True)
 
     def show_sheet(self, sheet: Sheet) -> None:
         self._model.set_sheet(sheet)

@@ -196,6 +196,20 @@ def test_two_windows_on_one_class_both_keep_their_work(app, sound, start_app):
     assert "another window" in app.notice
 
 
+def test_the_first_volunteer_does_not_inherit_what_the_sample_class_heard(app, sound):
+    app.hear("cori")
+    app.enrol(sound, "Ada", "june")
+    assert app.headline == "Who is speaking?"
+
+
+def test_the_checks_advice_stays_in_view_beside_a_long_name(app, sound):
+    app.enrol(sound, "Wolfeschlegelsteinhausen-Bergerdorff " * 2, "june")
+    app.click("Check")
+    table = app.page.check.table
+    assert table.sheet.rows
+    assert table.horizontalHeader().length() <= table.viewport().width()
+
+
 def test_the_check_says_who_needs_more(app, sound, answer_dialogs, tmp_path):
     app.enrol(sound, "Ada", "june")
     answer_dialogs(hand_in(tmp_path / "ben.hnb", "Ben", "carlo"))
