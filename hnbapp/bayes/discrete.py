@@ -23,7 +23,7 @@ class Counts:
         self.first_bin_slots: Ints = ends - bins.sizes
         # Adding arrays of one narrow type is several times quicker than widening one of them on the way.
         fits = ends.max(initial=0) <= np.iinfo(np.int16).max
-        self._narrow_first_slots = self.first_bin_slots.astype(np.int16 if fits else np.int64)
+        self._narrow_first_slots: Ints = self.first_bin_slots.astype(np.int16 if fits else np.int64)
         self.table: Ints = np.zeros((int((bins.sizes + 1).sum()), class_count), dtype=np.int64)
         """``[slot, class]``."""
 

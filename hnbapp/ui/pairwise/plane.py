@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
+from hnbapp.arrays import Floats
 from hnbapp.coupling.heldout import HeldOut
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.report.coupling_words import short
@@ -102,11 +103,16 @@ class Plane(Canvas):
             across = (x - left) / (right - left + 1e-12)
             text.setAnchor((1 - across if is_mouth else across, 0.5))
             colour.setAlpha(175)
-            size = 6.5 * self.scale_of_text
-            self._points.addPoints(*places.T, symbol=theme.symbol(index), size=size, brush=colour, pen=None)
-        unknown = items.places[items.truth < 0]
-        self._points.addPoints(*unknown.T, symbol="star", size=16, brush=theme.current().text, pen=None)
+            self._add_points(places, theme.symbol(index), 6.5 * self.scale_of_text, colour)
+        self._add_points(items.places[items.truth < 0], "star", 16, pg.mkColor(theme.current().text))
         self._cursor.setZValue(10)
+
+    def _add_points(self, places: Floats, symbol: str, size: float, colour: QColor) -> None:
+        # A style given only once would become that of the earlier points too.
+        style = {"symbol": symbol, "size": size, "brush": pg.mkBrush(colour)}
+        self._points.addPoints(
+            *places.T, pen=None, **{key: [one] * len(places) for key, one in style.items()}
+        )
 
     def sheet(self) -> Sheet:
         items, names = self.model.items, self.model.names

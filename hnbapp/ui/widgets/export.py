@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QObject, QPoint, Qt
-from PySide6.QtGui import QAction, QImage, QImageWriter, QPainter, QRegion
+from PySide6.QtCore import QBuffer, QObject, QPoint, QRect, Qt
+from PySide6.QtGui import QAction, QImage, QImageWriter, QPainter, QPicture, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -13,8 +13,11 @@ from hnbapp.report.content import Sheet
 from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.files import ask_save
+from hnbapp.ui.widgets.plot import true_markers
+from hnbapp.ui.widgets.svg import with_plain_strokes
 
 _PICTURE_SCALE = 2
+_MARGIN = 10
 
 
 class Exporter(QObject):
@@ -46,7 +49,7 @@ class Exporter(QObject):
         return self._widget.isVisible()
 
     def image(self) -> QImage:
-        image = QImage(self._widget.size() * _PICTURE_SCALE, QImage.Format.Format_RGB32)
+        image = QImage(self._page.size() * _PICTURE_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_PICTURE_SCALE)
         with theme.magnified(_PICTURE_SCALE):
             self._draw(image)
@@ -55,17 +58,22 @@ class Exporter(QObject):
     def save_png(self, path: Path) -> None:
         buffer = QBuffer()
         QImageWriter(buffer, b"png").write(self.image())
-        _write(buffer, path)
+        _write(bytes(buffer.data().data()), path)
 
     def save_svg(self, path: Path) -> None:
-        buffer, generator = QBuffer(), QSvgGenerator()
+        # Version 1.1 can clip a curve to its axes.
+        buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         generator.setOutputDevice(buffer)
-        generator.setSize(self._widget.size())
-        generator.setViewBox(self._widget.rect())
+        generator.setSize(self._page.size())
+        generator.setViewBox(self._page)
         # At any other resolution pyqtgraph's axes disagree with its data.
         generator.setResolution(self._widget.logicalDpiX())
-        self._draw(generator)
-        _write(buffer, path)
+        # Drawn directly, a child widget's clip would miss its offset.
+        recording = QPicture()
+        self._draw(recording)
+        with QPainter(generator) as painter:
+            recording.play(painter)
+        _write(with_plain_strokes(bytes(buffer.data().data())), path)
 
     def copy_numbers(self) -> None:
         QApplication.clipboard().setText(csv_text(self.numbers(), delimiter="\t"))
@@ -73,16 +81,21 @@ class Exporter(QObject):
     def save_csv(self, path: Path) -> None:
         write_csv(self.numbers(), path)
 
-    def _draw(self, device: QImage | QSvgGenerator) -> None:
-        with QPainter(device) as painter:
-            painter.fillRect(self._widget.rect(), theme.current().card)
-            QWidget.render(self._widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    @property
+    def _page(self) -> QRect:
+        return self._widget.rect().adjusted(0, 0, 2 * _MARGIN, 2 * _MARGIN)
+
+    def _draw(self, device: QImage | QPicture) -> None:
+        with true_markers(self._widget), QPainter(device) as painter:
+            painter.fillRect(self._page, theme.current().card)
+            corner = QPoint(_MARGIN, _MARGIN)
+            QWidget.render(self._widget, painter, corner, QRegion(), QWidget.RenderFlag.DrawChildren)
 
     def _ask(self, suffix: str, save: Callable[[Path], None]) -> None:
         if path := ask_save(self._widget, f"Export {self.title}", self.title, suffix):
             save(path)
 
 
-def _write(buffer: QBuffer, path: Path) -> None:
+def _write(data: bytes, path: Path) -> None:
     with file_errors(path, "write"):
-        path.write_bytes(buffer.data().data())
+        path.write_bytes(data)

@@ -1,6 +1,7 @@
 """pyqtgraph plots in the app's theme: still, titled, and with no menus of their own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 from typing import Any
 
@@ -8,6 +9,7 @@ import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
+from PySide6.QtWidgets import QWidget
 
 from hnbapp.ui import theme
 
@@ -96,6 +98,21 @@ class Canvas(pg.GraphicsLayoutWidget):
         pen = pg.mkPen(colour, width=width * self.scale_of_text * theme.line_pixels(self), style=style)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
         return pen
+
+
+@contextmanager
+def true_markers(widget: QWidget) -> Iterator[None]:
+    """Draw the scatter plots in a widget as shapes. Their cached pictures come out grey in an SVG."""
+    canvases = [each for each in (widget, *widget.findChildren(Canvas)) if isinstance(each, Canvas)]
+    items = [item for canvas in canvases for axes in canvas.all_axes for item in axes.items]
+    scatters = [item for item in items if isinstance(item, pg.ScatterPlotItem)]
+    for scatter in scatters:
+        scatter.setExportMode(True, {"antialias": True})
+    try:
+        yield
+    finally:
+        for scatter in scatters:
+            scatter.setExportMode(False)
 
 
 class _FillsItsView:

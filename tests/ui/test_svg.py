@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QTabBar
+
+from hnbapp.ui import theme
+from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.svg import with_plain_strokes
+
+
+def pixels(image):
+    small = image.scaled(120, 60, mode=Qt.TransformationMode.SmoothTransformation)
+    rgb = small.convertToFormat(QImage.Format.Format_RGB888)
+    return np.frombuffer(rgb.constBits(), np.uint8).astype(float)
+
+
+def difference(exporter, path):
+    """Between the PNG and the SVG as a reader shows it that knows no vector-effect, in levels of 255."""
+    exporter.save_svg(path)
+    picture = exporter.image()
+    drawn = QImage(picture.size(), QImage.Format.Format_RGB32)
+    with QPainter(drawn) as painter:
+        QSvgRenderer(path.read_bytes().replace(b"non-scaling-stroke", b"none")).render(painter)
+    picture.setDevicePixelRatio(1)
+    return np.abs(pixels(picture) - pixels(drawn)).mean()
+
+
+def test_a_line_moves_to_page_coordinates():
+    svg = with_plain_strokes(
+        b"""<svg xmlns="http://www.w3.org/2000/svg"><g transform="matrix(50,0,0,-2,10,200)">
+        <path vector-effect="non-scaling-stroke" d="M0,0 L1.5,1e+02"/></g></svg>"""
+    )
+    assert b'd="M10.00,200.00 L85.00,0.00"' in svg
+
+
+@pytest.mark.parametrize("title", ["Bars and curves", "Spectrum and LPC envelope"])
+def test_curves_look_the_same_in_svg(app, tmp_path, title):
+    app.hear("cori")
+    (exporter,) = (each for each in app.page.findChildren(Exporter) if each.title == title)
+    assert difference(exporter, tmp_path / "plot.svg") < 2
+
+
+def test_scattered_points_keep_their_colours_in_svg(app, tmp_path):
+    page = app.window.show_page("Pairwise")
+    next(bar for bar in page.findChildren(QTabBar) if bar.tabText(2) == "Real classifiers").setCurrentIndex(2)
+    app.settle()
+    (exporter,) = (each for each in page.findChildren(Exporter) if each.title.startswith("Plane"))
+    assert difference(exporter, tmp_path / "plot.svg") < 2
+    svg = (tmp_path / "plot.svg").read_text("utf-8")
+    assert all(f'fill="{theme.colour(vowel).name()}"' in svg for vowel in range(10))
