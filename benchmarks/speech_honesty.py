@@ -34,7 +34,7 @@ def calibration(title: str, groups: list[room.Class], tests: room.Recordings) ->
         results = defaultdict(list)
         for pupils in groups:
             for truth, name in enumerate(pupils.names):
-                for beliefs in pupils.runs(tests[name], size):
+                for beliefs in pupils.runs(tests.get(name, []), size):
                     for method, shares in beliefs.shares().items():
                         results[method].append((shares.max(), shares.argmax() == truth))
         for method in ("hnb_plus", "hnb", "gmm"):
@@ -101,6 +101,7 @@ def main(corpora: str) -> None:
         if corpus == "readers":
             later = room.features(room.load(Path(corpora) / "speech" / "readers_other_chapter"), TUNED)
             strangers("readers, another chapter, 10 enrolled", classes(voices, 10, 3), later)
+            calibration("readers, another chapter, 30 speakers", whole, later)
 
 
 if __name__ == "__main__":
