@@ -22,6 +22,7 @@ class Counts:
         ends = np.cumsum(bins.sizes + 1)
         self.first_bin_slots: Ints = ends - bins.sizes
         # Adding arrays of one narrow type is several times quicker than widening one of them on the way.
+        # ``slots`` stays wide, as its callers go on to compute with it.
         fits = ends.max(initial=0) <= np.iinfo(np.int16).max
         self._narrow_first_slots: Ints = self.first_bin_slots.astype(np.int16 if fits else np.int64)
         self.table: Ints = np.zeros((int((bins.sizes + 1).sum()), class_count), dtype=np.int64)

@@ -96,6 +96,5 @@ class MixtureBank:
         for start in range(0, len(far), step):
             some = far[start : start + step]
             terms = (self._table @ powers[:, some]).reshape(*self._shape, -1)
-            top = terms.max(axis=0)
-            result[:, some] = np.log(np.exp(terms - top).sum(axis=0)) + top
+            result[:, some] = log_sum(np.moveaxis(terms, 0, -1))
         return result.T - self._shifts

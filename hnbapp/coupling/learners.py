@@ -41,12 +41,12 @@ def train_pairs(examples: Sequence[Floats], learner: str, progress: Progress = s
     classes = len(examples)
     weights, offsets = np.zeros((len(centre), classes, classes)), np.zeros((classes, classes))
     for (i, j), _ in steps(list(combinations(range(classes), 2)), progress):
-        sizes = {1: len(scaled[i]), 0: len(scaled[j])}
+        sides = np.repeat([1, 0], [len(scaled[i]), len(scaled[j])])
         if learner == "logistic":
-            balanced = {side: _ROW_WEIGHT * sum(sizes.values()) / (2 * size) for side, size in sizes.items()}
+            balanced = dict(enumerate(_ROW_WEIGHT * len(sides) / (2 * np.bincount(sides))))
             model = LogisticRegression(class_weight=balanced, solver="newton-cholesky")
         else:
             model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=_LDA_SHRINKAGE, priors=[0.5, 0.5])
-        model.fit(np.concatenate([scaled[i], scaled[j]]), np.repeat([1, 0], [sizes[1], sizes[0]]))
+        model.fit(np.concatenate([scaled[i], scaled[j]]), sides)
         weights[:, i, j], offsets[i, j] = model.coef_[0] / spread, model.intercept_[0]
     return PairClassifiers(centre, mirrored(weights), mirrored(offsets))

@@ -51,7 +51,7 @@ def paper_features(frames: Frames) -> Floats:
 
 def tuned_features(frames: Frames) -> Floats:
     """LPC cepstra, how the first of them are changing, log pitch and voicing."""
-    return features_from_lags(frames.spectra @ TO_LAGS, np.column_stack([frames.log_pitch, frames.voicing]))
+    return features_from_lags(frames.spectra @ TO_LAGS, frames.source)
 
 
 def features_from_lags(lags: Floats, source: Floats) -> Floats:

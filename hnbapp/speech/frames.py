@@ -32,6 +32,11 @@ class Frames:
     log_pitch: Floats
     voicing: Floats
 
+    @property
+    def source(self) -> Floats:
+        """``[speech frame, 2]``: log pitch and voicing."""
+        return np.column_stack([self.log_pitch, self.voicing])
+
 
 class FrameStream:
     def __init__(self) -> None:

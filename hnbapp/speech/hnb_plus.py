@@ -37,6 +37,7 @@ class HnbPlus:
         """``anyone`` defaults to a pool of these voices and the sample ones, so it serves a class of one."""
         cells = _cells(voices)
         self.anyone = anyone or cells.joined(_sample_cells()).pooled(_unheard_variance())
+        # Rebinding frees the first copy of the covariances before the mixture is built.
         cells = cells.joined(self.anyone)
         self._mixture = StudentMixture(cells, freedom=_FREEDOM)
 

@@ -21,6 +21,7 @@ def levinson(lags: Floats) -> tuple[Floats, Floats]:
     error = r[0] * (1 + 1e-13) + 1e-30
     for m in range(len(a)):
         reflection = (r[m + 1] - np.einsum("kf,kf->f", a[:m], r[m:0:-1])) / error
+        # On the few frames of a live block, np.clip costs more than these two.
         reflection = np.minimum(np.maximum(reflection, -1 + 1e-12), 1 - 1e-12)
         a[:m] -= reflection * a[:m][::-1]
         a[m] = reflection

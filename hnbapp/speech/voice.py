@@ -80,6 +80,5 @@ class Voice:
 
 def _measures(frames: Frames) -> tuple[Floats, ...]:
     """What a voice needs of some frames, which is far smaller than their spectra."""
-    source = np.column_stack([frames.log_pitch, frames.voicing])
     lags = frames.spectra @ TO_LAGS, frames.spectra @ _NARROW_TO_LAGS
-    return paper_features(frames), *lags, source, frames.energy
+    return paper_features(frames), *lags, frames.source, frames.energy

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QPointF
 
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.report.content import LineChart, Sheet
@@ -15,7 +16,7 @@ from hnbapp.ui.pairwise.observer import Observer
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, column, label, panel, row
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.legend import Legend
-from hnbapp.ui.widgets.plot import Canvas, live_curve
+from hnbapp.ui.widgets.plot import Canvas, LiveMarks, live_curve
 
 _TICKS = [[(0, "0"), (0.5, "0.5"), (1, "1")]]
 
@@ -33,8 +34,7 @@ class _Plot(Canvas):
         self._cursor = pg.PlotCurveItem()
         self.axes.addItem(self._cursor)
         self._curves = [live_curve(self.axes) for _ in range(2 * MOST_SWEPT_CLASSES)]
-        self._heads = pg.ScatterPlotItem(pen=None, antialias=True, useCache=False)
-        self.axes.addItem(self._heads)
+        self._heads = LiveMarks(self.axes)
 
     def draw(self, chart: LineChart, prior: float) -> None:
         self.axes.set_labels(chart.x_label, chart.y_label)
@@ -47,13 +47,8 @@ class _Plot(Canvas):
             x = np.linspace(0, 1, 60) if line.dashed else line.x
             curve.setData(x, np.interp(x, line.x, line.y), pen=pen, connect=connect, antialias=True)
         solid = [line for line in chart.series if not line.dashed]
-        self._heads.setData(
-            [prior] * len(solid),
-            [np.interp(prior, line.x, line.y) for line in solid],
-            symbol=[theme.symbol(line.colour) for line in solid],
-            brush=[pg.mkBrush(theme.colour(line.colour)) for line in solid],
-            size=9 * self.scale_of_text,
-        )
+        heads = [(QPointF(prior, np.interp(prior, line.x, line.y)), line.colour) for line in solid]
+        self._heads.place(heads, 9 * self.scale_of_text)
 
 
 class SweepView(Observer):

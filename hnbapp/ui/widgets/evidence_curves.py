@@ -88,8 +88,8 @@ class EvidenceCurves(Canvas):
             reach = max((float(y[np.abs(y) < _LARGEST_ODDS].max(initial=0)) for y in heights), default=0)
             y_range, y_label = (-round_up(max(reach, 4)), round_up(max(reach, 4))), "Log-odds (ln)"
         x_label = self.x_label.replace(")", ", log)") if self.log_steps else self.x_label
-        pens = [self.pen(theme.colour(colours[index])) for index in leaders]
         indices, now = [colours[index] for index in leaders], float(self._x(cursor))
+        pens = [self.pen(theme.colour(index)) for index in indices]
         for place, (panel, trace, y) in enumerate(zip(self._panels, traces, heights, strict=False)):
             panel.axes.set_labels(x_label, "" if place else y_label)
             first = float(trace.steps[0]) if len(trace.steps) else 0.0

@@ -22,10 +22,10 @@ def with_plain_strokes(svg: bytes) -> bytes:
     for group in root.iterfind(".//*[@transform]"):
         to_page = QTransform(*map(float, re.findall(_NUMBER, group.attrib["transform"])))
         back = to_page.inverted()[0]
+        undo = (back.m11(), back.m12(), back.m21(), back.m22(), back.dx(), back.dy())
         for shape in group.iterfind("*[@vector-effect='non-scaling-stroke']"):
             for name in {"d", "points"} & shape.attrib.keys():
                 shape.set(name, _POINT.sub(partial(_moved, to_page), shape.attrib[name]))
-                undo = (back.m11(), back.m12(), back.m21(), back.m22(), back.dx(), back.dy())
                 shape.set("transform", f"matrix{undo}")
                 shape.set("vector-effect", "none")
     result: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
