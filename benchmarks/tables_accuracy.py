@@ -16,10 +16,10 @@ import numpy as np
 from benchmarks.measure import show
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.bayes.rules import RULES
-from hnbapp.tables.dataset import Dataset, prepare
-from hnbapp.tables.evaluation import Options, evaluate
-from hnbapp.tables.reader import read_table
-from hnbapp.tables.roles import Role
+from hnbapp.tables.preparing.dataset import Dataset, prepare
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.reader import read_table
+from hnbapp.tables.validation.evaluation import Options, evaluate
 
 Figures = dict[tuple[str, int, str], float]
 """Percentages by data set, set size and method."""

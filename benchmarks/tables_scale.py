@@ -17,10 +17,10 @@ from benchmarks.child import GIGABYTE, run_hnbapp
 from benchmarks.measure import longest_silence, show
 from hnbapp import limits
 from hnbapp.progress import Progress
-from hnbapp.tables.dataset import prepare
-from hnbapp.tables.evaluation import Options, evaluate
-from hnbapp.tables.reader import read_table
-from hnbapp.tables.roles import guess_roles
+from hnbapp.tables.preparing.dataset import prepare
+from hnbapp.tables.preparing.roles import guess_roles
+from hnbapp.tables.reading.reader import read_table
+from hnbapp.tables.validation.evaluation import Options, evaluate
 
 _BLOCK_ROWS = 10_000
 

@@ -14,7 +14,7 @@ from sklearn.preprocessing import KBinsDiscretizer
 from benchmarks.measure import best_seconds, show
 from benchmarks.tables_accuracy import load_uci
 from hnbapp.arrays import Floats, Ints
-from hnbapp.tables.evaluation import Options, evaluate
+from hnbapp.tables.validation.evaluation import Options, evaluate
 
 SIZES = tuple(range(1, 101))
 

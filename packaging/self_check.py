@@ -20,7 +20,7 @@ from hnbapp.cli import COMMANDS, main
 from hnbapp.report.page import write_html
 from hnbapp.resources import ASSETS
 from hnbapp.speech.samples import ENROLLED, clip_path
-from hnbapp.tables.samples import SAMPLES, open_table
+from hnbapp.tables.preparing.samples import SAMPLES, open_table
 from hnbapp.ui import app
 from hnbapp.ui.datasets.page import DatasetsPage
 from hnbapp.ui.speakers.verdict_text import verdict_text

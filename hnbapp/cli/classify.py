@@ -9,7 +9,7 @@ from hnbapp.cli.table_options import add_table_options, dataset_of, reading_of, 
 from hnbapp.report.evaluation import classification_sheet
 from hnbapp.report.spreadsheet import write_csv
 from hnbapp.tables.classification import classify
-from hnbapp.tables.samples import open_table
+from hnbapp.tables.preparing.samples import open_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -21,7 +21,7 @@ from hnbapp.report.content import Report
 from hnbapp.report.coupling import answers_sheet, matrix_report
 from hnbapp.report.coupling_words import contradiction, simulation_verdict, verdict
 from hnbapp.report.page import write_html
-from hnbapp.tables.matrix import parse_priors, read_matrix
+from hnbapp.tables.matrix.reader import parse_priors, read_matrix
 
 _SIMULATION_FLAGS = ("classes", "noise", "trials")
 

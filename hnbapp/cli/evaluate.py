@@ -12,9 +12,9 @@ from hnbapp.limits import MAX_SET_SIZES
 from hnbapp.report.evaluation import accuracy_sheet, describe, telling_size
 from hnbapp.report.evaluation_report import evaluation_report
 from hnbapp.report.page import write_html
-from hnbapp.tables.evaluation import Options, evaluate
-from hnbapp.tables.folds import WHOLE_GROUP
-from hnbapp.tables.samples import PREFIX, SAMPLES, open_table
+from hnbapp.tables.preparing.samples import PREFIX, SAMPLES, open_table
+from hnbapp.tables.validation.evaluation import Options, evaluate
+from hnbapp.tables.validation.folds import WHOLE_GROUP
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

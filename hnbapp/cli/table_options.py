@@ -6,11 +6,11 @@ import csv
 from hnbapp.bayes.recipe import BINNINGS, MODELS, Recipe
 from hnbapp.cli.options import whole_number
 from hnbapp.errors import InputError
-from hnbapp.tables.cells import quoted
-from hnbapp.tables.dataset import Dataset, prepare
-from hnbapp.tables.reader import Reading
-from hnbapp.tables.roles import Role, guess_roles
-from hnbapp.tables.table import Table
+from hnbapp.tables.preparing.dataset import Dataset, prepare
+from hnbapp.tables.preparing.roles import Role, guess_roles
+from hnbapp.tables.reading.cells import quoted
+from hnbapp.tables.reading.reader import Reading
+from hnbapp.tables.reading.table import Table
 
 
 def add_table_options(parser: argparse.ArgumentParser, group_help: str) -> None:

@@ -7,12 +7,12 @@ import numpy as np
 
 from hnbapp.bayes.rules import RULES
 from hnbapp.report.content import Cell, HeatMap, LineChart, Series, Sheet
-from hnbapp.tables.cells import counted, quoted
 from hnbapp.tables.classification import Classification
-from hnbapp.tables.dataset import Dataset
-from hnbapp.tables.evaluation import Evaluation
-from hnbapp.tables.folds import WHOLE_GROUP
-from hnbapp.tables.roles import Role
+from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.cells import counted, quoted
+from hnbapp.tables.validation.evaluation import Evaluation
+from hnbapp.tables.validation.folds import WHOLE_GROUP
 
 
 def size_name(size: int) -> str:

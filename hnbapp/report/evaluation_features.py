@@ -6,8 +6,8 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.report.content import Cell, LineChart, Series, Sheet
-from hnbapp.tables.cells import shortened
-from hnbapp.tables.drawing import DrawnSet
+from hnbapp.tables.reading.cells import shortened
+from hnbapp.tables.validation.drawing import DrawnSet
 
 _MOST_CLASSES = 4
 _CLASSES_IN_A_CROWD = 3

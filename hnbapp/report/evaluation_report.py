@@ -9,11 +9,11 @@ from hnbapp.report.evaluation import (
     describe,
     headline,
 )
-from hnbapp.tables.cells import listed, shortened
-from hnbapp.tables.evaluation import Evaluation
-from hnbapp.tables.folds import FOLDS, WHOLE_GROUP
-from hnbapp.tables.reader import Reading
-from hnbapp.tables.roles import Role, guess_roles
+from hnbapp.tables.preparing.roles import Role, guess_roles
+from hnbapp.tables.reading.cells import listed, shortened
+from hnbapp.tables.reading.reader import Reading
+from hnbapp.tables.validation.evaluation import Evaluation
+from hnbapp.tables.validation.folds import FOLDS, WHOLE_GROUP
 
 
 def evaluation_report(result: Evaluation, reading: Reading, notes: list[str], size: int, rule: str) -> Report:

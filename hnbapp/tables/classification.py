@@ -11,10 +11,10 @@ from hnbapp.bayes.sets import score_groups
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_POSTERIORS, require_within
 from hnbapp.progress import Progress, part, silent
-from hnbapp.tables.cells import counted, listed, quoted
-from hnbapp.tables.dataset import Dataset, Feature, group_codes, stray_word
-from hnbapp.tables.roles import Role
-from hnbapp.tables.table import Column, Table
+from hnbapp.tables.preparing.dataset import Dataset, Feature, group_codes, stray_word
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.cells import counted, listed, quoted
+from hnbapp.tables.reading.table import Column, Table
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.errors import InputError
 from hnbapp.report.coupling import matrix_sheet
 from hnbapp.report.spreadsheet import write_csv
-from hnbapp.tables.matrix import parse_matrix, parse_priors, read_matrix
+from hnbapp.tables.matrix.reader import parse_matrix, parse_priors, read_matrix
 
 UPPER = [0.4, 0.2, 0.9]
 UNNAMED = [

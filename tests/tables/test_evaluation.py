@@ -8,11 +8,11 @@ from benchmarks.tables_accuracy import load_uci, measure, read_figures
 from hnbapp import HomologousNB
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import Cancelled, InputError
-from hnbapp.tables.drawing import draw_set
-from hnbapp.tables.evaluation import Options, evaluate
-from hnbapp.tables.folds import WHOLE_GROUP, deal, with_intruders
-from hnbapp.tables.preview import preview
-from hnbapp.tables.samples import open_table
+from hnbapp.tables.preparing.preview import preview
+from hnbapp.tables.preparing.samples import open_table
+from hnbapp.tables.validation.drawing import draw_set
+from hnbapp.tables.validation.evaluation import Options, evaluate
+from hnbapp.tables.validation.folds import WHOLE_GROUP, deal, with_intruders
 
 
 @pytest.fixture(scope="module")

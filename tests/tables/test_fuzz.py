@@ -15,11 +15,11 @@ from hnbapp.errors import HnbError
 from hnbapp.report.evaluation_features import evidence_sheet, histograms
 from hnbapp.report.evaluation_report import evaluation_report
 from hnbapp.tables.classification import classify
-from hnbapp.tables.drawing import draw_set
-from hnbapp.tables.evaluation import Options, evaluate
-from hnbapp.tables.preview import preview
-from hnbapp.tables.reader import Reading, read_table
-from hnbapp.tables.roles import Role
+from hnbapp.tables.preparing.preview import preview
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.reader import Reading, read_table
+from hnbapp.tables.validation.drawing import draw_set
+from hnbapp.tables.validation.evaluation import Options, evaluate
 
 ROUNDS = int(os.environ.get("HNBAPP_FUZZ_ROUNDS", "150"))
 ROWS = [

@@ -1,9 +1,9 @@
 import pytest
 
-from hnbapp.tables.preview import preview
-from hnbapp.tables.reader import read_table
-from hnbapp.tables.roles import Role
-from hnbapp.tables.samples import SAMPLES, open_table
+from hnbapp.tables.preparing.preview import preview
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.preparing.samples import SAMPLES, open_table
+from hnbapp.tables.reading.reader import read_table
 
 ROWS = range(60)
 KIND = ["oak", "elm"] * 30

@@ -1,7 +1,7 @@
 import pytest
 
 from hnbapp.errors import InputError
-from hnbapp.tables.text import decimal_mark, decode, find_separator, parse_number, records
+from hnbapp.tables.reading.text import decimal_mark, decode, find_separator, parse_number, records
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

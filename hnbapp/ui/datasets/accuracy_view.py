@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from hnbapp.report import evaluation as shown
 from hnbapp.report.content import Sheet
-from hnbapp.tables.evaluation import Evaluation
+from hnbapp.tables.validation.evaluation import Evaluation
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.model import DatasetsModel
 from hnbapp.ui.widgets.basics import ElidedLabel, check_box, column, label, panel, row

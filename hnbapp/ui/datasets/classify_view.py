@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from hnbapp.report.content import Sheet
 from hnbapp.report.evaluation import classification_sheet
-from hnbapp.tables.cells import counted
 from hnbapp.tables.classification import Classification
-from hnbapp.tables.reader import SUFFIXES
-from hnbapp.tables.table import Table
+from hnbapp.tables.reading.cells import counted
+from hnbapp.tables.reading.reader import SUFFIXES
+from hnbapp.tables.reading.table import Table
 from hnbapp.ui.datasets.model import DatasetsModel
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, EmptyState, button, column, label, panel, row
 from hnbapp.ui.widgets.files import ask_open

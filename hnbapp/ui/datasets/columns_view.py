@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.tables.cells import category, shortened
-from hnbapp.tables.preview import Preview
-from hnbapp.tables.roles import Role
+from hnbapp.tables.preparing.preview import Preview
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.cells import category, shortened
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.sheet_view import Index, SheetView
 

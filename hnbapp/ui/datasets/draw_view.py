@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from hnbapp.bayes.model import posterior
 from hnbapp.bayes.rules import RULES
-from hnbapp.tables.cells import counted, quoted, shortened
-from hnbapp.tables.drawing import DrawnSet
+from hnbapp.tables.reading.cells import counted, quoted, shortened
+from hnbapp.tables.validation.drawing import DrawnSet
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.features_view import FeaturesView
 from hnbapp.ui.datasets.model import DatasetsModel

@@ -5,8 +5,8 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.report.evaluation_features import Histograms, evidence_sheet, histograms
-from hnbapp.tables.cells import quoted, shortened
-from hnbapp.tables.drawing import DrawnSet
+from hnbapp.tables.reading.cells import quoted, shortened
+from hnbapp.tables.validation.drawing import DrawnSet
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.bar_sheet import BarSheet
 from hnbapp.ui.datasets.model import DatasetsModel

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.tables.samples import PREFIX, SAMPLES
+from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.ui.datasets.draw_view import DrawView
 from hnbapp.ui.datasets.model import DatasetsModel
 from hnbapp.ui.datasets.options_panel import MOST_WRONG_SHARE, WRONG_SHARE_STEP

@@ -12,14 +12,14 @@ from hnbapp.bayes.recipe import Recipe
 from hnbapp.progress import Progress
 from hnbapp.report.evaluation import telling_size
 from hnbapp.tables.classification import Classification, classify, guess_group
-from hnbapp.tables.dataset import Dataset
-from hnbapp.tables.drawing import DrawnSet, draw_set
-from hnbapp.tables.evaluation import Evaluation, Options, evaluate, usual_repeats
-from hnbapp.tables.preview import Preview, preview
-from hnbapp.tables.reader import Reading, read_table
-from hnbapp.tables.roles import Role
-from hnbapp.tables.samples import PREFIX, open_table
-from hnbapp.tables.table import Table
+from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.preparing.preview import Preview, preview
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.preparing.samples import PREFIX, open_table
+from hnbapp.tables.reading.reader import Reading, read_table
+from hnbapp.tables.reading.table import Table
+from hnbapp.tables.validation.drawing import DrawnSet, draw_set
+from hnbapp.tables.validation.evaluation import Evaluation, Options, evaluate, usual_repeats
 from hnbapp.ui.datasets.jobs import Job, Jobs
 from hnbapp.ui.wording import letter
 

@@ -12,8 +12,8 @@ from hnbapp.report import evaluation as shown
 from hnbapp.report.content import Report, Sheet
 from hnbapp.report.evaluation_report import evaluation_report
 from hnbapp.report.spreadsheet import csv_text, write_csv
-from hnbapp.tables.reader import Reading
-from hnbapp.tables.samples import PREFIX, SAMPLES
+from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
+from hnbapp.tables.reading.reader import Reading
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.accuracy_view import AccuracyView
 from hnbapp.ui.datasets.classify_view import TABLE_FILTER, ClassifyView

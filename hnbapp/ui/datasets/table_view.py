@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QInputDialog, QWidget
 
 from hnbapp.report.evaluation import class_sheet
-from hnbapp.tables.preview import Preview
-from hnbapp.tables.reader import Reading
-from hnbapp.tables.roles import Role
-from hnbapp.tables.samples import PREFIX
+from hnbapp.tables.preparing.preview import Preview
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.preparing.samples import PREFIX
+from hnbapp.tables.reading.reader import Reading
 from hnbapp.ui.datasets.bar_sheet import BarSheet
 from hnbapp.ui.datasets.columns_view import ColumnsView, first_rows
 from hnbapp.ui.datasets.model import DatasetsModel

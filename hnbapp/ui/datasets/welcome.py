@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from hnbapp.tables.samples import SAMPLES, Sample
+from hnbapp.tables.preparing.samples import SAMPLES, Sample
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import button, column, label, row
 

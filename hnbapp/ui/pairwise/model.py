@@ -15,7 +15,7 @@ from hnbapp.coupling.presets import OPENING, PRESETS
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind, Problem
 from hnbapp.errors import InputError
 from hnbapp.report.coupling_words import short, verdict
-from hnbapp.tables.matrix import parse_typed
+from hnbapp.tables.matrix.reader import parse_typed
 
 OWN_NOTE = "Type in a cell, drag it or scroll it, and its mirror follows. Then drag a prior."
 # Hundredths, with finer rungs at the ends, where a hundredth is a large change in the odds.

@@ -16,7 +16,7 @@ from hnbapp.errors import HnbError
 from hnbapp.report.content import Report
 from hnbapp.report.coupling import matrix_sheet
 from hnbapp.report.spreadsheet import csv_text, write_csv
-from hnbapp.tables.matrix import parse_matrix, read_matrix
+from hnbapp.tables.matrix.reader import parse_matrix, read_matrix
 from hnbapp.ui import theme
 from hnbapp.ui.page import Context, Page
 from hnbapp.ui.pairwise import memory

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QInputDialog, QLabel, QWidget
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
 from hnbapp.report.page import html_page
-from hnbapp.tables.roles import Role
+from hnbapp.tables.preparing.roles import Role
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.page import DatasetsPage
 from hnbapp.ui.widgets.export import Exporter

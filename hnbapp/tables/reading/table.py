@@ -12,7 +12,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.errors import InputError
-from hnbapp.tables import cells
+from hnbapp.tables.reading import cells
 
 _JOINT = "\0"
 # Past this share of words, a column is text, however many numbers it holds.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hnbapp.coupling.checks import check_class_count
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind
 from hnbapp.errors import InputError
-from hnbapp.tables.text import parse_number
+from hnbapp.tables.reading.text import parse_number
 
 Rows = list[list[str]]
 

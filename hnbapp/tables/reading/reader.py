@@ -12,12 +12,12 @@ import numpy as np
 from hnbapp import limits
 from hnbapp.errors import InputError, MachineError, file_errors
 from hnbapp.progress import Progress, part, silent, steps
-from hnbapp.tables import cells, text
-from hnbapp.tables.arff import is_arff, read_arff
-from hnbapp.tables.layout import find_layout
-from hnbapp.tables.table import Column, Table, pack, unpack
-from hnbapp.tables.text import Record
-from hnbapp.tables.workbook import Sheets, sheet_records
+from hnbapp.tables.reading import cells, text
+from hnbapp.tables.reading.arff import is_arff, read_arff
+from hnbapp.tables.reading.layout import find_layout
+from hnbapp.tables.reading.table import Column, Table, pack, unpack
+from hnbapp.tables.reading.text import Record
+from hnbapp.tables.reading.workbook import Sheets, sheet_records
 
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".data-numeric", ".arff", ".xlsx")
 
@@ -71,6 +71,14 @@ def read_table(path: Path, reading: Reading | None = None, progress: Progress = 
         raise InputError(f"{path.name}: {error}") from error
     except MemoryError as error:
         raise MachineError(f"{path.name} does not fit in this computer's memory. {_FEWER_ROWS}") from error
+
+
+def file_records(path: Path) -> Iterator[Record]:
+    """The rows of a text file or a workbook as plain cells, with no header found and no types given."""
+    if path.is_file() and _is_workbook(path):
+        return sheet_records(path, None, Sheets())
+    content = text.read_text(path)
+    return text.records(content, text.find_separator(content))
 
 
 def _read_stream(path: Path) -> bytes:

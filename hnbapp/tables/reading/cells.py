@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from hnbapp.tables.text import parse_number
+from hnbapp.tables.reading.text import parse_number
 
 LARGEST = 1e100
 """Squares of larger numbers come near to overflowing, so those count as missing."""

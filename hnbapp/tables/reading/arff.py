@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_TABLE_COLUMNS, require_within
-from hnbapp.tables.text import Record, lines
+from hnbapp.tables.reading.text import Record, lines
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)

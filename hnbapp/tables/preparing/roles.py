@@ -7,9 +7,9 @@ from enum import StrEnum
 import numpy as np
 
 from hnbapp.limits import MAX_TABLE_CLASSES
-from hnbapp.tables.cells import listed, loosely, quoted
-from hnbapp.tables.layout import LABEL_NAMES
-from hnbapp.tables.table import FEW_VALUES, Column, Table
+from hnbapp.tables.reading.cells import listed, loosely, quoted
+from hnbapp.tables.reading.layout import LABEL_NAMES
+from hnbapp.tables.reading.table import FEW_VALUES, Column, Table
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|index)|id[\W_].*|idx|no\.?|nr\.?|#|row|rownames|unnamed: \d+|serial)"

@@ -7,7 +7,7 @@ import numpy as np
 
 from hnbapp.arrays import Ints
 from hnbapp.errors import InputError
-from hnbapp.tables.dataset import Dataset
+from hnbapp.tables.preparing.dataset import Dataset
 
 FOLDS = 5
 WHOLE_GROUP = 0

@@ -10,9 +10,9 @@ from hnbapp.arrays import Floats
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent
 from hnbapp.resources import ASSETS
-from hnbapp.tables.reader import Reading, read_table
-from hnbapp.tables.roles import Role
-from hnbapp.tables.table import Column, Table, pack
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.reader import Reading, read_table
+from hnbapp.tables.reading.table import Column, Table, pack
 
 PREFIX = "sample:"
 

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import median
 
-from hnbapp.tables.cells import category, loosely, number
-from hnbapp.tables.text import Record, parse_number
+from hnbapp.tables.reading.cells import category, loosely, number
+from hnbapp.tables.reading.text import Record, parse_number
 
 LABEL_NAMES = ("class", "label", "target", "classlabel", "classes", "species", "diagnosis", "outcome",
                "variety", "cultivar", "vowel")  # fmt: skip

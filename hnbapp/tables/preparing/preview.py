@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from hnbapp.errors import InputError
-from hnbapp.tables.dataset import Dataset, prepare
-from hnbapp.tables.roles import Role, guess_roles
-from hnbapp.tables.table import Table
+from hnbapp.tables.preparing.dataset import Dataset, prepare
+from hnbapp.tables.preparing.roles import Role, guess_roles
+from hnbapp.tables.reading.table import Table
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import Any
 
 from hnbapp.errors import HnbError, InputError
 from hnbapp.limits import MAX_TABLE_COLUMNS, MAX_TABLE_ROWS, MAX_XLSX_UNPACKED_BYTES, require_within
-from hnbapp.tables.cells import listed, loosely, quoted
-from hnbapp.tables.text import Record
+from hnbapp.tables.reading.cells import listed, loosely, quoted
+from hnbapp.tables.reading.text import Record
 
 _SAMPLE_ROWS = 50
 

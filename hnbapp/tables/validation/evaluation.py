@@ -11,10 +11,10 @@ from hnbapp.bayes.sets import score_runs, winners
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_REPEATS, MAX_SET_SIZES, require_within
 from hnbapp.progress import Progress, part, silent, steps
-from hnbapp.tables.cells import counted, listed
-from hnbapp.tables.dataset import Dataset
-from hnbapp.tables.folds import FOLDS, WHOLE_GROUP, Split, deal, with_intruders
-from hnbapp.tables.table import Table
+from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.reading.cells import counted, listed
+from hnbapp.tables.reading.table import Table
+from hnbapp.tables.validation.folds import FOLDS, WHOLE_GROUP, Split, deal, with_intruders
 
 USUAL_SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100)
 _Z_95 = 1.959964

@@ -13,9 +13,9 @@ from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_TABLE_CLASSES, require_within
 from hnbapp.progress import Progress, silent
-from hnbapp.tables.cells import counted, listed, loosely, quoted
-from hnbapp.tables.roles import Role, holds_measurements
-from hnbapp.tables.table import Column, Table
+from hnbapp.tables.preparing.roles import Role, holds_measurements
+from hnbapp.tables.reading.cells import counted, listed, loosely, quoted
+from hnbapp.tables.reading.table import Column, Table
 
 
 @dataclass(frozen=True)

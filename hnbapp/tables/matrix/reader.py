@@ -12,8 +12,8 @@ from hnbapp.coupling.checks import cell_name, check_names, checked_probabilities
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.errors import InputError, file_errors
 from hnbapp.limits import MAX_MATRIX_BYTES, MAX_MATRIX_CLASSES, require_within
-from hnbapp.tables.matrix_layout import Rows, find_layout, number, says_nothing
-from hnbapp.tables.text import decode, find_separator, records
+from hnbapp.tables.matrix.layout import Rows, find_layout, number, says_nothing
+from hnbapp.tables.reading.text import decode, find_separator, records
 
 # Room for titles, notes and priors around the largest matrix.
 _MOST_ROWS = 3 * MAX_MATRIX_CLASSES

@@ -8,9 +8,9 @@ from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.learner import Trained
 from hnbapp.bayes.rules import RULES, RowByRow
 from hnbapp.progress import Progress, silent
-from hnbapp.tables.dataset import Dataset
-from hnbapp.tables.evaluation import Options
-from hnbapp.tables.folds import deal, with_intruders
+from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.validation.evaluation import Options
+from hnbapp.tables.validation.folds import deal, with_intruders
 
 MOST_ROWS = 20
 

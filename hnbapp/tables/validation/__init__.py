@@ -1,0 +1,1 @@
+"""Cross-validating the set rules on a task."""
