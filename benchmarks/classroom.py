@@ -10,14 +10,14 @@ from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.convert import ToMono16k, resample
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.class_file import ClassFile, encode
-from hnbapp.speech.enrolment import speaker_folders
-from hnbapp.speech.evidence import Beliefs, Options
-from hnbapp.speech.frames import FrameStream
-from hnbapp.speech.identify import judge_runs
-from hnbapp.speech.models import Models
-from hnbapp.speech.presets import Preset
-from hnbapp.speech.voice import Voice
+from hnbapp.speech.classes.class_file import ClassFile, encode
+from hnbapp.speech.classes.enrolment import speaker_folders
+from hnbapp.speech.evidence.identify import judge_runs
+from hnbapp.speech.evidence.tally import Beliefs, EvidenceOptions
+from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.models.presets import Preset
+from hnbapp.speech.models.trained import Models
+from hnbapp.speech.signal.frames import FrameStream
 
 Recordings = dict[str, list[Floats]]
 Change = Callable[[Floats], Floats]
@@ -68,7 +68,7 @@ class Class:
 
     def runs(self, tests: Sequence[Floats], size: int) -> Iterator[Beliefs]:
         for rows in tests:
-            yield from judge_runs([rows], self.models, Options(), size)
+            yield from judge_runs([rows], self.models, EvidenceOptions(), size)
 
     def accuracy(self, tests: Recordings, size: int = 100) -> dict[str, float]:
         """Per cent right under each method, averaged over speakers."""

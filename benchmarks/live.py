@@ -20,8 +20,8 @@ from benchmarks.driving import drive, pause, settle
 from benchmarks.measure import show
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
-from hnbapp.speech.enrolment import speaker_folders
-from hnbapp.speech.framing import FRAME, HOP
+from hnbapp.speech.classes.enrolment import speaker_folders
+from hnbapp.speech.signal.windowing import FRAME, HOP
 from hnbapp.ui.window import Window
 
 _SPEAKERS_HEARD = 6

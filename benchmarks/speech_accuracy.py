@@ -8,11 +8,11 @@ import numpy as np
 
 from benchmarks import classroom as room
 from benchmarks.measure import show
-from hnbapp.speech.corpus import load_corpus
-from hnbapp.speech.distort import with_noise
-from hnbapp.speech.framing import HOP
-from hnbapp.speech.presets import PAPER, TUNED
-from hnbapp.speech.study import run_study
+from hnbapp.speech.models.presets import PAPER, TUNED
+from hnbapp.speech.signal.distort import with_noise
+from hnbapp.speech.signal.windowing import HOP
+from hnbapp.speech.study.corpus import load_corpus
+from hnbapp.speech.study.experiment import run_study
 
 
 def report(title: str, pupils: room.Class, tests: room.Recordings, **targets: float) -> dict[str, float]:

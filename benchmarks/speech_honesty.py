@@ -9,12 +9,12 @@ import numpy as np
 from benchmarks import classroom as room
 from benchmarks.measure import show
 from hnbapp.bayes.calibration import calibration_error
-from hnbapp.speech.evidence import Options
-from hnbapp.speech.framing import FRAMES_PER_SECOND
-from hnbapp.speech.presets import TUNED
-from hnbapp.speech.run import Run
-from hnbapp.speech.verdict import NOBODY
-from hnbapp.speech.voice import Voice
+from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.evidence.tally import EvidenceOptions
+from hnbapp.speech.evidence.verdict import NOBODY
+from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.models.presets import TUNED
+from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 
 TURN_SAMPLES = 5 * 16_000
 
@@ -69,7 +69,7 @@ def strangers(title: str, groups: list[room.Class], tests: room.Recordings) -> N
 def following(title: str, groups: list[room.Class], audio: room.Recordings) -> None:
     delays, refused = [], []
     for pupils in groups:
-        run = Run(pupils.models, Options(follow=True))
+        run = Run(pupils.models, EvidenceOptions(follow=True))
         for turn in range(2 * len(pupils.names)):
             lap, speaker = divmod(turn, len(pupils.names))
             start = run.count

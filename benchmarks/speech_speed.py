@@ -13,10 +13,10 @@ from benchmarks.measure import best_seconds, show, times_faster
 from hnbapp.arrays import Floats
 from hnbapp.bayes.discrete import train_equal_width
 from hnbapp.bayes.mixture import COMPONENTS, Mixture, MixtureBank
-from hnbapp.speech.hnb_plus import HnbPlus
-from hnbapp.speech.models import Models
-from hnbapp.speech.presets import TUNED
-from hnbapp.speech.voice import Voice
+from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.models.hnb_plus import HnbPlus
+from hnbapp.speech.models.presets import TUNED
+from hnbapp.speech.models.trained import Models
 
 FRAMES, SET = 4000, 600
 

@@ -20,13 +20,13 @@ from pathlib import Path
 from benchmarks.child import HNBAPP, run_hnbapp
 from benchmarks.measure import show
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.class_file import ClassFile, encode
-from hnbapp.speech.enrolment import Outcome, enrol, from_files, from_folder, merge_files
-from hnbapp.speech.roster import Recording
-from hnbapp.speech.samples import ENROLLED, enrolment_path
+from hnbapp.speech.classes.class_file import ClassFile, encode
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, merge_files
+from hnbapp.speech.classes.roster import Recording
+from hnbapp.speech.classes.sample_class import ENROLLED, enrolment_path
 
 _KILLS = 100
-_Work = Callable[[ClassFile, Outcome], None]
+_Work = Callable[[ClassFile, EnrolmentOutcome], None]
 
 
 class _Announcing(list[tuple[str, Recording]]):
@@ -48,7 +48,7 @@ def interrupt(work: _Work, path: Path, seconds: float | None) -> int:
     """Do the work in a child, kill it after so long, and count the recordings that it had finished."""
     reading, writing = os.pipe()
     if not (child := os.fork()):
-        work(ClassFile.open_or_create(path), Outcome(added=_Announcing(writing)))
+        work(ClassFile.open_or_create(path), EnrolmentOutcome(added=_Announcing(writing)))
         os._exit(0)
     os.close(writing)
     if seconds is not None:

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from benchmarks.driving import drive, pause, settle
 from benchmarks.measure import show
-from hnbapp.speech.samples import ENROLLED, clip_path
+from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.ui.datasets.page import DatasetsPage
 from hnbapp.ui.pairwise.page import PairwisePage
 from hnbapp.ui.widgets.task_bar import TaskBar

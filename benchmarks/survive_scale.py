@@ -22,12 +22,12 @@ from hnbapp.audio import RATE
 from hnbapp.audio.convert import resample
 from hnbapp.audio.files import read_audio
 from hnbapp.progress import Progress
-from hnbapp.speech import enrolment
-from hnbapp.speech.class_file import ClassFile, encode
-from hnbapp.speech.library import VoiceLibrary
-from hnbapp.speech.models import Models
-from hnbapp.speech.presets import TUNED
-from hnbapp.speech.samples import clip_path
+from hnbapp.speech.classes import enrolment
+from hnbapp.speech.classes.class_file import ClassFile, encode
+from hnbapp.speech.classes.sample_class import clip_path
+from hnbapp.speech.classes.voice_cache import VoiceCache
+from hnbapp.speech.models.presets import TUNED
+from hnbapp.speech.models.trained import Models
 
 
 def write_wav(path: Path, pieces: Iterable[Floats]) -> Path:
@@ -68,7 +68,7 @@ def growth(title: str, small: Outcome, large: Outcome) -> None:
 
 def train(path: Path, progress: Progress) -> None:
     file = ClassFile.open(path, progress)
-    Models.complete(VoiceLibrary().voices(file, file.speakers(), progress), TUNED, progress)
+    Models.complete(VoiceCache().voices(file, file.speakers(), progress), TUNED, progress)
 
 
 def refusals(folder: Path) -> None:

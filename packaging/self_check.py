@@ -19,7 +19,7 @@ import hnbapp
 from hnbapp.cli import COMMANDS, main
 from hnbapp.report.page import write_html
 from hnbapp.resources import ASSETS
-from hnbapp.speech.samples import ENROLLED, clip_path
+from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.tables.preparing.samples import SAMPLES, open_table
 from hnbapp.ui import app
 from hnbapp.ui.datasets.page import DatasetsPage

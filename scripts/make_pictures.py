@@ -10,7 +10,7 @@ from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
 from benchmarks.driving import drive, pause, settle
-from hnbapp.speech.samples import CLIPS, clip_path
+from hnbapp.speech.classes.sample_class import CLIPS, clip_path
 from hnbapp.ui.datasets.page import DatasetsPage
 from hnbapp.ui.window import Window
 

@@ -10,7 +10,7 @@ import soxr
 
 from hnbapp.audio import RATE
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.samples import clip_path, enrolment_path
+from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
 
 # The container and codec that each suffix stands for.
 FORMATS = {

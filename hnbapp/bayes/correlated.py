@@ -18,7 +18,7 @@ _LEAST_VARIANCE = 1e-6
 
 
 @dataclass(frozen=True)
-class Moments:
+class CellMoments:
     """All that training keeps of one class: for each cell, its rows' count, mean and scatter."""
 
     counts: Floats
@@ -42,7 +42,7 @@ class Cells:
     covariances: Floats
 
     @classmethod
-    def estimated(cls, classes: Sequence[Moments], *, borrowed_rows: float, ridge: float) -> Self:
+    def estimated(cls, classes: Sequence[CellMoments], *, borrowed_rows: float, ridge: float) -> Self:
         """Each covariance borrows some rows' worth of the classes' average, which steadies small classes.
 
         ``ridge`` adds that share of each feature's variance, so that none is singular.

@@ -13,9 +13,9 @@ from hnbapp.cli.speech_options import (
     report_outcome,
 )
 from hnbapp.errors import InputError, MachineError
-from hnbapp.speech.class_file import ClassFile
-from hnbapp.speech.enrolment import Outcome, enrol, from_files, from_folder, held
-from hnbapp.speech.roster import clean_name
+from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, held
+from hnbapp.speech.classes.roster import clean_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
     ways = bool(args.audio) + args.mic + bool(args.folder)
     if ways != 1 or bool(args.folder) == (args.name is not None):
         raise InputError("Give one of: NAME AUDIO..., NAME --mic --seconds S, or --folder DIR.")
-    outcome = Outcome()
+    outcome = EnrolmentOutcome()
     incoming = (
         from_folder(args.folder, outcome) if args.folder else from_files(clean_name(args.name), args.audio)
     )
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
     report_outcome(outcome)
 
 
-def _enrol_from_microphone(target: ClassFile, args: argparse.Namespace, outcome: Outcome) -> None:
+def _enrol_from_microphone(target: ClassFile, args: argparse.Namespace, outcome: EnrolmentOutcome) -> None:
     blocks = [np.zeros(0, np.float32)]
     try:
         for block in microphone_blocks(args):

@@ -18,13 +18,13 @@ from hnbapp.cli.speech_options import (
 from hnbapp.errors import InputError
 from hnbapp.progress import part
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.speech.class_file import ClassFile
-from hnbapp.speech.evidence import TITLES, Beliefs, Options
-from hnbapp.speech.identify import identify
-from hnbapp.speech.library import VoiceLibrary
-from hnbapp.speech.models import Models
-from hnbapp.speech.presets import PRESETS
-from hnbapp.speech.strangers import DEFAULT_SENSITIVITY
+from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.speech.classes.voice_cache import VoiceCache
+from hnbapp.speech.evidence.identify import identify
+from hnbapp.speech.evidence.strangers import DEFAULT_SENSITIVITY
+from hnbapp.speech.evidence.tally import TITLES, Beliefs, EvidenceOptions
+from hnbapp.speech.models.presets import PRESETS
+from hnbapp.speech.models.trained import Models
 
 _MOST_ROWS = 8
 
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
     if not (speakers := roster.speakers()):
         raise InputError(f"{args.class_file.name} has no speakers. Add some with 'hnbapp enroll'.")
     with progress_line("Training") as progress:
-        voices = VoiceLibrary().voices(roster, speakers, part(progress, 0, 0.4))
+        voices = VoiceCache().voices(roster, speakers, part(progress, 0, 0.4))
         models = Models.complete(voices, PRESETS[args.preset], part(progress, 0.4, 1))
     names, problems = [speaker.name for speaker in speakers], []
     for source in args.audio or ["microphone"]:
@@ -74,7 +74,9 @@ def _judge(
     source: str, blocks: Iterable[Floats], models: Models, names: list[str], args: argparse.Namespace
 ) -> None:
     results = 0
-    for beliefs in identify(blocks, models, Options(raw=args.raw, sensitivity=args.sensitivity), args.frames):
+    for beliefs in identify(
+        blocks, models, EvidenceOptions(raw=args.raw, sensitivity=args.sensitivity), args.frames
+    ):
         results += 1
         if args.json:
             print_json(_record(source, beliefs, names))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from hnbapp.cli.output import progress_line
 from hnbapp.cli.speech_options import report_outcome
-from hnbapp.speech.class_file import ClassFile
-from hnbapp.speech.enrolment import Outcome, merge_files
+from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, merge_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    target, outcome = ClassFile.open_or_create(args.class_file), Outcome()
+    target, outcome = ClassFile.open_or_create(args.class_file), EnrolmentOutcome()
     # A wildcard may well match the target too.
     others = [path for path in args.others if path.resolve() != args.class_file.resolve()]
     with progress_line("Merging") as progress:

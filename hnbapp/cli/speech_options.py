@@ -9,8 +9,8 @@ from hnbapp.audio.level import ALL_ZERO
 from hnbapp.audio.microphone import OVERFLOW, Microphone
 from hnbapp.cli.output import warn
 from hnbapp.errors import InputError, MachineError
-from hnbapp.speech.enrolment import Outcome
-from hnbapp.speech.presets import PRESETS
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome
+from hnbapp.speech.models.presets import PRESETS
 
 
 def add_preset(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +55,7 @@ def finish(problems: list[str]) -> None:
         raise InputError(problems[-1])
 
 
-def report_outcome(outcome: Outcome) -> None:
+def report_outcome(outcome: EnrolmentOutcome) -> None:
     for note in outcome.notes:
         warn(note)
     if outcome.added:

@@ -10,9 +10,9 @@ from hnbapp.cli.speech_options import add_preset
 from hnbapp.errors import InputError
 from hnbapp.report.page import write_html
 from hnbapp.report.study import sheets, study_report
-from hnbapp.speech import published
-from hnbapp.speech.presets import PRESETS
-from hnbapp.speech.study import Study, study_source
+from hnbapp.speech.models.presets import PRESETS
+from hnbapp.speech.study import published
+from hnbapp.speech.study.experiment import Study, study_source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

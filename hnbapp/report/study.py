@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from hnbapp.report.content import Cell, LineChart, Report, Series, Sheet
-from hnbapp.speech import published
-from hnbapp.speech.evidence import TITLES
-from hnbapp.speech.study import PROTOCOLS, SIZES, Study
+from hnbapp.speech.evidence.tally import TITLES
+from hnbapp.speech.study import published
+from hnbapp.speech.study.experiment import PROTOCOLS, SIZES, Study
 
 PROTOCOL_TITLES = {"random": "random frames", "consecutive": "consecutive frames"}
 _METHODS = ("hnb", "voting", "gmm", "hnb_plus")

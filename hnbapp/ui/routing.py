@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hnbapp.audio.files import SUFFIXES
-from hnbapp.speech.class_file import SUFFIX
+from hnbapp.speech.classes.class_file import SUFFIX
 
 
 def page_for(path: Path, in_front: str) -> str:

@@ -5,11 +5,11 @@ from sklearn.mixture import GaussianMixture
 
 from hnbapp.bayes import mixture
 from hnbapp.bayes.calibration import Temperature, calibration_error, fit_shift, temper
-from hnbapp.bayes.correlated import Cells, Moments, StudentMixture
+from hnbapp.bayes.correlated import CellMoments, Cells, StudentMixture
 from hnbapp.bayes.mixture import Mixture, MixtureBank, fit_mixture
 from hnbapp.bayes.model import Answers, posterior
-from hnbapp.bayes.recent import RecentRows
 from hnbapp.bayes.rules import RULES
+from hnbapp.bayes.sliding_window import SlidingWindow
 
 
 @pytest.mark.parametrize("spread", [1, 40])
@@ -50,7 +50,7 @@ def test_a_mixture_of_identical_rows_is_finite():
 def test_the_student_mixture_agrees_with_scipy():
     rng = np.random.default_rng(1)
     data = [[rng.normal(k, 1, (n, 4)) @ rng.normal(size=(4, 4)) for n in (50, 150)] for k in range(3)]
-    cells = Cells.estimated([Moments.of(own) for own in data], borrowed_rows=0, ridge=0)
+    cells = Cells.estimated([CellMoments.of(own) for own in data], borrowed_rows=0, ridge=0)
     rows = rng.normal(size=(20, 4))
     expected = [
         special.logsumexp(
@@ -70,14 +70,16 @@ def test_the_student_mixture_agrees_with_scipy():
 
 def test_the_pool_has_the_moments_of_all_the_classes_together():
     data = np.random.default_rng(2).normal(np.arange(3)[:, None, None], 1, (3, 80, 2))
-    pool = Cells.estimated([Moments.of([own]) for own in data], borrowed_rows=10, ridge=0).pooled(np.zeros(2))
+    pool = Cells.estimated([CellMoments.of([own]) for own in data], borrowed_rows=10, ridge=0).pooled(
+        np.zeros(2)
+    )
     assert pool.covariances[0, 0] == pytest.approx(np.cov(data.reshape(-1, 2).T, bias=True), abs=1e-5)
 
 
 def test_an_empty_cell_takes_no_part():
     rows = np.random.default_rng(3).normal(size=(60, 3))
     models = [
-        StudentMixture(Cells.estimated([Moments.of(cells)], borrowed_rows=5, ridge=0), freedom=9)
+        StudentMixture(Cells.estimated([CellMoments.of(cells)], borrowed_rows=5, ridge=0), freedom=9)
         for cells in ([rows], [rows, rows[:0]])
     ]
     assert models[1].log_likelihood(rows) == pytest.approx(models[0].log_likelihood(rows))
@@ -85,7 +87,7 @@ def test_an_empty_cell_takes_no_part():
 
 @pytest.mark.parametrize("key", RULES)
 def test_a_forgetful_rule_equals_the_rule_on_the_last_rows(key):
-    rng, rule, fold = np.random.default_rng(4), RULES[key].score, RecentRows(3)
+    rng, rule, fold = np.random.default_rng(4), RULES[key].score, SlidingWindow(3)
     terms, prior = rng.normal(size=(40, 3, 4)), np.log([0.1, 0.2, 0.3, 0.4])
     running = np.concatenate([rule(Answers(t.sum(1), t), prior, fold) for t in np.split(terms, [1, 4, 25])])
     for end in range(1, 41):

@@ -1,8 +1,8 @@
 import pytest
 
 from hnbapp.errors import Cancelled
-from hnbapp.speech.class_file import ClassFile, encode
-from hnbapp.speech.enrolment import Outcome, merge_files
+from hnbapp.speech.classes.class_file import ClassFile, encode
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, merge_files
 from tests.sound_files import speech
 
 
@@ -30,7 +30,7 @@ def test_namesakes_stay_apart_and_merging_twice_adds_nothing(tmp_path, lab):
         handed_in(tmp_path / "s3" / "My class.hnb", "Alex", ("john", 0)),
     ]
     before = [path.read_bytes() for path in paths]
-    merge_files(lab, paths * 2, outcome := Outcome())
+    merge_files(lab, paths * 2, outcome := EnrolmentOutcome())
     assert counts(lab) == {"Alex": 1, "alex (s2)": 1, "Alex (2)": 1}
     assert "alex from s2 is now alex (s2), as the name was taken." in outcome.notes
     assert [path.read_bytes() for path in paths] == before
@@ -39,14 +39,16 @@ def test_namesakes_stay_apart_and_merging_twice_adds_nothing(tmp_path, lab):
 def test_a_second_hand_in_with_more_speech_joins_the_first(tmp_path, lab):
     first = handed_in(tmp_path / "first.hnb", "Alex", ("carlo", 0))
     second = handed_in(tmp_path / "second.hnb", "Alex B.", ("carlo", 0), ("carlo", 3))
-    merge_files(lab, [first, second], Outcome())
+    merge_files(lab, [first, second], EnrolmentOutcome())
     assert counts(lab) == {"Alex": 2}
 
 
 def test_a_bad_file_stops_no_other(tmp_path, lab):
     (tmp_path / "essay.hnb").write_text("My essay")
     paths = [tmp_path / "essay.hnb", tmp_path / "lost.hnb", handed_in(tmp_path / "empty.hnb", "")]
-    merge_files(lab, [*paths, handed_in(tmp_path / "good.hnb", "Ada", ("june", 0))], outcome := Outcome())
+    merge_files(
+        lab, [*paths, handed_in(tmp_path / "good.hnb", "Ada", ("june", 0))], outcome := EnrolmentOutcome()
+    )
     assert counts(lab) == {"Ada": 1}
     assert all(path.stem in problem for path, problem in zip(paths, outcome.problems, strict=True))
 
@@ -58,5 +60,5 @@ def test_a_cancelled_merge_keeps_and_reports_what_it_finished(tmp_path, lab):
 
     paths = [handed_in(tmp_path / f"{voice}.hnb", voice, (voice, 0)) for voice in ("june", "carlo")]
     with pytest.raises(Cancelled):
-        merge_files(lab, paths, outcome := Outcome(), cancel_midway)
+        merge_files(lab, paths, outcome := EnrolmentOutcome(), cancel_midway)
     assert (counts(lab), outcome.summary()) == ({"june": 1}, "Added 1 recording of june.")

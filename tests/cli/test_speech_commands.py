@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from hnbapp.audio import RATE
-from hnbapp.speech.class_file import ClassFile, encode
-from hnbapp.speech.samples import clip_path
+from hnbapp.speech.classes.class_file import ClassFile, encode
+from hnbapp.speech.classes.sample_class import clip_path
 from tests.fake_sound import FakeSound, without_portaudio
 from tests.sound_files import clip, speech, write
 

@@ -1,9 +1,9 @@
 import pytest
 
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.models import Models
-from hnbapp.speech.presets import PAPER, TUNED
-from hnbapp.speech.samples import CLIPS, ENROLLED, clip_path, sample_voice
+from hnbapp.speech.classes.sample_class import CLIPS, ENROLLED, clip_path, sample_voice
+from hnbapp.speech.models.presets import PAPER, TUNED
+from hnbapp.speech.models.trained import Models
 
 
 @pytest.fixture(scope="session")

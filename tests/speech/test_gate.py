@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from hnbapp.speech.frames import FrameStream
+from hnbapp.speech.signal.frames import FrameStream
 
 TIME = np.arange(8 * 16_000) / 16_000
 

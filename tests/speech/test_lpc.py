@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy import linalg, signal
 
-from hnbapp.speech import lpc
-from hnbapp.speech.explain import frame_spectrum
-from hnbapp.speech.features import paper_features
-from hnbapp.speech.frames import FrameStream
-from hnbapp.speech.framing import WINDOW
-from hnbapp.speech.pitch import pitch_and_voicing
-from hnbapp.speech.presets import PAPER, TUNED
+from hnbapp.speech.evidence.explain import frame_spectrum
+from hnbapp.speech.features.lpc_features import paper_features
+from hnbapp.speech.models.presets import PAPER, TUNED
+from hnbapp.speech.signal import lpc
+from hnbapp.speech.signal.frames import FrameStream
+from hnbapp.speech.signal.pitch import pitch_and_voicing
+from hnbapp.speech.signal.windowing import WINDOW
 
 POLES = np.array([0.95 * np.exp(0.4j), 0.9 * np.exp(1.3j)])
 DENOMINATOR = np.poly([*POLES, *POLES.conj()]).real

@@ -4,12 +4,12 @@ import pytest
 from hnbapp import limits
 from hnbapp.bayes.model import Answers, posterior
 from hnbapp.bayes.rules import RULES
-from hnbapp.speech import run as run_module
-from hnbapp.speech.evidence import Options
-from hnbapp.speech.explain import explain_step
-from hnbapp.speech.history import History
-from hnbapp.speech.identify import identify
-from hnbapp.speech.run import Run
+from hnbapp.speech.evidence import run as run_module
+from hnbapp.speech.evidence.explain import explain_step
+from hnbapp.speech.evidence.identify import identify
+from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.evidence.stream_buffer import StreamBuffer
+from hnbapp.speech.evidence.tally import EvidenceOptions
 
 
 def everything(run):
@@ -19,7 +19,7 @@ def everything(run):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("follow", [False, True])
 def test_the_result_does_not_depend_on_how_samples_are_cut(tuned, clips, seed, follow):
-    samples, options = clips["cori"][:60_000], Options(follow=follow)
+    samples, options = clips["cori"][:60_000], EvidenceOptions(follow=follow)
     whole, pieces = Run.of(samples, tuned, options), Run(tuned, options)
     cuts = np.sort(np.random.default_rng(seed).integers(0, len(samples), 60))
     for block in np.split(samples, [1, 1, 2, *cuts]):
@@ -30,8 +30,8 @@ def test_the_result_does_not_depend_on_how_samples_are_cut(tuned, clips, seed, f
 
 
 def test_the_command_line_and_the_window_take_one_path(tuned, clips):
-    run = Run.of(clips["june"], tuned, Options())
-    (beliefs,) = identify([clips["june"]], tuned, Options(), None)
+    run = Run.of(clips["june"], tuned, EvidenceOptions())
+    (beliefs,) = identify([clips["june"]], tuned, EvidenceOptions(), None)
     assert beliefs.verdict().sure_at == run.verdict(run.count).sure_at
     for method, shares in beliefs.shares().items():
         assert posterior(run.scores(method, np.array([run.count])))[0] == pytest.approx(shares, abs=1e-5)
@@ -40,7 +40,7 @@ def test_the_command_line_and_the_window_take_one_path(tuned, clips):
 @pytest.mark.parametrize("rival", [key for key in RULES if key != "hnb"])
 def test_the_paper_preset_is_the_published_rules_and_nothing_more(paper, clips, rival):
     priors = (3, 1, 1, 1, 1, 2)
-    run = Run.of(clips["john"][:30_000], paper, Options(rival=rival, priors=priors))
+    run = Run.of(clips["john"][:30_000], paper, EvidenceOptions(rival=rival, priors=priors))
     rows, log_prior = run.features.kept(), np.log(np.array(priors) / 9)
     answers = Answers(paper.naive.log_likelihood(rows), paper.naive.feature_log_likelihood(rows))
     expected = {
@@ -54,7 +54,7 @@ def test_the_paper_preset_is_the_published_rules_and_nothing_more(paper, clips, 
 
 
 def test_silence_moves_nothing(tuned, clips):
-    run = Run.of(clips["carlo"], tuned, Options())
+    run = Run.of(clips["carlo"], tuned, EvidenceOptions())
     run.feed(np.zeros(8000, np.float32))
     before = everything(run)
     run.feed(np.zeros(48_000, np.float32))
@@ -62,7 +62,9 @@ def test_silence_moves_nothing(tuned, clips):
 
 
 def test_shuffling_changes_the_way_but_not_the_end(paper, clips):
-    plain, shuffled = (Run.of(clips["june"], paper, Options(), shuffle=each) for each in (False, True))
+    plain, shuffled = (
+        Run.of(clips["june"], paper, EvidenceOptions(), shuffle=each) for each in (False, True)
+    )
     assert sorted(shuffled.positions.kept()) == list(plain.positions.kept())
     assert shuffled.raw_hnb(plain.count) == pytest.approx(plain.raw_hnb(plain.count), abs=1e-2)
     assert shuffled.raw_hnb(50) != pytest.approx(plain.raw_hnb(50), abs=1)
@@ -70,7 +72,7 @@ def test_shuffling_changes_the_way_but_not_the_end(paper, clips):
 
 @pytest.mark.parametrize("cursor", [1, 2, 77])
 def test_the_features_add_up_to_the_frames_step(tuned, clips, cursor):
-    run = Run.of(clips["allison"][:40_000], tuned, Options(priors=(1, 2, 3, 4, 5, 6)))
+    run = Run.of(clips["allison"][:40_000], tuned, EvidenceOptions(priors=(1, 2, 3, 4, 5, 6)))
     step = explain_step(run, cursor)
     before, after = (
         run.raw_hnb(n)[step.leader] - run.raw_hnb(n)[step.runner_up] for n in (cursor - 1, cursor)
@@ -80,10 +82,10 @@ def test_the_features_add_up_to_the_frames_step(tuned, clips, cursor):
 
 
 def test_old_history_goes_but_its_evidence_stays(paper, clips, monkeypatch):
-    whole = Run.of(clips["john"], paper, Options())
+    whole = Run.of(clips["john"], paper, EvidenceOptions())
     monkeypatch.setattr(limits, "HISTORY_SECONDS", 3)
     monkeypatch.setattr(run_module, "_KEPT_FRAMES", 300)
-    short = Run.of(clips["john"], paper, Options())
+    short = Run.of(clips["john"], paper, EvidenceOptions())
     assert len(short.samples.kept()) == 48_000
     assert whole.count - 300 < short.first < short.count == whole.count
     for cursor in (short.first, short.count):
@@ -93,14 +95,14 @@ def test_old_history_goes_but_its_evidence_stays(paper, clips, monkeypatch):
 
 def test_a_long_silence_leaves_the_last_verdict_readable(paper, clips, monkeypatch):
     monkeypatch.setattr(limits, "HISTORY_SECONDS", 1)
-    run = Run.of(np.r_[clips["john"], np.zeros(64_000)], paper, Options())
+    run = Run.of(np.r_[clips["john"], np.zeros(64_000)], paper, EvidenceOptions())
     assert run.first == run.count
     assert run.verdict(run.count).leader == 4
     assert not run.window(run.position(run.count)).any()
 
 
 def test_history_is_the_tail_of_the_stream():
-    history, rng, total = History(500), np.random.default_rng(0), 0
+    history, rng, total = StreamBuffer(500), np.random.default_rng(0), 0
     for size in rng.integers(0, 900, 100):
         history.add(np.arange(total, total + size))
         total += size

@@ -4,10 +4,10 @@ import pytest
 from hnbapp.errors import InputError
 from hnbapp.report.page import html_page
 from hnbapp.report.study import sheets, study_report
-from hnbapp.speech import protocols
-from hnbapp.speech.corpus import Corpus
-from hnbapp.speech.presets import PAPER
-from hnbapp.speech.study import run_study
+from hnbapp.speech.models.presets import PAPER
+from hnbapp.speech.study import protocols
+from hnbapp.speech.study.corpus import Corpus
+from hnbapp.speech.study.experiment import run_study
 
 
 @pytest.fixture(scope="module")

@@ -2,21 +2,21 @@ import numpy as np
 import pytest
 
 from hnbapp.audio.convert import resample
-from hnbapp.speech.check import standings
-from hnbapp.speech.distort import with_noise
-from hnbapp.speech.evidence import Options
-from hnbapp.speech.held_out import stretch
-from hnbapp.speech.identify import identify
-from hnbapp.speech.models import Models
-from hnbapp.speech.presets import TUNED
-from hnbapp.speech.run import Run
-from hnbapp.speech.samples import ENROLLED
-from hnbapp.speech.turns import turns
-from hnbapp.speech.verdict import NOBODY
+from hnbapp.speech.classes.sample_class import ENROLLED
+from hnbapp.speech.evidence.identify import identify
+from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.evidence.tally import EvidenceOptions
+from hnbapp.speech.evidence.timeline import turns
+from hnbapp.speech.evidence.verdict import NOBODY
+from hnbapp.speech.models.held_out import stretch
+from hnbapp.speech.models.presets import TUNED
+from hnbapp.speech.models.readiness import standings
+from hnbapp.speech.models.trained import Models
+from hnbapp.speech.signal.distort import with_noise
 
 
 def verdict(samples, models, **options):
-    (beliefs,) = identify([samples], models, Options(**options), None)
+    (beliefs,) = identify([samples], models, EvidenceOptions(**options), None)
     return beliefs.verdict()
 
 
@@ -49,7 +49,7 @@ def test_hnb_plus_holds_in_a_room_that_it_was_not_enrolled_in(tuned, clips, chan
     right = [
         beliefs.verdict().leader == truth
         for truth, key in enumerate(ENROLLED)
-        for beliefs in identify([change(clips[key])], tuned, Options(), 100)
+        for beliefs in identify([change(clips[key])], tuned, EvidenceOptions(), 100)
     ]
     assert np.mean(right) > 0.95
 
@@ -57,7 +57,7 @@ def test_hnb_plus_holds_in_a_room_that_it_was_not_enrolled_in(tuned, clips, chan
 @pytest.mark.parametrize("frames", [30, 500])
 def test_a_short_enrolment_trains(voices, clips, frames):
     models = Models.complete([voice.only(np.arange(len(voice)) < frames) for voice in voices], TUNED)
-    (beliefs,) = identify([clips["carlo"]], models, Options(), None)
+    (beliefs,) = identify([clips["carlo"]], models, EvidenceOptions(), None)
     assert [shares.sum() for shares in beliefs.shares().values()] == pytest.approx([1] * 4)
     assert frames < 500 or beliefs.verdict().speaker == 1
     assert all(each.needs_more for each in standings(models))
@@ -75,7 +75,7 @@ def test_calibrated_bars_are_honest_where_the_raw_product_is_not(tuned, clips):
         shown = [
             (beliefs.shares()["hnb"], truth)
             for truth, key in enumerate(ENROLLED)
-            for beliefs in identify([clips[key]], tuned, Options(raw=raw), 20)
+            for beliefs in identify([clips[key]], tuned, EvidenceOptions(raw=raw), 20)
         ]
         return np.mean([shares.argmax() != truth for shares, truth in shown if shares.max() >= 0.99])
 
@@ -84,14 +84,16 @@ def test_calibrated_bars_are_honest_where_the_raw_product_is_not(tuned, clips):
 
 def test_follow_mode_tracks_speakers_taking_turns(tuned, clips):
     order = ["june", "carlo", "stranger", "cori"]
-    run = Run.of(np.concatenate([clips[key][:80_000] for key in order]), tuned, Options(follow=True))
+    run = Run.of(np.concatenate([clips[key][:80_000] for key in order]), tuned, EvidenceOptions(follow=True))
     found = turns(run, run.count)
     assert [turn.speaker for turn in found] == [2, 1, NOBODY, 5]
     assert [turn.start for turn in found] == pytest.approx([1, 6, 11, 16], abs=1.1)
 
 
 def test_a_change_of_speaker_is_not_taken_for_a_stranger(tuned, clips):
-    run = Run.of(np.concatenate([clips[key][:80_000] for key in ENROLLED]), tuned, Options(follow=True))
+    run = Run.of(
+        np.concatenate([clips[key][:80_000] for key in ENROLLED]), tuned, EvidenceOptions(follow=True)
+    )
     verdicts = run.verdicts.kept()
     assert verdicts["stranger"].any(), "the mixture of two voices does fit nobody"
     assert not verdicts["sure_at"][verdicts["stranger"]].any()

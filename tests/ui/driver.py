@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.samples import clip_path, enrolment_path
+from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
 from hnbapp.ui.tasks import Worker
 
 PATIENCE_MS = 60_000

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from hnbapp.resources import user_folder
-from hnbapp.speech.samples import clip_path
+from hnbapp.speech.classes.sample_class import clip_path
 from hnbapp.ui import theme
 from hnbapp.ui.crash import CrashReporter
 from hnbapp.ui.widgets.export import Exporter

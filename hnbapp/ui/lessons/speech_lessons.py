@@ -1,7 +1,7 @@
 """The lessons on the Speakers tab. Every figure in them is measured on the sample clips."""
 
-from hnbapp.speech.presets import PAPER, TUNED
-from hnbapp.speech.samples import ENROLLED
+from hnbapp.speech.classes.sample_class import ENROLLED
+from hnbapp.speech.models.presets import PAPER, TUNED
 from hnbapp.ui.lessons.lesson import Lesson, Step, nearest
 from hnbapp.ui.lessons.stage import Stage
 

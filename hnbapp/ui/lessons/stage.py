@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject
 
-from hnbapp.speech.demonstration import Record, measure_samples
-from hnbapp.speech.evidence import Options
-from hnbapp.speech.presets import Preset
-from hnbapp.speech.samples import CLIPS, clip_path
+from hnbapp.speech.classes.sample_class import CLIPS, clip_path
+from hnbapp.speech.evidence.tally import EvidenceOptions
+from hnbapp.speech.models.presets import Preset
+from hnbapp.speech.study.lesson_figures import Record, measure_samples
 from hnbapp.ui.page import Page
 from hnbapp.ui.speakers.page import SpeakersPage
 from hnbapp.ui.speakers.state import View
@@ -55,7 +55,7 @@ class Stage(QObject):
             state.editor.open_sample()
         state.set_preset(preset)
         state.session.restore_assumptions()
-        state.session.set_options(**vars(Options(raw=raw)))
+        state.session.set_options(**vars(EvidenceOptions(raw=raw)))
         state.set_display(log_odds=False, plus_shown=True)
         state.show(view)
         state.session.play(clip_path(key), CLIPS[key], aloud=False)
@@ -63,7 +63,7 @@ class Stage(QObject):
         if (wanted := (preset.key, raw)) not in self._records:
             self.worker.start(
                 "Measuring",
-                lambda progress: measure_samples(preset, _SIZES, Options(raw=raw), progress),
+                lambda progress: measure_samples(preset, _SIZES, EvidenceOptions(raw=raw), progress),
                 lambda records: self._records.update({wanted: records}),
             )
 

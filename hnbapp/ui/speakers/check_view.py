@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from hnbapp.report.content import Cell, HeatMap, Sheet
-from hnbapp.speech.check import confusion_shares, standings
+from hnbapp.speech.models.readiness import confusion_shares, standings
 from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.widgets.basics import EmptyState, button, column, label, panel, row
 from hnbapp.ui.widgets.heat_map_view import HeatMapView

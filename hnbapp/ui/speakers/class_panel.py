@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from hnbapp.speech.class_file import SUFFIX
-from hnbapp.speech.roster import Speaker
+from hnbapp.speech.classes.class_file import SUFFIX
+from hnbapp.speech.classes.roster import Speaker
 from hnbapp.ui.speakers.speaker_list import SpeakerList
 from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.widgets.basics import ElidedLabel, button, column, menu_button, row

@@ -14,13 +14,13 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from hnbapp.errors import HnbError, file_errors
 from hnbapp.progress import Progress, silent
 from hnbapp.resources import user_folder
-from hnbapp.speech.class_file import SUFFIX, ClassFile, Removed
-from hnbapp.speech.enrolment import Outcome, merge
-from hnbapp.speech.roster import Roster, Speaker, clean_name
-from hnbapp.speech.samples import SampleClass
+from hnbapp.speech.classes.class_file import SUFFIX, ClassFile, Removed
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, merge
+from hnbapp.speech.classes.roster import Roster, Speaker, clean_name
+from hnbapp.speech.classes.sample_class import SampleClass
 from hnbapp.ui.tasks import Worker
 
-Addition = Callable[[ClassFile, Outcome, Progress], None]
+Addition = Callable[[ClassFile, EnrolmentOutcome, Progress], None]
 
 
 def own_class_path() -> Path:
@@ -104,18 +104,23 @@ class ClassEditor(QObject):
         def copy(progress: Progress) -> ClassFile:
             if isinstance(source, ClassFile):
                 return source.save_as(path)
-            merge(target := ClassFile.create(path), source, Outcome(), progress)
+            merge(target := ClassFile.create(path), source, EnrolmentOutcome(), progress)
             return target
 
         self._switch(f"Saving {path.name}", copy)
 
     def add(
-        self, label: str, addition: Addition, then: Callable[[Outcome], object], *, must_finish: bool = False
+        self,
+        label: str,
+        addition: Addition,
+        then: Callable[[EnrolmentOutcome], object],
+        *,
+        must_finish: bool = False,
     ) -> None:
         """Add to the open class or, as the sample class is fixed, to the user's own."""
         if self.path is None:
             self.open_own()
-        outcome = Outcome()
+        outcome = EnrolmentOutcome()
 
         def work(progress: Progress) -> None:
             if isinstance(self.roster, ClassFile):

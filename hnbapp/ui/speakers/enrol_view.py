@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
 from hnbapp import limits
-from hnbapp.speech.enrolment import ADVISED_SECONDS
-from hnbapp.speech.roster import clean_name, named
+from hnbapp.speech.classes.enrolment import ADVISED_SECONDS
+from hnbapp.speech.classes.roster import clean_name, named
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.level_meter import LevelMeter
 from hnbapp.ui.speakers.state import SpeakersState

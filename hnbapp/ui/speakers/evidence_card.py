@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from hnbapp.arrays import Ints
 from hnbapp.report.content import Sheet
-from hnbapp.speech.evidence import TITLES
-from hnbapp.speech.run import Run
+from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.evidence.tally import TITLES
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.session import WhatIf
 from hnbapp.ui.speakers.state import SpeakersState

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from hnbapp.arrays import Floats
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.speech.explain import Step
-from hnbapp.speech.models import Models
+from hnbapp.speech.evidence.explain import FrameStep
+from hnbapp.speech.models.trained import Models
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.wording import signed
@@ -19,7 +19,7 @@ _CELL_SHAPE = 1.7
 class FeatureGrid(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._step: Step | None = None
+        self._step: FrameStep | None = None
         self._features: tuple[str, ...] = ()
         self._histograms: list[Floats] = []
         self._names, self._colours = ["", ""], [0, 0]
@@ -27,7 +27,7 @@ class FeatureGrid(QWidget):
         self.setAccessibleName("Feature histograms")
         self.exporter = Exporter(self, self._numbers)
 
-    def show_step(self, step: Step, models: Models, names: list[str], colours: list[int]) -> None:
+    def show_step(self, step: FrameStep, models: Models, names: list[str], colours: list[int]) -> None:
         """``names`` and ``colours`` are the leader's and the runner-up's."""
         self._step, self._features, self._names, self._colours = (
             step,

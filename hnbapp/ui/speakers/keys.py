@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QSlider, QTabBar, QWidget
 
-from hnbapp.speech.presets import PAPER, TUNED
+from hnbapp.speech.models.presets import PAPER, TUNED
 from hnbapp.ui.speakers.state import SpeakersState
 
 SHORTCUTS = (

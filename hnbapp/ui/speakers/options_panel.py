@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.speech.evidence import FOLLOW_FRAMES
+from hnbapp.speech.evidence.tally import FOLLOW_FRAMES
 from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.widgets.basics import check_box, column, label, row, slider
 from hnbapp.ui.wording import tooltip

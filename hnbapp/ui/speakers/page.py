@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from hnbapp.audio.files import SUFFIXES
 from hnbapp.report.content import Report
-from hnbapp.speech.class_file import SUFFIX
+from hnbapp.speech.classes.class_file import SUFFIX
 from hnbapp.ui import theme
 from hnbapp.ui.page import Context, Page
 from hnbapp.ui.speakers.check_view import CheckView

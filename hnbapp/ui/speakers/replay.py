@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from hnbapp.audio.playback import Loudspeaker
-from hnbapp.speech.framing import FRAMES_PER_SECOND, HOP
+from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND, HOP
 from hnbapp.ui.speakers.feed import TICK_MS
 from hnbapp.ui.speakers.session import Session
 

@@ -15,12 +15,12 @@ from hnbapp.audio.files import read_audio
 from hnbapp.audio.microphone import Microphone
 from hnbapp.audio.playback import Playback
 from hnbapp.progress import Progress
-from hnbapp.speech.distort import mixed, with_noise
-from hnbapp.speech.evidence import Options
-from hnbapp.speech.history import History
-from hnbapp.speech.roster import Speaker
-from hnbapp.speech.run import Run
-from hnbapp.speech.samples import ENROLLED, clip_path
+from hnbapp.speech.classes.roster import Speaker
+from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
+from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.evidence.stream_buffer import StreamBuffer
+from hnbapp.speech.evidence.tally import EvidenceOptions
+from hnbapp.speech.signal.distort import mixed, with_noise
 from hnbapp.ui.speakers.editor import ClassEditor
 from hnbapp.ui.speakers.feed import Feed
 from hnbapp.ui.speakers.trainer import Trainer
@@ -56,12 +56,12 @@ class Session(QObject):
         self.run: Run | None = None
         self.speakers: list[Speaker] = []
         """The speakers that ``run`` knows."""
-        self.options, self.what_if = Options(), WhatIf()
+        self.options, self.what_if = EvidenceOptions(), WhatIf()
         self.anonymous = False
         self.title = ""
         self.feed, self.loader, self.worker = Feed(self), Worker(self), Worker(self)
         self._editor, self._trainer = editor, trainer
-        self._audio = History(limits.HISTORY_SECONDS * RATE)
+        self._audio = StreamBuffer(limits.HISTORY_SECONDS * RATE)
         self._unplayed: Floats = np.zeros(0)
         self.feed.heard.connect(self.hear)
         trainer.changed.connect(self._rebuild)
@@ -146,7 +146,7 @@ class Session(QObject):
 
     def _begin(self, title: str) -> None:
         self.title, self._unplayed = title, np.zeros(0)
-        self._audio = History(limits.HISTORY_SECONDS * RATE)
+        self._audio = StreamBuffer(limits.HISTORY_SECONDS * RATE)
         self.what_if = WhatIf(rival=self.what_if.rival, weights=self.what_if.weights)
         self._rebuild()
         self.began.emit()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.speech.explain import frame_spectrum
+from hnbapp.speech.evidence.explain import frame_spectrum
 from hnbapp.ui.speakers.sound_plots import Spectrogram, SpectrumPlot, WaveformPlot
 from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.widgets.basics import Choice, button, column, label, row, slider

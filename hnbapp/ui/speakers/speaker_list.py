@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hnbapp.speech.check import standings
-from hnbapp.speech.roster import Speaker
+from hnbapp.speech.classes.roster import Speaker
+from hnbapp.speech.models.readiness import standings
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.widgets.sheet_view import Index

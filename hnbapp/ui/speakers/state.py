@@ -7,11 +7,18 @@ from typing import Literal
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
-from hnbapp.speech.class_file import SUFFIX
-from hnbapp.speech.enrolment import Outcome, enrol, from_files, from_folder, merge, merge_files
-from hnbapp.speech.presets import Preset
-from hnbapp.speech.roster import clean_name
-from hnbapp.speech.samples import CLIPS, SampleClass, clip_path
+from hnbapp.speech.classes.class_file import SUFFIX
+from hnbapp.speech.classes.enrolment import (
+    EnrolmentOutcome,
+    enrol,
+    from_files,
+    from_folder,
+    merge,
+    merge_files,
+)
+from hnbapp.speech.classes.roster import clean_name
+from hnbapp.speech.classes.sample_class import CLIPS, SampleClass, clip_path
+from hnbapp.speech.models.presets import Preset
 from hnbapp.ui.page import Heard
 from hnbapp.ui.settings import Settings
 from hnbapp.ui.speakers.devices import Devices
@@ -170,7 +177,7 @@ class SpeakersState(QObject):
         self.show("why" if self.view == "why" else "evidence")
         return True
 
-    def _report(self, outcome: Outcome) -> None:
+    def _report(self, outcome: EnrolmentOutcome) -> None:
         if lines := [outcome.summary()] * bool(outcome.added) + outcome.problems + outcome.notes:
             self.told.emit("\n".join(lines), "warning" if outcome.problems else "info")
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSpinBox, QStackedWidget, QWidget
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report, Sheet
 from hnbapp.report.study import accuracy_chart, sheets, study_report
-from hnbapp.speech.study import PROTOCOLS, Study, study_source
+from hnbapp.speech.study.experiment import PROTOCOLS, Study, study_source
 from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.tasks import Worker
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, EmptyState, button, column, label, panel, row

@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, Signal
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.playback import Playback
-from hnbapp.speech.enrolment import ADVISED_SECONDS, Outcome, enrol, held
-from hnbapp.speech.frames import FrameStream
-from hnbapp.speech.framing import FRAMES_PER_SECOND
-from hnbapp.speech.roster import Recording, clean_name
+from hnbapp.speech.classes.enrolment import ADVISED_SECONDS, EnrolmentOutcome, enrol, held
+from hnbapp.speech.classes.roster import Recording, clean_name
+from hnbapp.speech.signal.frames import FrameStream
+from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.ui.speakers.devices import Devices
 from hnbapp.ui.speakers.editor import ClassEditor
 from hnbapp.ui.speakers.feed import Feed
@@ -79,7 +79,7 @@ class Take(QObject):
         blocks = self._blocks
         incoming = [held(self.name, "The recording", np.concatenate(blocks))]
 
-        def finished(outcome: Outcome) -> None:
+        def finished(outcome: EnrolmentOutcome) -> None:
             if blocks is self._blocks:
                 self.saving, self.saved = False, outcome.added[0][1] if outcome.added else None
                 self.changed.emit()

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from hnbapp.audio.files import SUFFIXES
-from hnbapp.speech.presets import PRESETS
-from hnbapp.speech.samples import CLIPS
+from hnbapp.speech.classes.sample_class import CLIPS
+from hnbapp.speech.models.presets import PRESETS
 from hnbapp.ui.speakers.level_meter import LevelMeter
 from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.widgets.basics import Choice, button, row

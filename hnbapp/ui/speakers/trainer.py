@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from hnbapp.speech.library import VoiceLibrary
-from hnbapp.speech.models import Models
-from hnbapp.speech.presets import TUNED, Preset
-from hnbapp.speech.roster import Speaker
+from hnbapp.speech.classes.roster import Speaker
+from hnbapp.speech.classes.voice_cache import VoiceCache
+from hnbapp.speech.models.presets import TUNED, Preset
+from hnbapp.speech.models.trained import Models
 from hnbapp.ui.speakers.editor import ClassEditor
 from hnbapp.ui.tasks import Worker
 
@@ -26,7 +26,7 @@ class Trainer(QObject):
         self.preset = TUNED
         self.trained: Trained | None = None
         self.worker = Worker(self)
-        self._editor, self._library = editor, VoiceLibrary()
+        self._editor, self._library = editor, VoiceCache()
         editor.changed.connect(self.train)
 
     def set_preset(self, preset: Preset) -> None:
@@ -40,7 +40,7 @@ class Trainer(QObject):
         if known and not {_sound(s) for s in known.speakers} & {_sound(s) for s in speakers}:
             self._publish(None)
         if not speakers:
-            self._library = VoiceLibrary()
+            self._library = VoiceCache()
             self.worker.drop()
         elif (
             known

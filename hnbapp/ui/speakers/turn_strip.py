@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.speech.run import Run
-from hnbapp.speech.turns import Turn, turns
-from hnbapp.speech.verdict import NOBODY
+from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.evidence.timeline import Turn, turns
+from hnbapp.speech.evidence.verdict import NOBODY
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
 

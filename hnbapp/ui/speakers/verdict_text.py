@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from hnbapp.bayes.rules import RULES
-from hnbapp.speech.framing import FRAMES_PER_SECOND
-from hnbapp.speech.run import Run
+from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.ui.speakers.session import Session
 from hnbapp.ui.wording import percent
 

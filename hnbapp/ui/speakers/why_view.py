@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget
 
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.speech.explain import Step, explain_step
+from hnbapp.speech.evidence.explain import FrameStep, explain_step
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.feature_grid import FeatureGrid
 from hnbapp.ui.speakers.state import SpeakersState
@@ -34,7 +34,7 @@ class Waterfall(Canvas):
             self, lambda: Sheet("Contributions", ["Feature", "Log-odds (ln)"], self._rows)
         )
 
-    def show_step(self, step: Step, features: tuple[str, ...], colours: list[int]) -> None:
+    def show_step(self, step: FrameStep, features: tuple[str, ...], colours: list[int]) -> None:
         added = step.contributions
         self._rows = [[name, value] for name, value in zip(features, added.tolist(), strict=True)]
         ends, count = np.cumsum(added), len(added)
@@ -55,7 +55,7 @@ class WhyView(QStackedWidget):
     def __init__(self, state: SpeakersState) -> None:
         super().__init__()
         self._state = state
-        self.step: Step | None = None
+        self.step: FrameStep | None = None
         self.heading = ElidedLabel(role="heading")
         self.equation = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.equation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -97,7 +97,7 @@ def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
-def _equation(step: Step, names: list[str], colours: list[int], cursor: int) -> str:
+def _equation(step: FrameStep, names: list[str], colours: list[int], cursor: int) -> str:
     first, second = (
         f'<span style="color:{theme.colour(colour).name()}">{escape(_short(name))}</span>'
         for name, colour in zip(names, colours, strict=True)

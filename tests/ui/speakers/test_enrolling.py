@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from hnbapp.errors import MachineError
-from hnbapp.speech.class_file import ClassFile, encode
-from hnbapp.speech.samples import enrolment_path
+from hnbapp.speech.classes.class_file import ClassFile, encode
+from hnbapp.speech.classes.sample_class import enrolment_path
 from hnbapp.ui.speakers.editor import own_class_path
 from tests.ui.driver import clip, enrolment
 

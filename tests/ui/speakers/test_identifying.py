@@ -3,8 +3,8 @@ import pytest
 
 from hnbapp.audio import microphone
 from hnbapp.bayes.model import posterior
-from hnbapp.speech.evidence import TITLES, Options
-from hnbapp.speech.run import Run
+from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.evidence.tally import TITLES, EvidenceOptions
 from tests.fake_sound import Input, without_portaudio
 from tests.ui.driver import clip
 
@@ -61,7 +61,7 @@ def test_scrubbing_to_frame_n_equals_a_fresh_run_of_n_frames(app, frames):
     app.page.live.sound.scrubber.setValue(frames)
     app.settle()
     run = app.state.session.run
-    fresh = Run.of(clip("john")[: run.position(frames) * 160 + 480], run.models, Options())
+    fresh = Run.of(clip("john")[: run.position(frames) * 160 + 480], run.models, EvidenceOptions())
     assert fresh.count == frames
     for method in fresh.methods:
         expected = posterior(fresh.scores(method, np.array([frames])))[0]

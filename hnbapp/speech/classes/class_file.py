@@ -1,0 +1,196 @@
+"""A class of speakers and their recordings, in one file. docs/files.md gives the format."""
+
+import hashlib
+import itertools
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from hnbapp import limits
+from hnbapp.arrays import Floats
+from hnbapp.audio import RATE
+from hnbapp.audio.convert import from_pcm, to_pcm
+from hnbapp.errors import InputError
+from hnbapp.progress import Progress, silent, steps
+from hnbapp.speech.classes.class_store import (
+    check_header,
+    check_pages,
+    check_schema,
+    clear_journal,
+    create_if_absent,
+    damaged,
+    rehearse_write,
+    transaction,
+    write_whole,
+)
+from hnbapp.speech.classes.roster import Recording, Speaker, clean_name, named, printable
+
+SUFFIX = ".hnb"
+_BYTES_PER_SECOND = 2 * RATE
+
+
+@dataclass(frozen=True)
+class Removed:
+    """A recording taken out of a file, with all that is needed to put it back."""
+
+    speaker: Speaker
+    recording: Recording
+    pcm: bytes
+
+
+def encode(samples: Floats) -> bytes:
+    return to_pcm(samples).astype("<i2").tobytes()
+
+
+def digest(pcm: bytes) -> str:
+    return hashlib.sha256(pcm).hexdigest()
+
+
+class ClassFile:
+    """Every change is committed before its method returns."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @classmethod
+    def open(cls, path: Path, progress: Progress = silent) -> Self:
+        """Open a file that is whole, and refuse any other."""
+        check_header(path)
+        opened = cls(path)
+        with transaction(path) as database:
+            check_schema(database, path)
+            speakers = opened._speakers(database)
+            _require_room(len(speakers), _stored_bytes(database))
+            check_pages(database, path)
+            for recording, _ in steps([r for speaker in speakers for r in speaker.recordings], progress):
+                opened._pcm(database, recording)
+        clear_journal(path)
+        return opened
+
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        """An empty class, in place of whatever is at ``path``."""
+        write_whole(path)
+        return cls(path)
+
+    @classmethod
+    def open_or_create(cls, path: Path, progress: Progress = silent) -> Self:
+        if not path.exists():
+            create_if_absent(path)
+        return cls.open(path, progress)
+
+    @property
+    def title(self) -> str:
+        return self.path.stem
+
+    def speakers(self) -> list[Speaker]:
+        with transaction(self.path) as database:
+            return self._speakers(database)
+
+    def samples(self, recording: Recording) -> Floats:
+        with transaction(self.path) as database:
+            return from_pcm(np.frombuffer(self._pcm(database, recording), "<i2"))
+
+    def require_writable(self) -> None:
+        rehearse_write(self.path)
+
+    def save_as(self, path: Path) -> Self:
+        if not (path.exists() and self.path.exists() and path.samefile(self.path)):
+            write_whole(path, self.path)
+        return type(self)(path)
+
+    def add(self, name: str, label: str, pcm: bytes) -> Recording | None:
+        """Add a recording to the speaker of this name, new or not. None if they have it already."""
+        name = clean_name(name)
+        with transaction(self.path, write=True) as database:
+            wanted = Speaker(0, name, -1, ())
+            return self._insert(database, wanted, Recording(0, printable(label), digest(pcm)), pcm)
+
+    def rename(self, speaker_id: int, name: str) -> None:
+        name = clean_name(name)
+        with transaction(self.path, write=True) as database:
+            namesake = named(self._speakers(database), name)
+            if namesake and namesake.id != speaker_id:
+                raise InputError(
+                    f"The class already has a speaker called {namesake.name}. Choose another name."
+                )
+            database.execute("UPDATE speakers SET name = ? WHERE id = ?", (name, speaker_id))
+
+    def remove(self, recording_ids: Iterable[int]) -> list[Removed]:
+        """Overwrite these recordings, and any speaker left with none."""
+        wanted = set(recording_ids)
+        with transaction(self.path, write=True) as database:
+            removed = [
+                Removed(speaker, recording, self._pcm(database, recording))
+                for speaker in self._speakers(database)
+                for recording in speaker.recordings
+                if recording.id in wanted
+            ]
+            database.executemany("DELETE FROM recordings WHERE id = ?", [(each,) for each in wanted])
+            database.execute("DELETE FROM speakers WHERE id NOT IN (SELECT speaker FROM recordings)")
+        return removed
+
+    def restore(self, removed: Iterable[Removed]) -> None:
+        with transaction(self.path, write=True) as database:
+            for each in removed:
+                self._insert(database, each.speaker, each.recording, each.pcm)
+
+    def forget_everyone(self) -> None:
+        with transaction(self.path, write=True) as database:
+            database.execute("DELETE FROM recordings")
+            database.execute("DELETE FROM speakers")
+
+    def _insert(
+        self, database: sqlite3.Connection, wanted: Speaker, new: Recording, pcm: bytes
+    ) -> Recording | None:
+        """An id of 0, or a colour that is negative or taken, asks for a new one."""
+        speakers = self._speakers(database)
+        speaker = next((s for s in speakers if s.id == wanted.id), None) or named(speakers, wanted.name)
+        if speaker and any(recording.digest == new.digest for recording in speaker.recordings):
+            return None
+        _require_room(len(speakers) + (speaker is None), _stored_bytes(database) + len(pcm))
+        if speaker:
+            owner: int | None = speaker.id
+        else:
+            taken = {-1, *(s.colour for s in speakers)}
+            colour = next(c for c in itertools.chain([wanted.colour], itertools.count()) if c not in taken)
+            values = (wanted.id or None, wanted.name, colour)
+            owner = database.execute("INSERT INTO speakers VALUES (?, ?, ?)", values).lastrowid
+        row = (new.id or None, owner, new.label, new.digest, pcm)
+        recording_id = database.execute("INSERT INTO recordings VALUES (?, ?, ?, ?, ?)", row).lastrowid
+        return Recording(recording_id or 0, new.label, new.digest)
+
+    def _speakers(self, database: sqlite3.Connection) -> list[Speaker]:
+        rows = database.execute(
+            "SELECT speakers.id, name, colour, recordings.id, label, sha256"
+            " FROM recordings LEFT JOIN speakers ON speakers.id = speaker ORDER BY speakers.id, recordings.id"
+        ).fetchall()
+        if any(tuple(map(type, row)) != (int, str, int, int, str, str) for row in rows):
+            raise damaged(self.path)
+        return [
+            Speaker(speaker_id, name, colour, tuple(Recording(*row[3:]) for row in own))
+            for (speaker_id, name, colour), own in itertools.groupby(rows, lambda row: row[:3])
+        ]
+
+    def _pcm(self, database: sqlite3.Connection, recording: Recording) -> bytes:
+        row = database.execute("SELECT pcm FROM recordings WHERE id = ?", (recording.id,)).fetchone()
+        if row is None:
+            raise InputError(f"{self.path.name} was changed in another window. Try again.")
+        if not isinstance(row[0], bytes) or len(row[0]) % 2 or digest(row[0]) != recording.digest:
+            raise damaged(self.path)
+        return row[0]
+
+
+def _stored_bytes(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT total(length(pcm)) FROM recordings").fetchone()[0])
+
+
+def _require_room(speakers: int, stored_bytes: int) -> None:
+    remedy = "Remove some, or start another class."
+    limits.require_within(speakers, limits.MAX_SPEAKERS, "speakers in a class", remedy)
+    minutes = stored_bytes / _BYTES_PER_SECOND / 60
+    limits.require_within(minutes, limits.MAX_CLASS_SECONDS // 60, "minutes of audio in a class", remedy)

@@ -1,0 +1,84 @@
+"""HNB+'s frame model: each speaker's kinds of sound, in several rooms, with their correlations kept."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from hnbapp.arrays import Floats
+from hnbapp.bayes.correlated import CellMoments, Cells, StudentMixture
+from hnbapp.bayes.model import log_sum
+from hnbapp.speech.classes.sample_class import ENROLLED, sample_voice
+from hnbapp.speech.features.lpc_features import TUNED_NAMES, TUNED_ORDER
+from hnbapp.speech.features.rooms import NOISES
+from hnbapp.speech.features.voice import Voice
+
+_TILT, _PITCH, _VOICING = map(TUNED_NAMES.index, ("c1", "pitch", "voicing"))
+_NOISY_CELLS = 2 * len(NOISES)
+_FREEDOM = 12
+_BORROWED_FRAMES = 80
+_RIDGE = 0.01
+_PIECE_FRAMES = 256
+
+
+@dataclass(frozen=True)
+class PlusAnswers:
+    speakers: Floats
+    """log p(frame | speaker), ``[frame, speaker]``."""
+    anyone: Floats
+    """log p(frame | some voice or other)."""
+    noisy: Floats
+    """The probability that the frame was spoken in more noise than the enrolment."""
+
+
+class HnbPlus:
+    def __init__(self, voices: Sequence[Voice], anyone: Cells | None = None) -> None:
+        """``anyone`` defaults to a pool of these voices and the sample ones, so it serves a class of one."""
+        cells = _cells(voices)
+        self.anyone = anyone or cells.joined(_sample_cells()).pooled(_unheard_variance())
+        # Rebinding frees the first copy of the covariances before the mixture is built.
+        cells = cells.joined(self.anyone)
+        self._mixture = StudentMixture(cells, freedom=_FREEDOM)
+
+    def answer(self, rows: Floats) -> PlusAnswers:
+        totals, noisy = [], []
+        for start in range(0, max(1, len(rows)), _PIECE_FRAMES):
+            cells = self._mixture.cell_log_likelihood(rows[start : start + _PIECE_FRAMES])
+            totals.append(log_sum(cells))
+            best = np.arange(len(cells)), totals[-1][:, :-1].argmax(axis=1)
+            noisy.append(np.exp(cells[best][:, -_NOISY_CELLS:] - totals[-1][best][:, None]).sum(axis=1))
+        total = np.concatenate(totals)
+        return PlusAnswers(total[:, :-1], total[:, -1], np.concatenate(noisy))
+
+    def log_likelihood(self, rows: Floats) -> Floats:
+        return self.answer(rows).speakers
+
+
+def _cells(voices: Sequence[Voice]) -> Cells:
+    moments = [CellMoments.of(_sounds(voice)) for voice in voices]
+    return Cells.estimated(moments, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
+
+
+def _sounds(voice: Voice) -> list[Floats]:
+    """Sort the frames into dark and bright sounds; those as enrolled, also into voiced and breathy."""
+    as_enrolled = [part for half in _halves(voice.tuned, _TILT) for part in _halves(half, _VOICING)]
+    return as_enrolled + [half for copy in voice.copies for half in _halves(copy.features, _TILT)]
+
+
+def _halves(rows: Floats, feature: int) -> tuple[Floats, Floats]:
+    above = rows[:, feature] * len(rows) > rows[:, feature].sum()
+    return rows.compress(above, axis=0), rows.compress(~above, axis=0)
+
+
+@cache
+def _sample_cells() -> Cells:
+    return _cells([sample_voice(key) for key in ENROLLED])
+
+
+def _unheard_variance() -> Floats:
+    """How much further than the pooled voices an unknown voice and microphone may stray."""
+    variance = np.zeros(len(TUNED_NAMES))
+    variance[:TUNED_ORDER] = 0.04 / np.arange(1, TUNED_ORDER + 1) ** 1.5
+    variance[_PITCH] = 0.01
+    return variance

@@ -1,0 +1,67 @@
+"""The one path from samples to speech frames. Its result does not depend on how the samples are cut."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.speech.signal.gate import SPEECH_BAND, Gate
+from hnbapp.speech.signal.pitch import pitch_and_voicing
+from hnbapp.speech.signal.windowing import FRAME, FREQUENCIES, HOP, Framer, emphasised_power
+
+CHANGE_FRAMES = 2
+"""A frame's change is measured against the frame this many before it."""
+
+# Small enough for the processor's cache.
+_PIECE_SAMPLES = 256 * HOP
+
+
+@dataclass(frozen=True)
+class Frames:
+    """A stretch of frames. ``power`` covers them all; the other fields, only those that are speech."""
+
+    power: Floats
+    """``[frame, bin]``, pre-emphasised."""
+    positions: Ints
+    """Where each speech frame stands among all the frames since the stream began."""
+    waveforms: Floats
+    spectra: Floats
+    """``[speech frame, 2, bin]``: its power, and that of ``CHANGE_FRAMES`` before."""
+    energy: Floats
+    log_pitch: Floats
+    voicing: Floats
+
+    @property
+    def source(self) -> Floats:
+        """``[speech frame, 2]``: log pitch and voicing."""
+        return np.column_stack([self.log_pitch, self.voicing])
+
+
+class FrameStream:
+    def __init__(self) -> None:
+        self._framer, self._gate = Framer(), Gate()
+        self._earlier: Floats = np.zeros((CHANGE_FRAMES, len(FREQUENCIES)))
+        self._count = 0
+
+    def feed(self, samples: Floats) -> Iterator[Frames]:
+        """The frames that these 16 kHz samples complete."""
+        for start in range(0, len(samples), _PIECE_SAMPLES):
+            if len(windows := self._framer.windows(samples[start : start + _PIECE_SAMPLES])):
+                yield self._analyse(windows)
+
+    def _analyse(self, windows: Floats) -> Frames:
+        power = emphasised_power(windows)
+        log_pitch, voicing = pitch_and_voicing(windows)
+        kept = np.flatnonzero(self._gate.keep(power, log_pitch, voicing))
+        delayed = np.concatenate([self._earlier, power])
+        first, self._count, self._earlier = self._count, self._count + len(windows), delayed[-CHANGE_FRAMES:]
+        return Frames(
+            power=power,
+            positions=first + kept,
+            waveforms=windows[kept, -FRAME:],
+            spectra=np.stack([power[kept], delayed[kept]], axis=1),
+            energy=power[kept] @ SPEECH_BAND,
+            log_pitch=log_pitch[kept],
+            voicing=voicing[kept],
+        )

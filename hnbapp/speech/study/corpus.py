@@ -1,0 +1,61 @@
+"""Speakers with their recordings kept apart, for experiments."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hnbapp.audio.files import read_audio
+from hnbapp.errors import InputError
+from hnbapp.progress import Progress, silent, steps
+from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.speech.classes.enrolment import LEAST_FRAMES, speaker_folders
+from hnbapp.speech.classes.roster import Roster
+from hnbapp.speech.classes.sample_class import SampleClass
+from hnbapp.speech.classes.voice_cache import recording_voice
+from hnbapp.speech.features.voice import Voice
+
+_LEAST_SPEAKER_FRAMES = 250
+
+
+@dataclass
+class Corpus:
+    recordings: dict[str, list[Voice]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, name: str, voices: Sequence[Voice]) -> None:
+        usable = [voice for voice in voices if len(voice) >= LEAST_FRAMES]
+        if sum(map(len, usable)) < _LEAST_SPEAKER_FRAMES:
+            self.notes.append(
+                f"{name} has under {_LEAST_SPEAKER_FRAMES / 100:g} s of speech and is left out."
+            )
+        else:
+            self.recordings[name] = usable
+
+
+def load_corpus(source: Path | None, progress: Progress = silent) -> Corpus:
+    """From a folder with a subfolder per speaker, a class file, or (None) the sample class."""
+    if source and source.is_dir():
+        return _from_folder(source, progress)
+    return _from_class(ClassFile.open(source) if source else SampleClass(), progress)
+
+
+def _from_folder(folder: Path, progress: Progress) -> Corpus:
+    corpus = Corpus()
+    for (name, paths), step in steps(list(speaker_folders(folder).items()), progress):
+        voices = []
+        for path, each in steps(paths, step):
+            try:
+                voices.append(Voice.from_samples(read_audio(path), each))
+            except InputError as error:
+                corpus.notes.append(str(error))
+        corpus.add(name, voices)
+    return corpus
+
+
+def _from_class(roster: Roster, progress: Progress) -> Corpus:
+    corpus = Corpus()
+    for speaker, step in steps(roster.speakers(), progress):
+        corpus.add(
+            speaker.name, [recording_voice(roster, r, each) for r, each in steps(speaker.recordings, step)]
+        )
+    return corpus

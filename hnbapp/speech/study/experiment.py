@@ -1,0 +1,176 @@
+"""The speaker experiment of Huang and Hsu (2002, section V): accuracy and time by speakers and set size."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from hnbapp.arrays import Floats
+from hnbapp.bayes.mixture import Mixture, MixtureBank, fit_mixture
+from hnbapp.bayes.model import Answers, Model
+from hnbapp.bayes.rules import hnb, voting
+from hnbapp.errors import InputError
+from hnbapp.progress import Progress, part, silent, steps
+from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.models.hnb_plus import HnbPlus
+from hnbapp.speech.models.presets import Preset
+from hnbapp.speech.study import protocols
+from hnbapp.speech.study.corpus import Corpus, load_corpus
+from hnbapp.speech.study.protocols import SpeakerSplit
+
+T = TypeVar("T")
+
+SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 300, 400, 500, 600)
+PROTOCOLS = ("random", "consecutive")
+_SPEAKER_COUNTS = (2, 5, 10, 15, 16, 30)
+_MOST_GROUPS = 4
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    protocol: str
+    speakers: int
+    size: int
+    method: str
+    accuracy: float
+    std: float | None
+    """Between folds; the consecutive protocol has only one."""
+    sets: int
+
+
+@dataclass(frozen=True)
+class Timing:
+    speakers: int
+    method: str
+    size: int | None
+    """The size of the set that was judged, or None for training."""
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Study:
+    preset: Preset
+    seed: int
+    accuracies: list[Accuracy]
+    timings: list[Timing]
+    notes: list[str]
+
+
+def study_source(source: Path | None, preset: Preset, seed: int, progress: Progress = silent) -> Study:
+    """The study of a folder, a class file, or (None) the sample class."""
+    return run_study(load_corpus(source, part(progress, 0, 0.2)), preset, seed, part(progress, 0.2, 1))
+
+
+def run_study(corpus: Corpus, preset: Preset, seed: int, progress: Progress = silent) -> Study:
+    if len(corpus.recordings) < 2:
+        raise InputError("The study needs two speakers or more, each with a few seconds of speech. Add some.")
+    notes = list(corpus.notes)
+    if lone := sum(len(voices) == 1 for voices in corpus.recordings.values()):
+        notes.append(
+            f"{lone} of the speakers have one recording, cut here into five stretches, which flatters."
+        )
+    speakers = [protocols.as_recordings(voices) for voices in corpus.recordings.values()]
+    tally = _Results(preset, np.random.default_rng(seed))
+    # Imports and caches are warmed here, so that they are not timed.
+    tally.warm_up(speakers[0][0])
+    for fold, step in steps([*range(protocols.FOLDS), None], progress):
+        if fold is None:
+            tally.add_fold("consecutive", [protocols.consecutive(each, preset) for each in speakers], step)
+        else:
+            splits = [protocols.random_frames(each, preset, fold, tally.rng) for each in speakers]
+            tally.add_fold("random", splits, step)
+    return Study(preset, seed, tally.accuracies(), tally.timings(), notes)
+
+
+class _Results:
+    def __init__(self, preset: Preset, rng: np.random.Generator) -> None:
+        self.preset, self.rng = preset, rng
+        self._folds: dict[tuple[str, int, int, str], list[tuple[float, int]]] = defaultdict(list)
+        self._seconds: dict[tuple[int, str, int | None], list[float]] = defaultdict(list)
+
+    def warm_up(self, voice: Voice) -> None:
+        self._train([voice], [_timed(lambda: fit_mixture(self.preset.of_voice(voice)))])
+
+    def add_fold(self, protocol: str, splits: list[SpeakerSplit], progress: Progress) -> None:
+        mixtures = [
+            _timed(partial(fit_mixture, self.preset.of_voice(split.enrolment)))
+            for split, _ in steps(splits, part(progress, 0, 0.5))
+        ]
+        counts = [*(count for count in _SPEAKER_COUNTS if count < len(splits)), len(splits)]
+        for count, step in steps(counts, part(progress, 0.5, 1)):
+            order = self.rng.permutation(len(splits))[: min(_MOST_GROUPS, len(splits) // count) * count]
+            hits: dict[tuple[int, str], list[Floats]] = defaultdict(list)
+            for group, each in steps(order.reshape(-1, count).tolist(), step):
+                trained = self._train([splits[i].enrolment for i in group], [mixtures[i] for i in group])
+                for (truth, index), _ in steps(list(enumerate(group)), each):
+                    self._test(trained, splits[index].tests, truth, hits)
+                if protocol == "random":
+                    self._time(count, trained, splits[group[0]].tests[0])
+            for (size, method), by_speaker in hits.items():
+                accuracy = float(np.mean([own.mean() for own in by_speaker]))
+                self._folds[protocol, count, size, method].append((accuracy, sum(map(len, by_speaker))))
+
+    def accuracies(self) -> list[Accuracy]:
+        results = []
+        for key, folds in sorted(
+            self._folds.items(), key=lambda item: (item[0][0] != "random", *item[0][1:3])
+        ):
+            values, sets = zip(*folds, strict=True)
+            spread = float(np.std(values, ddof=1)) if len(values) > 1 else None
+            results.append(Accuracy(*key, float(np.mean(values)), spread, sum(sets)))
+        return results
+
+    def timings(self) -> list[Timing]:
+        return [Timing(*key, float(np.median(times))) for key, times in self._seconds.items()]
+
+    def _train(
+        self, voices: list[Voice], mixtures: list[tuple[Mixture, float]]
+    ) -> dict[str, tuple[Model, float]]:
+        trained: dict[str, tuple[Model, float]] = {
+            "hnb": _timed(lambda: self.preset.naive_bayes(voices)),
+            "gmm": (
+                MixtureBank([mixture for mixture, _ in mixtures]),
+                sum(seconds for _, seconds in mixtures),
+            ),
+        }
+        if self.preset.honest:
+            trained["hnb_plus"] = _timed(lambda: HnbPlus(voices))
+        return trained
+
+    def _test(
+        self,
+        trained: dict[str, tuple[Model, float]],
+        tests: list[Floats],
+        truth: int,
+        hits: dict[tuple[int, str], list[Floats]],
+    ) -> None:
+        for name, (model, _) in trained.items():
+            scores = [model.log_likelihood(rows) for rows in tests]
+            rules = {"hnb": hnb, "voting": voting} if name == "hnb" else {name: hnb}
+            for size in SIZES:
+                sets = np.concatenate(
+                    [s[: len(s) // size * size].reshape(-1, size, s.shape[1]) for s in scores]
+                )
+                for method, rule in rules.items() if len(sets) else ():
+                    totals = rule(Answers(sets.swapaxes(0, 1)), np.zeros(1))
+                    winners = totals == totals.max(axis=1, keepdims=True)
+                    # A tie counts as its chance of being broken the right way.
+                    hits[size, method].append(winners[:, truth] / winners.sum(axis=1))
+
+    def _time(self, speakers: int, trained: dict[str, tuple[Model, float]], rows: Floats) -> None:
+        for method, (model, training_seconds) in trained.items():
+            self._seconds[speakers, method, None].append(training_seconds)
+            score = getattr(model, "set_log_likelihood", model.log_likelihood)
+            for size in SIZES:
+                one_set = np.resize(rows, (size, rows.shape[1]))
+                self._seconds[speakers, method, size].append(_timed(partial(score, one_set))[1])
+
+
+def _timed(work: Callable[[], T]) -> tuple[T, float]:
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start

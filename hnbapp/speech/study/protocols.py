@@ -1,0 +1,49 @@
+"""Dividing speakers' recordings into enrolment and test. No frame's neighbours fall on the other side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hnbapp.arrays import Floats
+from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.models.held_out import stretch
+from hnbapp.speech.models.presets import Preset
+
+FOLDS = 5
+_MOST_RANDOM_FRAMES = 1000
+_ENROLLED_RECORDINGS = 2
+
+
+@dataclass(frozen=True)
+class SpeakerSplit:
+    """One speaker's enrolment, and test rows in the order in which sets are cut from them."""
+
+    enrolment: Voice
+    tests: list[Floats]
+
+
+def as_recordings(recordings: Sequence[Voice]) -> list[Voice]:
+    """A lone recording is cut into stretches, with gaps between them."""
+    if len(recordings) > 1:
+        return list(recordings)
+    whole = recordings[0]
+    masks = [stretch(len(whole), fold, FOLDS) for fold in range(FOLDS)]
+    return [whole.only(held & masks[fold - 1][0]) for fold, (_, held) in enumerate(masks)]
+
+
+def consecutive(recordings: Sequence[Voice], preset: Preset) -> SpeakerSplit:
+    """The classroom: enrol on the first two recordings, and test on the others' frames as they come."""
+    count = min(_ENROLLED_RECORDINGS, len(recordings) - 1)
+    return SpeakerSplit(
+        Voice.joined(recordings[:count]), [preset.of_voice(voice) for voice in recordings[count:]]
+    )
+
+
+def random_frames(
+    recordings: Sequence[Voice], preset: Preset, fold: int, rng: np.random.Generator
+) -> SpeakerSplit:
+    """The paper: up to 1,000 random frames from each of five recordings, one recording held out."""
+    drawn = [voice.only(rng.permutation(len(voice)) < _MOST_RANDOM_FRAMES) for voice in recordings[:FOLDS]]
+    held = drawn.pop(fold % len(drawn))
+    return SpeakerSplit(Voice.joined(drawn), [rng.permutation(preset.of_voice(held))])
