@@ -1,0 +1,23 @@
+"""What a user can ask for. One table of these feeds the menus, keys, buttons, lessons and shortcut list."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Command:
+    title: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    """As Qt spells them, such as "Ctrl+L". Add a second where a Mac laptop lacks the first."""
+    group: str = ""
+    """Menus draw a line between groups. "Name/" puts it in a submenu, and "" in no menu at all."""
+    enabled: Callable[[], bool] = lambda: True
+    """While this is false, its keys go to the control that has the focus."""
+    checked: Callable[[], bool] | None = None
+    tip: str = ""
+    hint: str = ""
+    """A word or two for the line of keys in presenter mode. Neighbours with the same hint share an entry."""
+
+
+Commands = Mapping[str, Command]
