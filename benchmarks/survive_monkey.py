@@ -126,7 +126,7 @@ def last_works(window: Window, folder: Path) -> list[Callable[[], object]]:
 
     def write_report() -> None:
         window.show_page("Pairwise")
-        window.ask_to_report()
+        window.commands.run("file.report")
 
     return [
         state.toggle_listening,

@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "1.0.0"
-__all__ = ["HnbError", "HomologousNB", "__version__", "couple"]
+__all__ = ["HnbError", "HomologousNB", "PairwiseClassifier", "Speakers", "__version__", "couple"]
 
 # Loaded on use, so that ``import hnbapp`` costs nothing.
 _HOMES = {
     "HnbError": "hnbapp.errors",
     "HomologousNB": "hnbapp.bayes.estimator",
+    "PairwiseClassifier": "hnbapp.coupling.estimator",
+    "Speakers": "hnbapp.speech.speakers",
     "couple": "hnbapp.coupling.interface",
 }
 

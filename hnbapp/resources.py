@@ -6,8 +6,9 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 _PACKAGE = Path(__file__).parent
-# A wheel carries assets/ inside the package; a checkout keeps it alongside.
+# A wheel carries these inside the package; a checkout keeps them alongside.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+DOCS = ASSETS.with_name("docs")
 
 
 def user_folder() -> Path:

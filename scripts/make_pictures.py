@@ -41,7 +41,7 @@ def tour(window: Window) -> None:
         picture(window).save(FOLDER / f"{name}.png", optimize=True)
 
     state = window.speakers.state
-    window.set_theme("light")
+    window.commands.run("view.light")
     settle(window)
     state.session.play(clip_path("allison"), CLIPS["allison"], aloud=False)
     settle(window)
@@ -52,7 +52,7 @@ def tour(window: Window) -> None:
     save("why")
     window.show_page("Pairwise")
     save("pairwise")
-    window.set_theme("dark")
+    window.commands.run("view.dark")
     datasets = window.show_page("Datasets")
     assert isinstance(datasets, DatasetsPage)
     datasets.model.run_sample("vowels")

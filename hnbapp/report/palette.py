@@ -1,4 +1,4 @@
-"""One colour and one marker for each speaker or class, the same in the window and in exported figures."""
+"""A colour and a marker for each speaker, class or method, the same in the window and in reports."""
 
 # Okabe and Ito's colour-blind-safe set, then Tol's; each has a shade for light and for dark backgrounds.
 _LIGHT = ("#0072b2", "#d55e00", "#009e73", "#c4679c", "#c98a00", "#5b44a8", "#3a9fdb", "#882255", "#7f7f1f",
@@ -7,12 +7,49 @@ _DARK = ("#4aa3e8", "#f5823a", "#2cc497", "#e592c0", "#f0c03c", "#a592f0", "#96d
          "#a9b3bd")  # fmt: skip
 # Seven markers against ten colours: a pairing comes round again only after seventy.
 _MARKERS = ("circle", "square", "triangle", "diamond", "triangle_down", "cross", "star")
+# Methods have colours and shapes of their own. The first is the grey of a line that is only for reference.
+_METHOD_LIGHT = (
+    "#8a94a3",
+    "#1b2a49",
+    "#e0301e",
+    "#8e24d9",
+    "#00838f",
+    "#8d5524",
+    "#5f9e00",
+    "#e6007e",
+    "#2f4bff",
+)
+_METHOD_DARK = (
+    "#7d8898",
+    "#f4f7fb",
+    "#ff5a4d",
+    "#d17bff",
+    "#19e0e8",
+    "#d2a679",
+    "#9df03c",
+    "#ff5cb8",
+    "#7c8cff",
+)
+_METHOD_MARKERS = ("none", "hexagon", "x", "triangle_right", "pentagon", "triangle_left")
+REFERENCE = -1
+"""The index of a baseline or a diagonal."""
+
+
+def method(place: int) -> int:
+    """The index for the method or rule at this place in its list."""
+    return REFERENCE - 1 - place
 
 
 def colour(index: int, *, dark: bool = False) -> str:
+    if index < 0:
+        return _of_method(_METHOD_DARK if dark else _METHOD_LIGHT, index)
     return (_DARK if dark else _LIGHT)[index % len(_LIGHT)]
 
 
 def marker(index: int) -> str:
     """The shape that goes with a colour, so that colour is never the only cue."""
-    return _MARKERS[index % len(_MARKERS)]
+    return _of_method(_METHOD_MARKERS, index) if index < 0 else _MARKERS[index % len(_MARKERS)]
+
+
+def _of_method(choices: tuple[str, ...], index: int) -> str:
+    return choices[0] if index == REFERENCE else choices[1 + (method(0) - index) % (len(choices) - 1)]

@@ -1,31 +1,33 @@
 """What the window asks of each tab, and what it lends them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.arrays import Floats
 from hnbapp.report.content import Report
+from hnbapp.ui.actions import Actions
+from hnbapp.ui.qt_loop import QtLoop
 from hnbapp.ui.settings import Settings
+from hnbapp.ui.state.loop import Loop
+from hnbapp.ui.state.shared import Heard
+from hnbapp.ui.state.undo import UndoStack
 
-
-@dataclass(frozen=True)
-class Heard:
-    """The enrolled speakers' frames and the speech just heard, each ``[frame, feature]``."""
-
-    names: list[str]
-    enrolment: list[Floats]
-    frames: Floats
+if TYPE_CHECKING:
+    from hnbapp.tables.dataset import Dataset
 
 
 @dataclass
 class Context:
     settings: Settings
     heard: Callable[[], Heard | None] = lambda: None
+    send_table: Callable[["Dataset"], object] = lambda _: None
+    """Opens a table in the Pairwise tab."""
+    loop: Loop = field(default_factory=QtLoop)
 
 
 class Page(QWidget):
@@ -39,12 +41,27 @@ class Page(QWidget):
     open_filter = ""
     """For File > Open, as ``"Tables (*.csv *.tsv)"``."""
     shortcuts: tuple[tuple[str, str], ...] = ()
-    """The tab's own keys and what they do, for the shortcut list."""
+    """For the shortcut list: keys that a widget handles itself, and so are not among the commands."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
         self.undo_stack = QUndoStack(self)
+        self.undo, self.commands = UndoStack(), Actions(self)
+
+    def can_undo(self) -> bool:
+        return bool(self.undo.undo_text) or self.undo_stack.canUndo()
+
+    def can_redo(self) -> bool:
+        return bool(self.undo.redo_text) or self.undo_stack.canRedo()
+
+    def undo_last(self) -> None:
+        self.undo.undo()
+        self.undo_stack.undo()
+
+    def redo_last(self) -> None:
+        self.undo.redo()
+        self.undo_stack.redo()
 
     def open_path(self, path: Path) -> None:
         """Open a file; a problem with it is shown in place."""
@@ -53,6 +70,10 @@ class Page(QWidget):
     def open_paths(self, paths: Sequence[Path]) -> None:
         """Open files that were dropped together."""
         self.open_path(paths[0])
+
+    def open_table(self, data: "Dataset") -> None:
+        """Take a table that another tab has read."""
+        raise NotImplementedError
 
     def save_as(self) -> None:
         """File > Save as: ask for a name and write the tab's document or result."""
@@ -66,7 +87,7 @@ class Page(QWidget):
         raise NotImplementedError
 
     def set_presenting(self, presenting: bool) -> None:
-        """Show only the main picture, in large type."""
+        """Show only the main picture. The window enlarges all text, and lists the keys."""
         raise NotImplementedError
 
     def set_anonymous(self, anonymous: bool) -> None:
@@ -79,5 +100,9 @@ class Page(QWidget):
     def paste(self) -> None:
         """Edit > Paste, likewise."""
 
+    def may_close(self) -> bool:
+        """The user wants to quit: ask them first if that would lose something."""
+        return True
+
     def shut_down(self) -> None:
-        """The window is closing: store what is to be kept. The window then ends the tab's workers."""
+        """The window is closing: store what is to be kept. The window then ends the tab's jobs."""

@@ -15,12 +15,17 @@ from hnbapp.resources import ASSETS
 GAP = 8
 MARGIN = 12
 TEXT_PIXELS = 13
-PRESENTER_SCALE = 1.8
+PRESENTER_SCALE = 1.1
 
 _GLYPHS = {"circle": "●", "square": "■", "triangle": "▲", "diamond": "◆", "triangle_down": "▼",
-           "cross": "✚", "star": "★"}  # fmt: skip
+           "cross": "✚", "star": "★", "hexagon": "⬢", "x": "✖", "triangle_right": "▶", "pentagon": "⬟",
+           "triangle_left": "◀", "none": "━"}  # fmt: skip
 _SYMBOLS = {"circle": "o", "square": "s", "triangle": "t1", "diamond": "d", "triangle_down": "t",
-            "cross": "+", "star": "star"}  # fmt: skip
+            "cross": "+", "star": "star", "hexagon": "h", "x": "x", "triangle_right": "t2", "pentagon": "p",
+            "triangle_left": "t3", "none": "_"}  # fmt: skip
+_FONT_PROPERTY = "themeFont"
+_SIZES = {"small": 10, "heading": 14, "tab": 15, "title": 20}
+"""Pixels, for the style sheet."""
 
 
 @dataclass(frozen=True)
@@ -58,15 +63,26 @@ class _Switch(QObject):
     changed = Signal()
     theme = LIGHT
     magnification = 1.0
+    text_scale = 1.0
 
 
 _switch = _Switch()
 changed = _switch.changed
-"""Emitted after the theme has changed."""
+"""Emitted after the colours or the size of text have changed."""
 
 
 def current() -> Theme:
     return _switch.theme
+
+
+def text_scale() -> float:
+    """How much larger than usual all text is drawn, by the user's choice or for presenting."""
+    return _switch.text_scale
+
+
+def pixels(usual: float) -> int:
+    """A length that grows with the text."""
+    return round(usual * text_scale())
 
 
 def line_pixels(widget: QWidget) -> float:
@@ -103,9 +119,15 @@ def symbol(index: int) -> str:
 
 def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
     result = QApplication.font()
-    result.setPixelSize(round(TEXT_PIXELS * scale))
+    result.setPixelSize(pixels(TEXT_PIXELS * scale))
     result.setBold(bold)
     return result
+
+
+def set_font(widget: QWidget, scale: float, *, bold: bool = False) -> None:
+    """Give a widget a font that keeps its proportion when the size of text changes."""
+    widget.setProperty(_FONT_PROPERTY, [scale, bold])
+    widget.setFont(font(scale, bold=bold))
 
 
 def blend(start: QColor | str, end: QColor | str, share: float) -> QColor:
@@ -115,20 +137,24 @@ def blend(start: QColor | str, end: QColor | str, share: float) -> QColor:
     return QColor.fromRgbF(*(x + (y - x) * share for x, y in pairs))
 
 
-def apply(theme: Theme) -> None:
+def apply(theme: Theme, scale: float = 1.0) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    if theme is current() and app.styleSheet():
+    if theme is current() and scale == text_scale() and app.styleSheet():
         return
-    _switch.theme = theme
+    _switch.theme, _switch.text_scale = theme, scale
     if not app.styleSheet():
         # Without this, a style sheet undoes setFont.
         app.setAttribute(Qt.ApplicationAttribute.AA_UseStyleSheetPropagationInWidgetStyles)
         app.setStyle("Fusion")
-        app.setFont(font())
+    app.setFont(font())
     app.setPalette(_palette(theme))
     sheet = Template((ASSETS / "style" / "style.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(theme), folder=(ASSETS / "style").as_posix()))
+    sizes = {name: f"{pixels(size)}px" for name, size in _SIZES.items()}
+    app.setStyleSheet(sheet.substitute(asdict(theme), folder=(ASSETS / "style").as_posix(), **sizes))
+    for widget in app.allWidgets():
+        if chosen := widget.property(_FONT_PROPERTY):
+            widget.setFont(font(chosen[0], bold=chosen[1]))
     changed.emit()
 
 

@@ -1,28 +1,35 @@
 """The main window: three tabs, built on first use, and the lessons beside them."""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QShortcut, QUndoGroup
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar, QWidget
 
 from hnbapp.audio import portaudio
 from hnbapp.report.page import write_html
 from hnbapp.ui import theme
+from hnbapp.ui.actions import Actions
+from hnbapp.ui.appearance import Appearance
+from hnbapp.ui.help import show_about, show_keys
+from hnbapp.ui.manual import Manual
 from hnbapp.ui.menus import Menus
 from hnbapp.ui.page import Context, Page
 from hnbapp.ui.recent import remember_file
 from hnbapp.ui.routing import page_for
 from hnbapp.ui.settings import Settings
 from hnbapp.ui.speakers.page import SpeakersPage
+from hnbapp.ui.state.commands import Command, Commands
+from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.tasks import Worker
-from hnbapp.ui.widgets.basics import button, column, panel, row
+from hnbapp.ui.widgets.basics import ElidedLabel, column, panel, row
 from hnbapp.ui.widgets.files import ask_open, ask_save
+from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
-from hnbapp.ui.widgets.task_bar import TaskBar
 
 if TYPE_CHECKING:
     from hnbapp.ui.lessons.panel import LessonPanel
@@ -35,39 +42,93 @@ class Window(QMainWindow):
 
     def __init__(self) -> None:
         super().__init__()
-        self.settings, self.undo_group = Settings(), QUndoGroup(self)
+        self.settings = Settings()
+        self.appearance = Appearance(self.settings, self)
         self.presenting = self.anonymous = False
-        self.theme_key: str = self.settings.get("theme", "system")
         self.lessons: LessonPanel | None = None
-        self._apply_theme()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
-        self._context, self._pages = Context(self.settings), dict[str, Page]()
-        self._reporter = Worker(self)
+        self.manual: Manual | None = None
+        self.context = Context(
+            self.settings, send_table=lambda data: self.show_page("Pairwise").open_table(data)
+        )
+        self._pages: dict[str, Page] = {}
+        self._reporter = Jobs(self.context.loop)
         self._usual_state = Qt.WindowState.WindowNoState
+        self.tabs, self._stack, self.notice = QTabBar(expanding=False), QStackedWidget(), Notice()
+        self.key_line = ElidedLabel(role="keys")
+        self.commands = Actions(self)
+        self.speakers = cast(SpeakersPage, self.page_of("Speakers"))
+        self.context.heard = self.speakers.state.heard
+        self.commands.declare(self._command_table())
+        self.menus = Menus(self.menuBar(), self.commands, self.settings, self._reopen)
         self._build()
-        speakers = self.show_page("Speakers")
-        assert isinstance(speakers, SpeakersPage)
-        self.speakers = speakers
-        self._context.heard = speakers.state.heard
-        self.menus = Menus(self)
-        self._escape = QShortcut(Qt.Key.Key_Escape, self, lambda: self.set_presenting(False))
-        self._escape.setEnabled(False)
+        self.show_page("Speakers")
         self.setWindowTitle("hnbapp")
         self.setAcceptDrops(True)
         # An explicit minimum also keeps a passing layout from pushing the window off a small screen.
-        self.setMinimumSize(1060, 600)
+        self.setMinimumSize(980, 600)
         self.resize(1280, 720)
 
     def show_within(self, room: QSize) -> None:
         """Maximised, where the usual size and a title bar would run off a screen with this much room."""
         too_large = self.width() > room.width() or self.height() + _TITLE_BAR > room.height()
         if too_large and self.minimumWidth() <= room.width():
+            self.resize(self.size().boundedTo(room))
             self.showMaximized()
         else:
             self.show()
 
+    def _command_table(self) -> Commands:
+        def on_speakers(key: str) -> None:
+            self.show_page("Speakers").commands.run(key)
+
+        tabs = {
+            f"view.{title}": Command(title, partial(self.show_page, title), (f"Ctrl+{number}",), "tabs")
+            for number, title in enumerate(self.titles, 1)
+        }
+        return {
+            "file.new": Command("New class…", partial(on_speakers, "new"), ("Ctrl+N",), "open"),
+            "file.open": Command("Open…", self._ask_to_open, ("Ctrl+O",), "open"),
+            "file.save": Command("Save as…", lambda: self.page.save_as(), ("Ctrl+S",), "open"),
+            "file.merge": Command("Merge class files…", partial(on_speakers, "merge"), group="class"),
+            "file.forget": Command("Forget everyone…", partial(on_speakers, "forget"), group="class"),
+            "file.report": Command("HTML report…", self._ask_to_report, ("Ctrl+E",), "export"),
+            "file.quit": Command("Quit", self.close, ("Ctrl+Q",), "quit"),
+            "edit.undo": Command(
+                "Undo", lambda: self.page.undo_last(), ("Ctrl+Z",), "undo", lambda: self.page.can_undo()
+            ),
+            "edit.redo": Command(
+                "Redo", lambda: self.page.redo_last(), ("Ctrl+Shift+Z", "Ctrl+Y"), "undo",
+                lambda: self.page.can_redo(),
+            ),
+            "edit.copy": Command("Copy", lambda: self.page.copy(), ("Ctrl+C",), "clipboard"),
+            "edit.paste": Command("Paste", lambda: self.page.paste(), ("Ctrl+V",), "clipboard"),
+            **tabs,
+            "view.present": Command(
+                "Presenter mode", lambda: self.set_presenting(not self.presenting), ("F5", "Ctrl+P"), "show",
+                tip="Full screen, in large type, worked by keys",
+            ),
+            "view.letters": Command(
+                "Letters for names", lambda: self.set_anonymous(not self.anonymous), ("Ctrl+L",), "show",
+                checked=lambda: self.anonymous,
+            ),
+            **self.appearance.commands(),
+            "help.manual": Command("Manual", lambda: self.open_manual(self.page.title.lower()), (), "read"),
+            "help.tutorial": Command("Tutorial", partial(self.open_manual, "tutorial"), (), "read"),
+            "help.glossary": Command("Glossary", partial(self.open_manual, "glossary"), (), "read"),
+            "help.lessons": Command(
+                "Lessons", self.toggle_lessons, ("F1", "Ctrl+G"), "read",
+                checked=lambda: bool(self.lessons and not self.lessons.isHidden()),
+                tip="Short guided lessons, which need no microphone",
+            ),
+            "help.keys": Command("Keyboard shortcuts", self._show_keys, ("Ctrl+/",), "about"),
+            "help.about": Command("About hnbapp", partial(show_about, self), group="about"),
+            "leave": Command(
+                "Leave presenter mode", partial(self.set_presenting, False), ("Esc",),
+                enabled=lambda: self.presenting, hint="leave",
+            ),
+        }  # fmt: skip
+
     def _build(self) -> None:
-        self.tabs, self._stack, self.notice = QTabBar(expanding=False), QStackedWidget(), Notice()
         self.tabs.setObjectName("pages")
         self.tabs.setAccessibleName("Tabs")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -75,68 +136,50 @@ class Window(QMainWindow):
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(lambda index: self.show_page(self.titles[index]))
         self._reporter.failed.connect(self.notice.error)
-        self.lessons_button = button("Lessons", self.toggle_lessons, tip="Five short guided lessons (F1)")
-        self.lessons_button.setCheckable(True)
-        self.present_button = button("Present", lambda: self.set_presenting(True), tip="Full screen (F5)")
-        header = row(
-            self.tabs,
-            (self.notice, 20),
-            None,
-            TaskBar(self._reporter),
-            self.lessons_button,
-            self.present_button,
-        )
+        buttons = self.commands.button("help.lessons"), self.commands.button("view.present", text="Present")
+        header = row(self.tabs, (self.notice, 20), None, JobBar(self._reporter), *buttons)
         header.setContentsMargins(theme.GAP, 2, theme.GAP, 0)
         self._header, self._body = panel(header), row((self._stack, 1), gap=0)
-        self.setCentralWidget(panel(column(self._header, (self._body, 1), gap=0)))
+        self.key_line.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        self.key_line.hide()
+        self.setCentralWidget(panel(column(self._header, (self._body, 1), self.key_line, gap=0)))
 
     @property
     def page(self) -> Page:
-        return self._pages[self.titles[self.tabs.currentIndex()]]
+        return self._pages[self.titles[max(0, self.tabs.currentIndex())]]
 
-    def page_class(self, title: str) -> type[Page]:
-        found: type[Page] = getattr(import_module(f"hnbapp.ui.{title.lower()}.page"), f"{title}Page")
-        return found
-
-    def show_page(self, title: str) -> Page:
+    def page_of(self, title: str) -> Page:
         if title not in self._pages:
-            page = self._pages[title] = self.page_class(title)(self._context)
+            page_class = getattr(import_module(f"hnbapp.ui.{title.lower()}.page"), f"{title}Page")
+            page = self._pages[title] = page_class(self.context)
             page.file_used.connect(lambda path: remember_file(self.settings, title, path))
+            page.undo.changed.connect(self._refresh)
+            page.undo_stack.indexChanged.connect(self._refresh)
+            page.commands.refreshed.connect(self._list_keys)
             self._stack.addWidget(page)
-            self.undo_group.addStack(page.undo_stack)
             if self.presenting:
                 page.set_presenting(True)
             if self.anonymous:
                 page.set_anonymous(True)
-        page = self._pages[title]
+        return self._pages[title]
+
+    def show_page(self, title: str) -> Page:
+        page = self.page_of(title)
         self.tabs.setCurrentIndex(self.titles.index(title))
-        if page is not self._stack.currentWidget() or not self.undo_group.activeStack():
+        if page is not self._stack.currentWidget() or not self.isVisible():
             keep_focus = self.tabs.hasFocus()
             self._stack.setCurrentWidget(page)
+            self.menus.show_for(page)
             (self.tabs if keep_focus else page).setFocus()
-        self.undo_group.setActiveStack(page.undo_stack)
+        self._refresh()
         return page
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        self.open_in(page_for(paths[0], self.page.title), paths)
+        self.show_page(page_for(paths[0], self.page.title)).open_paths(paths)
 
-    def open_in(self, title: str, paths: Sequence[Path]) -> None:
-        self.show_page(title).open_paths(paths)
-
-    def ask_to_open(self) -> None:
-        if path := ask_open(self, self.page.open_caption, self.page.open_filter):
-            self.open_paths([path])
-
-    def ask_to_report(self) -> None:
-        self.notice.clear()
-        with self.notice.catching():
-            build = self.page.report_builder()
-            if path := ask_save(self, "Save the report", f"{self.page.title} report", ".html"):
-                self._reporter.start(
-                    "Writing the report",
-                    lambda _: write_html(build(), path),
-                    lambda _: self.notice.say(f"The report is in {path.name}."),
-                )
+    def open_manual(self, page: str) -> None:
+        self.manual = self.manual or Manual(self)
+        self.manual.open_at(page)
 
     def toggle_lessons(self) -> None:
         if self.lessons is None:
@@ -153,7 +196,7 @@ class Window(QMainWindow):
             self.page.setFocus()
         self.speakers.set_narrow(showing)
         self.lessons.setVisible(showing)
-        self.lessons_button.setChecked(showing)
+        self._refresh()
 
     def set_presenting(self, presenting: bool) -> None:
         if presenting == self.presenting:
@@ -162,24 +205,22 @@ class Window(QMainWindow):
         chrome: tuple[QWidget, ...] = (self.menuBar(), self._header)
         for widget in chrome:
             widget.setVisible(not presenting)
+        self.key_line.setVisible(presenting)
+        self.appearance.present_on(self.screen().size() if presenting else None)
         for page in self._pages.values():
             page.set_presenting(presenting)
-        self._escape.setEnabled(presenting)
+            page.commands.refresh()
         if presenting:
             self._usual_state = self.windowState()
         self.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._usual_state)
         self.page.setFocus()
+        self._refresh()
 
     def set_anonymous(self, anonymous: bool) -> None:
         self.anonymous = anonymous
-        self.menus.actions["Letters for names"].setChecked(anonymous)
         for page in self._pages.values():
             page.set_anonymous(anonymous)
-
-    def set_theme(self, key: str) -> None:
-        self.theme_key = key
-        self.settings.put("theme", key)
-        self._apply_theme()
+        self._refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -189,16 +230,52 @@ class Window(QMainWindow):
             self.open_paths(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(page.may_close() for page in self._pages.values()):
+            event.ignore()
+            return
         if self.lessons:
             self.lessons.show_list()
         for page in self._pages.values():
             page.shut_down()
         for worker in self.findChildren(Worker):
             worker.shut_down()
+        self.context.loop.shut_down()
         self.settings.flush()
         portaudio.settle()
 
-    def _apply_theme(self) -> None:
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        dark = {"light": False, "dark": True}.get(self.theme_key, system_is_dark)
-        theme.apply(theme.DARK if dark else theme.LIGHT)
+    def _refresh(self) -> None:
+        self.commands.refresh()
+        self.commands["edit.undo"].setText(f"Undo {self.page.undo.undo_text}".strip())
+        self.commands["edit.redo"].setText(f"Redo {self.page.undo.redo_text}".strip())
+        self._list_keys()
+
+    def _list_keys(self) -> None:
+        if self.presenting:
+            self.key_line.setText("     ".join([*self.page.commands.hints(), *self.commands.hints()]))
+
+    def _show_keys(self) -> None:
+        pages = [self.page_of(title) for title in self.titles]
+        by_tab = {page.title: [*page.commands.shortcuts(), *page.shortcuts] for page in pages}
+        show_keys(self, {"Everywhere": self.commands.shortcuts(), **by_tab})
+
+    def _reopen(self, title: str, path: Path) -> None:
+        self.show_page(title if title in self.titles else page_for(path, "")).open_paths([path])
+
+    def _ask_to_open(self) -> None:
+        if path := ask_open(self, self.page.open_caption, self.page.open_filter):
+            self.open_paths([path])
+
+    def _ask_to_report(self) -> None:
+        self.notice.clear()
+        with self.notice.catching():
+            build = self.page.report_builder()
+            if path := ask_save(self, "Save the report", f"{self.page.title} report", ".html"):
+                done = f"The report is in {path.name}."
+                self._reporter.submit(
+                    Job(
+                        "Writing the report",
+                        lambda _: write_html(build(), path),
+                        lambda _: self.notice.say(done),
+                        writes=True,
+                    )
+                )

@@ -44,6 +44,7 @@ def show_page(qtbot):
         page.shut_down()
         for worker in page.findChildren(Worker):
             worker.shut_down()
+        page.context.loop.shut_down()
         page.close()
         running = [t for t in page.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]
         page.deleteLater()

@@ -38,7 +38,8 @@ class Driver:
         def idle():
             lessons = self.window.lessons
             workers = self.window.findChildren(Worker)
-            return not (self.state.busy or any(w.busy for w in workers) or (lessons and lessons.waiting))
+            busy = self.state.busy or self.window.context.loop.busy
+            return not (busy or any(w.busy for w in workers) or (lessons and lessons.waiting))
 
         self.qtbot.wait(10)
         self.until(idle)
@@ -68,7 +69,10 @@ class Driver:
         self.settle()
 
     def menu(self, name):
-        self.window.menus.actions[name].trigger()
+        commands = self.window.commands
+        commands[
+            next(key for key, each in commands.table.items() if each.title.rstrip("…") == name)
+        ].trigger()
         self.settle()
 
     def hear(self, key):

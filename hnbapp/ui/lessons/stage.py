@@ -34,7 +34,9 @@ class Stage(QObject):
 
     def settled(self) -> bool:
         """Whether the tab has done all that the step asked of it."""
-        if self.worker.busy or self.state.busy or any(w.busy for w in self._page.findChildren(Worker)):
+        if self.worker.busy or self.state.busy or self._page.context.loop.busy:
+            return False
+        if any(w.busy for w in self._page.findChildren(Worker)):
             return False
         last, self._when_settled = self._when_settled, None
         if last:

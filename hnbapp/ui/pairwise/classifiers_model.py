@@ -12,8 +12,8 @@ from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.voices import held_out_voices
 from hnbapp.coupling.vowels import CONTEXTS, context_priors, held_out_vowels
-from hnbapp.ui.page import Heard
 from hnbapp.ui.pairwise.model import PairwiseModel
+from hnbapp.ui.state.shared import Heard
 from hnbapp.ui.tasks import Worker
 
 _RESCORE_MS = 60

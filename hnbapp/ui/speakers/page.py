@@ -23,6 +23,7 @@ from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.speakers.study_view import StudyView
 from hnbapp.ui.speakers.toolbar import Toolbar
 from hnbapp.ui.speakers.what_if_panel import WhatIfPanel
+from hnbapp.ui.state.commands import Command
 from hnbapp.ui.widgets.basics import ElidedLabel, EmptyState, button, card, column, panel, row
 from hnbapp.ui.widgets.notice import Notice
 from hnbapp.ui.widgets.task_bar import TaskBar
@@ -51,6 +52,12 @@ class SpeakersPage(Page):
         self._build()
         Messages(state, self.notice, self.class_panel.ask_to_save)
         Keys(self, state, self._press_space, lambda: self.enrol_view.begin(""))
+        panel_ = self.class_panel
+        self.commands.declare({
+            "new": Command("New class…", panel_.ask_to_create),
+            "merge": Command("Merge class files…", panel_.ask_to_merge),
+            "forget": Command("Forget everyone…", panel_.ask_to_forget),
+        })  # fmt: skip
         for changed in (
             state.view_changed,
             state.session.changed,

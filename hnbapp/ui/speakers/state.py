@@ -19,7 +19,6 @@ from hnbapp.speech.classes.enrolment import (
 from hnbapp.speech.classes.roster import clean_name
 from hnbapp.speech.classes.sample_class import CLIPS, SampleClass, clip_path
 from hnbapp.speech.models.presets import Preset
-from hnbapp.ui.page import Heard
 from hnbapp.ui.settings import Settings
 from hnbapp.ui.speakers.devices import Devices
 from hnbapp.ui.speakers.editor import ClassEditor
@@ -27,6 +26,7 @@ from hnbapp.ui.speakers.replay import Replay
 from hnbapp.ui.speakers.session import Session
 from hnbapp.ui.speakers.take import Take
 from hnbapp.ui.speakers.trainer import Trainer
+from hnbapp.ui.state.shared import Heard
 from hnbapp.ui.tasks import Worker
 
 View = Literal["evidence", "why", "enrol", "check", "study"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QEnterEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hnbapp.ui import glossary
 from hnbapp.ui.theme import GAP, MARGIN
 from hnbapp.ui.wording import tooltip
 
@@ -28,14 +29,23 @@ Item = QWidget | QLayout | None | tuple[QWidget | QLayout, int]
 """A layout's member: ``None`` is empty stretch, and ``(widget, 2)`` gives a stretch factor."""
 
 
+class _Label(QLabel):
+    """Pointing at it explains the glossary's terms in it, unless it has a tooltip of its own."""
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if not self.toolTip() or self.property("explained"):
+            self.setProperty("explained", True)
+            self.setToolTip(glossary.explain(self.text()))
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """``role`` is "", "muted", "heading" or "title"."""
-    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result = _Label(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     result.setProperty("role", role)
     return result
 
 
-class ElidedLabel(QLabel):
+class ElidedLabel(_Label):
     """One line that ends in an ellipsis rather than widen its layout."""
 
     def __init__(self, text: str = "", role: str = "") -> None:

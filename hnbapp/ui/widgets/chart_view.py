@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from hnbapp.arrays import Floats
 from hnbapp.report.content import LineChart, Series
+from hnbapp.report.palette import REFERENCE
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import ElidedLabel, column
 from hnbapp.ui.widgets.export import Exporter
@@ -51,8 +52,8 @@ class ChartView(QWidget):
         self._draw()
 
     def set_scale(self, scale: float) -> None:
-        self._title.setFont(theme.font(scale * 1.08, bold=True))
-        self._legend.setFont(theme.font(scale))
+        theme.set_font(self._title, scale * 1.08, bold=True)
+        theme.set_font(self._legend, scale)
         self.canvas.set_scale(scale)
         self._draw()
 
@@ -76,9 +77,9 @@ class ChartView(QWidget):
         # Even an unmarked line carries a marker or two, so that colour is not its only cue.
         spacing = -(-len(x) // _MOST_MARKERS) if self.chart.markers else max(1, len(x) // 2)
         first = 0 if self.chart.markers else (7 + 5 * series.colour) % spacing
-        marked = np.flatnonzero(known)[first :: max(1, spacing)]
+        marked = np.flatnonzero(known & (series.colour != REFERENCE))[first :: max(1, spacing)]
         line.points.setData(
-            x[marked], y[marked], symbol=theme.symbol(series.colour), size=8 * self.canvas.scale_of_text,
+            x[marked], y[marked], symbol=theme.symbol(series.colour), size=theme.pixels(8),
             pen=pg.mkPen(colour), brush=theme.current().card if series.dashed else colour,
         )  # fmt: skip
         line.band.setVisible(series.low is not None)

@@ -3,30 +3,47 @@
 import re
 from pathlib import Path
 
+from platformdirs import user_documents_path
 from PySide6.QtWidgets import QFileDialog, QWidget
+
+from hnbapp.ui.settings import Settings
+
+_LAST_FOLDER = "folder"
 
 
 def ask_open(parent: QWidget, caption: str, name_filter: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, caption, "", f"{name_filter};;All files (*)")
-    return Path(name) if name else None
+    return _chosen(QFileDialog.getOpenFileName(parent, caption, _start(), f"{name_filter};;All files (*)")[0])
 
 
 def ask_open_many(parent: QWidget, caption: str, name_filter: str) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, caption, "", f"{name_filter};;All files (*)")
-    return [Path(name) for name in names]
+    names, _ = QFileDialog.getOpenFileNames(parent, caption, _start(), f"{name_filter};;All files (*)")
+    return [path for name in names if (path := _chosen(name))]
 
 
 def ask_folder(parent: QWidget, caption: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, caption)
-    return Path(name) if name else None
+    return _chosen(QFileDialog.getExistingDirectory(parent, caption, _start()))
 
 
 def ask_save(parent: QWidget, caption: str, stem: str, suffix: str) -> Path | None:
     """Ask where to save. ``stem`` may be a user's text; ``suffix`` is as ".csv"."""
-    suggestion = (re.sub(r"[^\w -]+", " ", stem).strip()[:60] or "hnbapp") + suffix
-    name, _ = QFileDialog.getSaveFileName(parent, caption, suggestion, f"{suffix[1:].upper()} (*{suffix})")
-    if not name:
+    suggestion = Path(_start(), (re.sub(r"[^\w -]+", " ", stem).strip()[:60] or "hnbapp") + suffix)
+    name, _ = QFileDialog.getSaveFileName(
+        parent, caption, str(suggestion), f"{suffix[1:].upper()} (*{suffix})"
+    )
+    if not (typed := _chosen(name)):
         return None
     # The dialog confirmed overwriting only the name as typed.
     completed = Path(name + suffix)
-    return Path(name) if Path(name).suffix or completed.exists() else completed
+    return typed if typed.suffix or completed.exists() else completed
+
+
+def _start() -> str:
+    """Where the user last was, or else Documents: a program started from Finder has / as its folder."""
+    places = (Settings().get(_LAST_FOLDER, ""), user_documents_path(), Path.home())
+    return next((str(place) for place in places if place and Path(place).is_dir()), "")
+
+
+def _chosen(name: str) -> Path | None:
+    if name:
+        Settings().put(_LAST_FOLDER, str(Path(name).parent))
+    return Path(name) if name else None

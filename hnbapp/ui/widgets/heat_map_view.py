@@ -54,12 +54,12 @@ class HeatMapView(QWidget):
         """Lay out the grid, and write the names and axis titles around it."""
         chart, metrics, count = self.heat_map, painter.fontMetrics(), len(self.heat_map.names)
         line = metrics.height() + 4
-        name_width = min(_WIDEST_NAME, max(map(metrics.horizontalAdvance, chart.names)) + 2)
+        name_width = min(theme.pixels(_WIDEST_NAME), max(map(metrics.horizontalAdvance, chart.names)) + 2)
         left = line + name_width + 6
-        width = min(self.width() - left, count * _LARGEST_CELL.width())
+        width = min(self.width() - left, count * theme.pixels(_LARGEST_CELL.width()))
         upright = width / count >= min(name_width, 48)
         below = line if upright else name_width + 6
-        height = min(self.height() - 2 * line - 8 - below, count * _LARGEST_CELL.height())
+        height = min(self.height() - 2 * line - 8 - below, count * theme.pixels(_LARGEST_CELL.height()))
         grid = self._grid = QRectF(left + (self.width() - left - width) / 2, line + 8, width, height)
         across, down = width / count, height / count
         painter.setPen(theme.current().muted)

@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from hnbapp.ui import theme
+from hnbapp.ui import glossary, theme
 
 _LONGEST_NAME = 34
 
@@ -30,4 +30,5 @@ class Legend(QLabel):
             mark = "╍╍" if dashed else theme.glyph(index)
             text = escape(short).replace(" ", "&nbsp;").replace("-", "‑")
             pieces.append(f'<span style="color:{theme.colour(index).name()}">{mark}</span>&nbsp;{text}')
+        self.setToolTip(glossary.explain(" ".join(name for name, index, _ in self._entries if index < 0)))
         self.setText("&nbsp;&nbsp; ".join(pieces))

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.ui import theme
+from hnbapp.ui import glossary, theme
 
 
 class _Axis(pg.AxisItem):
@@ -49,6 +49,7 @@ class Axes(pg.PlotItem):
             axis.setTextPen(colours.muted)
             axis.setStyle(tickFont=font, maxTickLevel=0, tickAlpha=45, hideOverlappingLabels=False)
             axis.setLabel(escape(title), color=colours.muted, **{"font-size": f"{font.pixelSize()}px"})
+            axis.label.setToolTip(glossary.explain(title))
             # pyqtgraph centres a title only when its axis is resized.
             axis.resizeEvent()
         self.getAxis("bottom").setHeight(2 * QFontMetrics(font).height() + 8)
@@ -95,7 +96,7 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def pen(self, colour: QColor | str, width: float = 2, *, dashed: bool = False) -> Any:
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        pen = pg.mkPen(colour, width=width * self.scale_of_text * theme.line_pixels(self), style=style)
+        pen = pg.mkPen(colour, width=width * theme.text_scale() * theme.line_pixels(self), style=style)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
         return pen
 

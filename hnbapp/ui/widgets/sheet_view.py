@@ -4,6 +4,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from hnbapp.report.content import Sheet
+from hnbapp.ui import glossary, theme
 from hnbapp.ui.widgets.export import Exporter
 
 Index = QModelIndex | QPersistentModelIndex
@@ -36,6 +37,8 @@ class SheetModel(QAbstractTableModel):
             return None
         if role == _Role.DisplayRole:
             return self.sheet.columns[section]
+        if role == _Role.ToolTipRole:
+            return glossary.explain(self.sheet.columns[section]) or None
         return self._alignment(section) if role == _Role.TextAlignmentRole else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
@@ -55,7 +58,8 @@ class SheetView(QTableView):
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(24)
+        self._fit_rows()
+        theme.changed.connect(self._fit_rows)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setResizeContentsPrecision(50)
         self.horizontalHeader().setMaximumSectionSize(320)
@@ -72,6 +76,9 @@ class SheetView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setMaximumSectionSize(other_width)
         self.horizontalHeader().setStretchLastSection(True)
+
+    def _fit_rows(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(theme.pixels(24))
 
     def show_sheet(self, sheet: Sheet) -> None:
         self._model.set_sheet(sheet)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from hnbapp.ui.page import Context, Heard
+from hnbapp.ui.page import Context
 from hnbapp.ui.pairwise.page import PairwisePage
 from hnbapp.ui.settings import Settings
+from hnbapp.ui.state.shared import Heard
 from hnbapp.ui.tasks import Worker
 
 

@@ -1,0 +1,129 @@
+"""A table of commands as Qt's actions: their keys, menus and buttons."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QMenu,
+    QPushButton,
+    QTabBar,
+    QWidget,
+)
+
+from hnbapp.ui.state.commands import Command, Commands
+from hnbapp.ui.state.events import Event, on_any
+from hnbapp.ui.widgets.basics import button
+from hnbapp.ui.wording import menu_text
+
+_STEERING = {"Left", "Right", "Up", "Down", "Home", "End"}
+_SHORT_NAMES = {"Left": "←", "Right": "→", "Up": "↑", "Down": "↓", "Return": "Enter"}
+
+
+class Actions(QObject):
+    """The keys work while ``owner`` is on the screen."""
+
+    refreshed = Signal()
+
+    def __init__(self, owner: QWidget) -> None:
+        super().__init__(owner)
+        self.table: dict[str, Command] = {}
+        self._owner = owner
+        self._actions: dict[str, QAction] = {}
+        self._buttons: list[tuple[QPushButton, QAction]] = []
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._lend_keys)
+
+    def __getitem__(self, key: str) -> QAction:
+        return self._actions[key]
+
+    def declare(self, commands: Commands, *changes: Event[()]) -> None:
+        """``changes`` are the events after which a command may have become enabled or checked."""
+        self.table |= commands
+        for key, command in commands.items():
+            action = self._actions[key] = QAction(menu_text(command.title), self)
+            action.setCheckable(command.checked is not None)
+            action.setToolTip(command.tip)
+            action.setMenuRole(QAction.MenuRole.NoRole)
+            action.triggered.connect(lambda _=False, key=key: self.run(key))
+            self._owner.addAction(action)
+        on_any(self.refresh, *changes)
+        self._lend_keys()
+        self.refresh()
+
+    def run(self, key: str) -> None:
+        if self.table[key].enabled():
+            self.table[key].run()
+        self.refresh()
+
+    def refresh(self) -> None:
+        for key, command in self.table.items():
+            self._actions[key].setEnabled(command.enabled())
+            if command.checked:
+                self._actions[key].setChecked(command.checked())
+        for each, action in self._buttons:
+            each.setEnabled(action.isEnabled())
+            each.setChecked(action.isChecked())
+        self.refreshed.emit()
+
+    def button(self, key: str, role: str = "", *, text: str = "") -> QPushButton:
+        """A button that follows its command. Its tooltip names the key."""
+        command = self.table[key]
+        keys = f" ({_native(command.keys[0])})" if command.keys else ""
+        tip = (command.tip or command.title) + keys
+        result = button(text or menu_text(command.title), lambda: self.run(key), role, tip=tip)
+        result.setCheckable(command.checked is not None)
+        self._buttons.append((result, self._actions[key]))
+        self.refresh()
+        return result
+
+    def fill(self, menu: QMenu, keys: Iterable[str] | None = None) -> QMenu:
+        """Add these commands to a menu: by default, all that have a group."""
+        listed = [key for key, command in self.table.items() if command.group] if keys is None else keys
+        menu.setToolTipsVisible(True)
+        menu.aboutToShow.connect(self.refresh)
+        for group, members in groupby(listed, lambda key: self.table[key].group):
+            actions = [self._actions[key] for key in members]
+            if group.endswith("/"):
+                submenu = menu.addMenu(group[:-1])
+                submenu.setToolTipsVisible(True)
+                submenu.addActions(actions)
+            else:
+                menu.addSeparator()
+                menu.addActions(actions)
+        return menu
+
+    def shortcuts(self) -> list[tuple[str, str]]:
+        """Each command that has keys: the keys, and its title."""
+        with_keys = (command for command in self.table.values() if command.keys)
+        return [(" or ".join(map(_native, each.keys)), each.title.rstrip("…")) for each in with_keys]
+
+    def hints(self) -> list[str]:
+        """The keys that a presenter can use now."""
+        usable = (c for key, c in self.table.items() if c.hint and self._actions[key].isEnabled())
+        return [
+            " ".join([*(_SHORT_NAMES.get(each.keys[0], _native(each.keys[0])) for each in alike), hint])
+            for hint, alike in groupby(usable, lambda command: command.hint)
+        ]
+
+    def _lend_keys(self) -> None:
+        """A control that was reached with Tab keeps the keys that work it."""
+        focus = QApplication.focusWidget()
+        lent = {"Space"} if isinstance(focus, QAbstractButton) else set()
+        if isinstance(focus, QAbstractSlider | QTabBar | QComboBox):
+            lent = _STEERING
+        elif isinstance(focus, QAbstractItemView):
+            lent = {"Up", "Down"}
+        for key, command in self.table.items():
+            self._actions[key].setShortcuts([QKeySequence(each) for each in command.keys if each not in lent])
+
+
+def _native(keys: str) -> str:
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
