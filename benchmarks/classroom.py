@@ -15,7 +15,7 @@ from hnbapp.speech.classes.enrolment import speaker_folders
 from hnbapp.speech.evidence.identify import judge_runs
 from hnbapp.speech.evidence.tally import Beliefs, EvidenceOptions
 from hnbapp.speech.features.voice import Voice
-from hnbapp.speech.models.presets import Preset
+from hnbapp.speech.models.presets import TUNED, Preset
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
 
@@ -32,9 +32,9 @@ def changed(recordings: Recordings, change: Change) -> Recordings:
     return {name: [change(samples) for samples in own] for name, own in recordings.items()}
 
 
-def enrol(recordings: Recordings) -> dict[str, Voice]:
+def enrol(recordings: Recordings, preset: Preset = TUNED) -> dict[str, Voice]:
     return {
-        name: Voice.joined([Voice.from_samples(x) for x in own[:ENROLLED]])
+        name: Voice.joined([Voice.from_samples(x, preset.features) for x in own[:ENROLLED]])
         for name, own in recordings.items()
     }
 
@@ -53,7 +53,7 @@ def held_back(recordings: Recordings) -> Recordings:
 
 
 def features(recordings: Recordings, preset: Preset) -> Recordings:
-    return changed(recordings, lambda samples: preset.features(FrameStream(), samples))
+    return changed(recordings, lambda samples: preset.features.of_samples(FrameStream(), samples))
 
 
 @dataclass(frozen=True)

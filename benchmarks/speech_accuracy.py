@@ -33,7 +33,7 @@ def main(corpora: str) -> None:
     voices, tests = room.enrol(readers), room.held_back(readers)
     frames = sum(len(samples) // HOP for own in readers.values() for samples in own[: room.ENROLLED])
     show("readers: frames that the gate keeps", 100 * sum(map(len, voices.values())) / frames, "%", least=50)
-    report("readers, paper", room.Class.of(voices, PAPER), tests)
+    report("readers, paper", room.Class.of(room.enrol(readers, PAPER), PAPER), tests)
     tuned = room.Class.of(voices, TUNED)
     clean = report("readers", tuned, tests, hnb=93, hnb_plus=99)
     floors = {method: round(clean[method] - 2, 1) for method in ("hnb", "hnb_plus")}
@@ -62,11 +62,11 @@ def main(corpora: str) -> None:
     brief = {name: voice.only(np.arange(len(voice)) < 500) for name, voice in voices.items()}
     report("readers, 5 s of enrolment", room.Class.of(brief, TUNED), tests)
     voices = room.enrol(close)
-    report("one_microphone, paper", room.Class.of(voices, PAPER), room.held_back(close))
+    report("one_microphone, paper", room.Class.of(room.enrol(close, PAPER), PAPER), room.held_back(close))
     report("one_microphone", room.Class.of(voices, TUNED), room.held_back(close), hnb=86, hnb_plus=98)
 
     targets = {20: 94.4, 100: 99.5}
-    for result in run_study(load_corpus(folder / "readers"), TUNED, seed=0).accuracies:
+    for result in run_study(load_corpus(folder / "readers", TUNED.features), TUNED, seed=0).accuracies:
         if (result.protocol, result.speakers, result.method) == (
             "random",
             30,

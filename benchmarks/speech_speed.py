@@ -15,7 +15,7 @@ from hnbapp.bayes.discrete import train_equal_width
 from hnbapp.bayes.mixture import COMPONENTS, Mixture, MixtureBank
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.hnb_plus import HnbPlus
-from hnbapp.speech.models.presets import TUNED
+from hnbapp.speech.models.presets import PAPER, TUNED
 from hnbapp.speech.models.trained import Models
 
 FRAMES, SET = 4000, 600
@@ -28,8 +28,11 @@ def peer_mixtures(classes: list[Floats], fitted: list[GaussianMixture]) -> None:
 
 def main(corpora: str) -> None:
     readers = room.load(Path(corpora) / "speech" / "readers")
-    voices = [Voice.joined([Voice.from_samples(samples) for samples in own]) for own in readers.values()]
-    classes = [np.resize(voice.paper, (FRAMES, voice.paper.shape[1])) for voice in voices]
+    voices = [
+        Voice.joined([Voice.from_samples(samples, PAPER.features) for samples in own])
+        for own in readers.values()
+    ]
+    classes = [np.resize(voice.rows, (FRAMES, voice.rows.shape[1])) for voice in voices]
     rows, labels, query = np.concatenate(classes), np.repeat(range(len(classes)), FRAMES), classes[0][:SET]
     bins, peer = KBinsDiscretizer(10, encode="ordinal", strategy="uniform", subsample=None), CategoricalNB()
     mixtures: list[GaussianMixture] = []
@@ -57,11 +60,11 @@ def main(corpora: str) -> None:
     show("GMM on a set of 600, against GaussianMixture", theirs / ours, "times", least=10)
 
     enrolled = list(room.enrol(readers).values())
-    theirs = best_seconds(lambda: peer_mixtures([voice.tuned for voice in enrolled], mixtures), repeats=1)
+    theirs = best_seconds(lambda: peer_mixtures([voice.rows for voice in enrolled], mixtures), repeats=1)
     ours = best_seconds(lambda: HnbPlus(enrolled))
     show("HNB+ training", 1000 * ours, "ms")
     show("HNB+ training, against GaussianMixture", theirs / ours, "times", least=30)
-    ours = best_seconds(lambda: Models.quick(enrolled, TUNED).with_plus(), repeats=2)
+    ours = best_seconds(lambda: Models.quick(enrolled, TUNED).with_next(), repeats=2)
     show("HNB+ training with its held-out check, against GaussianMixture", theirs / ours, "times")
 
 

@@ -68,7 +68,7 @@ def growth(title: str, small: Outcome, large: Outcome) -> None:
 
 def train(path: Path, progress: Progress) -> None:
     file = ClassFile.open(path, progress)
-    Models.complete(VoiceCache().voices(file, file.speakers(), progress), TUNED, progress)
+    Models.complete(VoiceCache().voices(file, file.speakers(), TUNED.features, progress), TUNED, progress)
 
 
 def refusals(folder: Path) -> None:

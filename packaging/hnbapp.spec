@@ -19,6 +19,7 @@ analysis = Analysis(
     [str(HERE / "bundle_main.py")],
     pathex=[str(ROOT)],
     datas=[
+        *collect_data_files("hnbapp", includes=["speech/**/*.json"]),
         (str(ROOT / "assets"), "hnbapp/assets"),
         *collect_data_files("sklearn.datasets", includes=["data/*.csv", "descr/*.rst"]),
         # hnbapp doctor reads their versions.

@@ -66,6 +66,7 @@ class MixtureBank:
     """Every class's mixture. A component's log density is linear in (x², x, 1), so one product scores all."""
 
     def __init__(self, mixtures: Sequence[Mixture]) -> None:
+        self.mixtures = mixtures
         # Centring keeps float32 accurate.
         self._centre = np.mean([mixture.weights @ mixture.means for mixture in mixtures], axis=0)
         components = max(len(mixture.weights) for mixture in mixtures)

@@ -21,9 +21,9 @@ from hnbapp.report.content import Cell, Sheet
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.evidence.identify import identify
-from hnbapp.speech.evidence.strangers import DEFAULT_SENSITIVITY
-from hnbapp.speech.evidence.tally import TITLES, Beliefs, EvidenceOptions
+from hnbapp.speech.evidence.tally import Beliefs, EvidenceOptions
 from hnbapp.speech.models.presets import PRESETS
+from hnbapp.speech.models.strangers import DEFAULT_SENSITIVITY
 from hnbapp.speech.models.trained import Models
 
 _MOST_ROWS = 8
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
     if not (speakers := roster.speakers()):
         raise InputError(f"{args.class_file.name} has no speakers. Add some with 'hnbapp enroll'.")
     with progress_line("Training") as progress:
-        voices = VoiceCache().voices(roster, speakers, part(progress, 0, 0.4))
+        voices = VoiceCache().voices(roster, speakers, PRESETS[args.preset].features, part(progress, 0, 0.4))
         models = Models.complete(voices, PRESETS[args.preset], part(progress, 0.4, 1))
     names, problems = [speaker.name for speaker in speakers], []
     for source in args.audio or ["microphone"]:
@@ -74,14 +74,12 @@ def _judge(
     source: str, blocks: Iterable[Floats], models: Models, names: list[str], args: argparse.Namespace
 ) -> None:
     results = 0
-    for beliefs in identify(
-        blocks, models, EvidenceOptions(raw=args.raw, sensitivity=args.sensitivity), args.frames
-    ):
+    for beliefs in identify(blocks, models, EvidenceOptions(sensitivity=args.sensitivity), args.frames):
         results += 1
         if args.json:
-            print_json(_record(source, beliefs, names))
+            print_json(_record(source, beliefs, names, args))
         else:
-            print_sheet(_sheet(source, beliefs, names))
+            print_sheet(_sheet(source, beliefs, names, args))
     if not results and args.frames:
         warn(f"{source} holds fewer than {args.frames} frames of speech, so it gives no result.")
     elif not results:
@@ -90,19 +88,21 @@ def _judge(
         )
 
 
-def _record(source: str, beliefs: Beliefs, names: list[str]) -> dict[str, object]:
+def _record(source: str, beliefs: Beliefs, names: list[str], args: argparse.Namespace) -> dict[str, object]:
     verdict = beliefs.verdict()
     return {
         "source": source,
         "frames": verdict.frames,
         "speaker": None if verdict.stranger else names[verdict.leader],
         "sure": verdict.sure,
-        "methods": {key: dict(zip(names, p.tolist(), strict=True)) for key, p in beliefs.shares().items()},
+        "methods": {
+            key: dict(zip(names, p.tolist(), strict=True)) for key, p in beliefs.shares(raw=args.raw).items()
+        },
     }
 
 
-def _sheet(source: str, beliefs: Beliefs, names: list[str]) -> Sheet:
-    verdict, shares = beliefs.verdict(), beliefs.shares()
+def _sheet(source: str, beliefs: Beliefs, names: list[str], args: argparse.Namespace) -> Sheet:
+    verdict, shares = beliefs.verdict(), beliefs.shares(raw=args.raw)
     who = ("" if verdict.sure else "probably ") + (
         "nobody enrolled" if verdict.stranger else names[verdict.leader]
     )
@@ -111,5 +111,5 @@ def _sheet(source: str, beliefs: Beliefs, names: list[str]) -> Sheet:
     )
     rows: list[list[Cell]] = [[names[i], *(100 * float(p[i]) for p in shares.values())] for i in order]
     note = f"and {len(rows) - _MOST_ROWS} less likely" if len(rows) > _MOST_ROWS else ""
-    columns = ["Speaker", *(f"{TITLES[key]} %" for key in shares)]
+    columns = ["Speaker", *(f"{PRESETS[args.preset].titles[key]} %" for key in shares)]
     return Sheet(f"{source}: {who}, after {verdict.frames} frames", columns, rows[:_MOST_ROWS], ".1f", note)

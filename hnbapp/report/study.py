@@ -5,12 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from hnbapp.report.content import Cell, LineChart, Report, Series, Sheet
-from hnbapp.speech.evidence.tally import TITLES
 from hnbapp.speech.study import published
 from hnbapp.speech.study.experiment import PROTOCOLS, SIZES, Study
 
 PROTOCOL_TITLES = {"random": "random frames", "consecutive": "consecutive frames"}
-_METHODS = ("hnb", "voting", "gmm", "hnb_plus")
 _SIZE = "Set size (frames)"
 _PUBLISHED = "The published figures are for other speakers (Mandarin, TCC-300), LPC-12 and random frames."
 
@@ -18,12 +16,12 @@ _PUBLISHED = "The published figures are for other speakers (Mandarin, TCC-300), 
 def accuracy_chart(study: Study, protocol: str) -> LineChart:
     most = _counts(study)[-1]
     series = []
-    for colour, method in enumerate(_METHODS):
+    for colour, method in enumerate(study.preset.methods()):
         ours = {size: _percent(study, protocol, most, size, method) for size in SIZES}
         theirs = {size: published.PERCENT.get((most, size, method)) for size in SIZES if protocol == "random"}
         for name, values, dashed in (
-            (TITLES[method], ours, False),
-            (f"{TITLES[method]}, paper", theirs, True),
+            (study.preset.titles[method], ours, False),
+            (f"{study.preset.titles[method]}, paper", theirs, True),
         ):
             if points := [(size, value) for size, value in values.items() if value is not None]:
                 x, y = np.array(points).T
@@ -35,10 +33,10 @@ def accuracy_chart(study: Study, protocol: str) -> LineChart:
 def sheets(study: Study) -> list[Sheet]:
     counts = _counts(study)
     large = [count for count in counts if count > 15] or counts[-1:]
-    rivals = [method for method in _METHODS if method != "voting" and _has(study, method)]
+    rivals = [model.key for model in study.preset.models]
     accuracy = [
         _accuracy_sheet(study, f"Table {number}, {PROTOCOL_TITLES[protocol]}", protocol, speakers, methods)
-        for number, speakers, methods in (("IV", counts, ["hnb", "voting"]), ("V", large, rivals))
+        for number, speakers, methods in (("IV", counts, study.preset.methods()[:2]), ("V", large, rivals))
         for protocol in PROTOCOLS
     ]
     return [
@@ -69,7 +67,7 @@ def study_report(study: Study, source: Path | None) -> Report:
 
 
 def _accuracy_sheet(study: Study, title: str, protocol: str, counts: list[int], methods: list[str]) -> Sheet:
-    compared = [m for m in methods if protocol == "random" and m != "hnb_plus"]
+    compared = [m for m in methods if protocol == "random" and m in published.METHODS]
     rows: list[list[Cell]] = []
     for count in counts:
         for size in SIZES:
@@ -81,8 +79,8 @@ def _accuracy_sheet(study: Study, title: str, protocol: str, counts: list[int], 
     columns = [
         "Speakers",
         "Frames",
-        *(TITLES[m] for m in methods),
-        *(f"{TITLES[m]}, paper" for m in compared),
+        *(study.preset.titles[m] for m in methods),
+        *(f"{study.preset.titles[m]}, paper" for m in compared),
     ]
     return Sheet(f"{title}: accuracy (%)", columns, rows, ".1f", _PUBLISHED if compared else "")
 
@@ -94,9 +92,16 @@ def _time_sheet(
     for count in counts:
         for size in sizes:
             times = {method: _milliseconds(study, count, method, size) for method in methods}
-            speedups = [times["gmm"] / times["hnb"], published.SPEEDUP.get((count, size))]
+            slow, fast = (times.get(method) for method in published.SPEEDUP_OF)
+            speedups = [slow / fast if slow and fast else None, published.SPEEDUP.get((count, size))]
             rows.append([count, size or "all", *times.values(), *speedups])
-    columns = ["Speakers", "Frames", *(TITLES[m] for m in methods), "GMM ÷ HNB", "GMM ÷ HNB, paper"]
+    columns = [
+        "Speakers",
+        "Frames",
+        *(study.preset.titles[m] for m in methods),
+        "GMM ÷ HNB",
+        "GMM ÷ HNB, paper",
+    ]
     return Sheet(title, columns, rows, ".2f", "Feature extraction is not counted.")
 
 
@@ -109,7 +114,14 @@ def _perfect_sheet(study: Study, counts: list[int], methods: list[str]) -> Sheet
                 theirs = published.FRAMES_TO_PERFECT.get((count, method)) if protocol == "random" else None
                 time = _milliseconds(study, count, method, size) if size else None
                 rows.append(
-                    [PROTOCOL_TITLES[protocol], count, TITLES[method], size or "not reached", theirs, time]
+                    [
+                        PROTOCOL_TITLES[protocol],
+                        count,
+                        study.preset.titles[method],
+                        size or "not reached",
+                        theirs,
+                        time,
+                    ]
                 )
     columns = ["Protocol", "Speakers", "Method", "Frames", "Frames, paper", "Time (ms)"]
     return Sheet("Table VIII: frames to perfect accuracy", columns, rows, ".2f")
@@ -117,10 +129,6 @@ def _perfect_sheet(study: Study, counts: list[int], methods: list[str]) -> Sheet
 
 def _counts(study: Study) -> list[int]:
     return sorted({result.speakers for result in study.accuracies})
-
-
-def _has(study: Study, method: str) -> bool:
-    return any(result.method == method for result in study.accuracies)
 
 
 def _percent(study: Study, protocol: str, speakers: int, size: int, method: str) -> float | None:

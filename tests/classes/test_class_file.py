@@ -12,6 +12,7 @@ from hnbapp.errors import HnbError, InputError, MachineError
 from hnbapp.speech.classes import class_store
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.voice_cache import VoiceCache
+from hnbapp.speech.models.presets import TUNED
 
 FORMAT_1 = Path(__file__).with_name("format-1.hnb")
 
@@ -48,7 +49,7 @@ def test_format_1_opens_whole_and_takes_more(tmp_path):
     assert contents(file) == {"John": ["one.wav", "two.wav"], "<b>Zoë</b>": ["The recording"]}
     assert [speaker.colour for speaker in file.speakers()] == [0, 1]
     assert [len(file.samples(r)) for s in file.speakers() for r in s.recordings] == [16_000] * 3
-    assert len(VoiceCache().voices(file, file.speakers())) == 2
+    assert len(VoiceCache().voices(file, file.speakers(), TUNED.features)) == 2
     file.add("Chen", "new", noise(0))
     assert list(contents(ClassFile.open(file.path))) == ["John", "<b>Zoë</b>", "Chen"]
 

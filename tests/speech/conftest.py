@@ -13,7 +13,7 @@ def clips():
 
 @pytest.fixture(scope="session")
 def voices():
-    return [sample_voice(key) for key in ENROLLED]
+    return [sample_voice(key, TUNED.features) for key in ENROLLED]
 
 
 @pytest.fixture(scope="session")
@@ -22,5 +22,5 @@ def tuned(voices):
 
 
 @pytest.fixture(scope="session")
-def paper(voices):
-    return Models.complete(voices, PAPER)
+def paper():
+    return Models.complete([sample_voice(key, PAPER.features) for key in ENROLLED], PAPER)

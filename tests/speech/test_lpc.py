@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy import linalg, signal
 
-from hnbapp.speech.evidence.explain import frame_spectrum
-from hnbapp.speech.features.lpc_features import paper_features
+from hnbapp.speech.features.paper import paper_features
 from hnbapp.speech.models.presets import PAPER, TUNED
 from hnbapp.speech.signal import lpc
 from hnbapp.speech.signal.frames import FrameStream
@@ -27,10 +26,11 @@ def test_levinson_agrees_with_scipys_toeplitz_solver(order):
 
 def test_a_known_filter_is_recovered():
     response = signal.lfilter([1], DENOMINATOR, signal.unit_impulse(2000))
-    predictor, error = lpc.levinson(lpc.autocorrelation(response[None], 6))
+    lags = lpc.autocorrelation(response[None], 6)
+    predictor, _ = lpc.levinson(lags)
     assert predictor[0] == pytest.approx([*-DENOMINATOR[1:], 0, 0], abs=1e-7)
     angles, gain = signal.freqz([1], DENOMINATOR)
-    assert lpc.envelope(predictor[0], error[0], angles) == pytest.approx(np.abs(gain) ** 2, rel=1e-6)
+    assert lpc.envelope(lags, angles) == pytest.approx(np.abs(gain) ** 2, rel=1e-6)
 
 
 def test_cepstra_are_the_power_sums_of_the_poles():
@@ -65,6 +65,6 @@ def test_the_pitch_of_a_buzz_is_found(hertz):
 def test_the_envelope_peaks_at_a_resonance(preset):
     pole = 0.98 * np.exp(2j * np.pi * 2000 / 16_000)
     sound = signal.lfilter([1], np.poly([pole, pole.conj()]).real, np.random.default_rng(0).normal(size=4000))
-    spectrum = frame_spectrum(sound[-WINDOW:], preset)
+    spectrum = preset.features.spectrum(sound[-WINDOW:])
     assert spectrum.hertz[spectrum.envelope.argmax()] == pytest.approx(2000, abs=80)
     assert abs(np.median(spectrum.envelope - spectrum.power)) < 4

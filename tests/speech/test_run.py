@@ -12,6 +12,10 @@ from hnbapp.speech.evidence.stream_buffer import StreamBuffer
 from hnbapp.speech.evidence.tally import EvidenceOptions
 
 
+def raw_hnb(run, cursor):
+    return run.scores("hnb", np.array([cursor]), raw=True)[0]
+
+
 def everything(run):
     return np.array([run.scores(method, np.arange(run.count + 1)) for method in run.methods])
 
@@ -46,7 +50,7 @@ def test_the_paper_preset_is_the_published_rules_and_nothing_more(paper, clips, 
     expected = {
         "hnb": log_prior + paper.naive.set_log_likelihood(rows),
         rival: RULES[rival].score(answers, log_prior),
-        "gmm": log_prior + paper.gmm.log_likelihood(rows).sum(axis=0),
+        "gmm": log_prior + paper.trained["gmm"].log_likelihood(rows).sum(axis=0),
     }
     assert run.methods == list(expected)
     for method, scores in expected.items():
@@ -66,8 +70,8 @@ def test_shuffling_changes_the_way_but_not_the_end(paper, clips):
         Run.of(clips["june"], paper, EvidenceOptions(), shuffle=each) for each in (False, True)
     )
     assert sorted(shuffled.positions.kept()) == list(plain.positions.kept())
-    assert shuffled.raw_hnb(plain.count) == pytest.approx(plain.raw_hnb(plain.count), abs=1e-2)
-    assert shuffled.raw_hnb(50) != pytest.approx(plain.raw_hnb(50), abs=1)
+    assert raw_hnb(shuffled, plain.count) == pytest.approx(raw_hnb(plain, plain.count), abs=1e-2)
+    assert raw_hnb(shuffled, 50) != pytest.approx(raw_hnb(plain, 50), abs=1)
 
 
 @pytest.mark.parametrize("cursor", [1, 2, 77])
@@ -75,7 +79,7 @@ def test_the_features_add_up_to_the_frames_step(tuned, clips, cursor):
     run = Run.of(clips["allison"][:40_000], tuned, EvidenceOptions(priors=(1, 2, 3, 4, 5, 6)))
     step = explain_step(run, cursor)
     before, after = (
-        run.raw_hnb(n)[step.leader] - run.raw_hnb(n)[step.runner_up] for n in (cursor - 1, cursor)
+        raw_hnb(run, n)[step.leader] - raw_hnb(run, n)[step.runner_up] for n in (cursor - 1, cursor)
     )
     assert step.contributions.sum() == pytest.approx(after - before, abs=1e-3)
     assert step.after == pytest.approx(after)
@@ -89,7 +93,7 @@ def test_old_history_goes_but_its_evidence_stays(paper, clips, monkeypatch):
     assert len(short.samples.kept()) == 48_000
     assert whole.count - 300 < short.first < short.count == whole.count
     for cursor in (short.first, short.count):
-        assert np.array_equal(short.raw_hnb(cursor), whole.raw_hnb(cursor))
+        assert np.array_equal(raw_hnb(short, cursor), raw_hnb(whole, cursor))
         assert np.array_equal(short.window(short.position(cursor)), whole.window(whole.position(cursor)))
 
 

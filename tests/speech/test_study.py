@@ -11,6 +11,11 @@ from hnbapp.speech.study.experiment import run_study
 
 
 @pytest.fixture(scope="module")
+def voices(paper):
+    return paper.voices
+
+
+@pytest.fixture(scope="module")
 def corpus(voices):
     corpus = Corpus()
     for index, voice in enumerate(voices):
@@ -52,9 +57,9 @@ def test_the_report_keeps_a_name_as_text(study):
 @pytest.mark.parametrize("fold", range(5))
 def test_no_frame_is_on_both_sides(voices, fold):
     recordings = protocols.as_recordings(voices[:1])
-    drawn = protocols.random_frames(recordings, PAPER, fold, np.random.default_rng(0))
-    for split in (drawn, protocols.consecutive(recordings, PAPER)):
-        assert not set(map(bytes, split.enrolment.paper)) & set(map(bytes, np.concatenate(split.tests)))
+    drawn = protocols.random_frames(recordings, fold, np.random.default_rng(0))
+    for split in (drawn, protocols.consecutive(recordings)):
+        assert not set(map(bytes, split.enrolment.rows)) & set(map(bytes, np.concatenate(split.tests)))
 
 
 def test_one_speaker_is_too_few(voices):

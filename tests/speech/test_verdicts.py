@@ -36,7 +36,7 @@ def test_the_published_method_names_someone_for_any_stranger(paper, tuned, clips
 
 
 def test_a_class_of_one_knows_its_speaker_from_the_others(voices, clips):
-    models = Models.quick(voices[2:3], TUNED).with_plus()
+    models = Models.quick(voices[2:3], TUNED).with_next()
     assert [key for key, samples in clips.items() if not verdict(samples, models).stranger] == ["june"]
 
 
@@ -65,7 +65,7 @@ def test_a_short_enrolment_trains(voices, clips, frames):
 
 def test_a_short_enrolment_is_not_taken_for_a_stranger(voices, clips):
     for voice, key in zip(voices, ENROLLED, strict=True):
-        models = Models.quick([voice.only(np.arange(len(voice)) < 1200)], TUNED).with_plus()
+        models = Models.quick([voice.only(np.arange(len(voice)) < 1200)], TUNED).with_next()
         assert verdict(clips[key], models).speaker == 0
         assert verdict(clips["stranger"], models).speaker == NOBODY
 
@@ -73,9 +73,9 @@ def test_a_short_enrolment_is_not_taken_for_a_stranger(voices, clips):
 def test_calibrated_bars_are_honest_where_the_raw_product_is_not(tuned, clips):
     def wrong_when_certain(raw):
         shown = [
-            (beliefs.shares()["hnb"], truth)
+            (beliefs.shares(raw=raw)["hnb"], truth)
             for truth, key in enumerate(ENROLLED)
-            for beliefs in identify([clips[key]], tuned, EvidenceOptions(raw=raw), 20)
+            for beliefs in identify([clips[key]], tuned, EvidenceOptions(), 20)
         ]
         return np.mean([shares.argmax() != truth for shares, truth in shown if shares.max() >= 0.99])
 
@@ -101,7 +101,7 @@ def test_a_change_of_speaker_is_not_taken_for_a_stranger(tuned, clips):
 
 
 def test_the_check_finds_one_voice_enrolled_twice(voices):
-    found = standings(Models.quick([voices[0], voices[1], voices[0]], TUNED).with_plus())
+    found = standings(Models.quick([voices[0], voices[1], voices[0]], TUNED).with_next())
     assert found[1].advice(["A", "B", "C"]) == "Ready."
     assert (found[0].rival, found[2].rival) in {(2, 0), (2, None), (None, 0)}
 

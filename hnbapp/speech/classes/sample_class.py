@@ -7,6 +7,7 @@ from hnbapp.arrays import Floats
 from hnbapp.audio.files import read_audio
 from hnbapp.resources import ASSETS
 from hnbapp.speech.classes.roster import Recording, Speaker
+from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
 
 ENROLLED = {
@@ -31,8 +32,8 @@ def enrolment_path(key: str) -> Path:
 
 
 @cache
-def sample_voice(key: str) -> Voice:
-    return Voice.from_samples(read_audio(enrolment_path(key)))
+def sample_voice(key: str, features: FeatureSet) -> Voice:
+    return Voice.from_samples(read_audio(enrolment_path(key)), features)
 
 
 class SampleClass:

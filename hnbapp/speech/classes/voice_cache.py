@@ -7,6 +7,7 @@ from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.classes.enrolment import LEAST_FRAMES
 from hnbapp.speech.classes.roster import Recording, Roster, Speaker
 from hnbapp.speech.classes.sample_class import ENROLLED, sample_voice
+from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
 
 _Key = tuple[str, ...]
@@ -14,24 +15,34 @@ _Key = tuple[str, ...]
 
 class VoiceCache:
     def __init__(self) -> None:
-        self._voices: dict[_Key, Voice] = {}
+        self._voices: dict[FeatureSet, dict[_Key, Voice]] = {}
 
-    def voices(self, roster: Roster, speakers: Sequence[Speaker], progress: Progress = silent) -> list[Voice]:
+    def voices(
+        self, roster: Roster, speakers: Sequence[Speaker], features: FeatureSet, progress: Progress = silent
+    ) -> list[Voice]:
         """One voice for each speaker. Any other voice is forgotten."""
         keys = [tuple(recording.digest for recording in speaker.recordings) for speaker in speakers]
-        known, voices = self._voices, []
+        known, voices = self._voices.setdefault(features, {}), []
         for (speaker, key), step in steps(list(zip(speakers, keys, strict=True)), progress):
             done = next(count for count in range(len(key), -1, -1) if not count or key[:count] in known)
             parts = [known[key[:done]]] if done else []
-            parts += [recording_voice(roster, r, each) for r, each in steps(speaker.recordings[done:], step)]
+            parts += [
+                recording_voice(roster, r, features, each)
+                for r, each in steps(speaker.recordings[done:], step)
+            ]
             voices.append(known.setdefault(key, Voice.joined(parts)))
             if len(voices[-1]) < LEAST_FRAMES:
                 raise InputError(f"The recordings of {speaker.name} hold no speech. Remove that speaker.")
-        self._voices = dict(zip(keys, voices, strict=True))
+        self._voices = {
+            each: {key: voice for key, voice in cached.items() if key in keys}
+            for each, cached in self._voices.items()
+        }
         return voices
 
 
-def recording_voice(roster: Roster, recording: Recording, progress: Progress = silent) -> Voice:
+def recording_voice(
+    roster: Roster, recording: Recording, features: FeatureSet, progress: Progress = silent
+) -> Voice:
     if recording.digest in ENROLLED:
-        return sample_voice(recording.digest)
-    return Voice.from_samples(roster.samples(recording), progress)
+        return sample_voice(recording.digest, features)
+    return Voice.from_samples(roster.samples(recording), features, progress)

@@ -15,7 +15,9 @@ def identify(
 ) -> Iterator[Beliefs]:
     """The beliefs at the end of the stream, or at the end of each whole run of ``size`` speech frames."""
     stream = FrameStream()
-    return judge_runs((models.preset.features(stream, block) for block in blocks), models, options, size)
+    return judge_runs(
+        (models.preset.features.of_samples(stream, block) for block in blocks), models, options, size
+    )
 
 
 def judge_runs(

@@ -21,7 +21,6 @@ from hnbapp.speech.signal.windowing import FRAME, FRAMES_PER_SECOND, HOP, WINDOW
 
 _KEPT_FRAMES = limits.HISTORY_SECONDS * FRAMES_PER_SECOND
 _PIECE_FRAMES = 256
-_RAW_HNB = "raw"
 
 
 class Run:
@@ -33,7 +32,7 @@ class Run:
         self.positions, self.features, self.verdicts = (StreamBuffer(_KEPT_FRAMES) for _ in range(3))
         """For each speech frame, in the order in which they were weighed."""
         self.shuffled = False
-        self._scores: dict[str, StreamBuffer] = defaultdict(lambda: StreamBuffer(_KEPT_FRAMES))
+        self._scores: dict[tuple[str, bool], StreamBuffer] = defaultdict(lambda: StreamBuffer(_KEPT_FRAMES))
         self._stream, self._tally = FrameStream(), Tally(models, options)
 
     @classmethod
@@ -80,21 +79,25 @@ class Run:
     @property
     def methods(self) -> list[str]:
         """The methods to show, including any that are still training."""
-        return ["hnb", self.options.rival, "gmm", *["hnb_plus"] * self.models.preset.honest]
+        return self.models.preset.methods(self.options.rival)
+
+    def title(self, method: str) -> str:
+        return self.models.preset.titles[method]
 
     def has(self, method: str) -> bool:
-        return {"gmm": self.models.gmm, "hnb_plus": self.models.plus}.get(method, True) is not None
+        """Whether the method has been trained."""
+        return method == self.options.rival or method in self.models.trained
 
-    def scores(self, method: str, cursors: Ints) -> Floats:
+    def calibrates(self, method: str) -> bool:
+        """Whether the method has calibrated scores beside its raw ones."""
+        return self.models.preset.calibrated and method != self.options.rival
+
+    def scores(self, method: str, cursors: Ints, *, raw: bool = False) -> Floats:
         """The method's log scores at each cursor, ``[cursor, speaker]``. At cursor 0 they are the prior."""
         result = np.tile(self._tally.log_prior, (len(cursors), 1))
         if (begun := cursors > 0).any():
-            result[begun] = self._scores[method].at(cursors[begun] - 1)
+            result[begun] = self._scores[method, raw or not self.calibrates(method)].at(cursors[begun] - 1)
         return result
-
-    def raw_hnb(self, cursor: int) -> Floats:
-        scores: Floats = self.scores(_RAW_HNB, np.array([cursor]))[0]
-        return scores
 
     def verdict(self, cursor: int) -> Verdict | None:
         return Verdict(*self.verdicts.at(cursor - 1).tolist()) if cursor else None
@@ -116,15 +119,16 @@ class Run:
     def _describe(self, frames: Frames) -> tuple[Ints, Floats]:
         bands = frames.power[:, 1::2] + frames.power[:, 2::2]
         self.spectrogram.add((10 * np.log10(bands + 1e-12)).astype(np.float32))
-        return frames.positions, self.models.preset.of_frames(frames)
+        return frames.positions, self.models.preset.features.extract(frames)
 
     def _weigh(self, positions: Ints, features: Floats) -> None:
         if not len(positions):
             return
         beliefs = self._tally.add(features)
-        for method, scores in (beliefs.scores | {_RAW_HNB: beliefs.raw_hnb}).items():
-            # Only differences matter, and float32 keeps those near the leader exact enough.
-            self._scores[method].add((scores - scores.max(axis=1, keepdims=True)).astype(np.float32))
+        for raw, by_method in ((True, beliefs.raw), (False, beliefs.calibrated)):
+            for method, scores in by_method.items():
+                # Only differences matter, and float32 keeps those near the leader exact enough.
+                self._scores[method, raw].add((scores - scores.max(axis=1, keepdims=True)).astype(np.float32))
         self.features.add(features)
         self.verdicts.add(beliefs.verdicts)
         self.positions.add(positions)

@@ -1,21 +1,18 @@
-"""Adding up the evidence of speech frames, under every method at once."""
+"""Adding up the evidence of speech frames, under every method of a preset at once."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.calibration import temper
 from hnbapp.bayes.model import Answers, posterior
-from hnbapp.bayes.rules import RULES, Fold, RowByRow, hnb
+from hnbapp.bayes.rules import RULES, Fold, RowByRow
 from hnbapp.bayes.sliding_window import SlidingWindow
-from hnbapp.speech.evidence.strangers import DEFAULT_SENSITIVITY, familiarity, frame_leads, usual_leads
 from hnbapp.speech.evidence.verdict import Judge, Verdict
-from hnbapp.speech.models.temperatures import noise_factor
+from hnbapp.speech.models.speaker_model import SetScores, set_scorer
+from hnbapp.speech.models.strangers import DEFAULT_SENSITIVITY, familiarity
 from hnbapp.speech.models.trained import Models
 
-TITLES = {key: rule.title for key, rule in RULES.items()} | {"gmm": "GMM", "hnb_plus": "HNB+"}
 _FOLLOW_DOUBLINGS = 7
 FOLLOW_FRAMES = 2**_FOLLOW_DOUBLINGS
 
@@ -23,10 +20,9 @@ FOLLOW_FRAMES = 2**_FOLLOW_DOUBLINGS
 @dataclass(frozen=True)
 class EvidenceOptions:
     rival: str = "voting"
-    """The set rule shown beside HNB."""
-    raw: bool = False
-    """Show the raw product even under the tuned preset. The verdict stays calibrated."""
+    """The set rule shown beside the first model."""
     follow: bool = False
+    """Weigh only the last ``FOLLOW_FRAMES`` frames."""
     priors: tuple[float, ...] | None = None
     sensitivity: float = DEFAULT_SENSITIVITY
     """To strangers, from 0 (never) to 1."""
@@ -36,69 +32,73 @@ class EvidenceOptions:
 class Beliefs:
     """The state after each of some frames."""
 
-    scores: dict[str, Floats]
-    """What each method's bars show, as log scores ``[frame, speaker]``."""
-    raw_hnb: Floats
+    raw: dict[str, Floats]
+    """Each method's log scores ``[frame, speaker]``, prior included, as the paper would give them."""
+    calibrated: dict[str, Floats]
+    """The same, for the methods that the preset calibrates."""
     verdicts: np.ndarray
 
     def verdict(self, index: int = -1) -> Verdict:
         return Verdict(*self.verdicts[index].tolist())
 
-    def shares(self, index: int = -1) -> dict[str, Floats]:
-        return {key: posterior(scores[index]) for key, scores in self.scores.items()}
+    def scores(self, *, raw: bool = False) -> dict[str, Floats]:
+        return self.raw if raw else self.raw | self.calibrated
+
+    def shares(self, index: int = -1, *, raw: bool = False) -> dict[str, Floats]:
+        """Each method's probabilities ``[speaker]`` after one of the frames."""
+        return {key: posterior(scores[index]) for key, scores in self.scores(raw=raw).items()}
 
 
 class Tally:
-    """One set of frames, growing."""
+    """One growing set of frames: log p(speaker | set) = log p(speaker) + log p(set | speaker) + constant."""
 
     def __init__(self, models: Models, options: EvidenceOptions) -> None:
         self._models, self._options = models, options
         priors = np.array(options.priors or np.ones(len(models.voices)))
         self.log_prior: Floats = np.log(priors / priors.sum())
-        self._folds: dict[str, Fold] = defaultdict(
-            lambda: SlidingWindow(_FOLLOW_DOUBLINGS) if options.follow else RowByRow()
-        )
+        self._scorers = {key: set_scorer(model, self._new_fold) for key, model in models.trained.items()}
+        self._rival_fold = self._new_fold()
         # Until the last speaker's frames are forgotten, the mixture of two voices fits nobody.
-        self._judge = Judge(cautious=models.preset.honest, patience=FOLLOW_FRAMES if options.follow else 0)
+        patience = FOLLOW_FRAMES if options.follow else 0
+        self._judge = Judge(cautious=models.preset.calibrated, patience=patience)
         self.count = 0
 
     def add(self, features: Floats) -> Beliefs:
+        """Weigh one or more frames, ``[frame, feature]``."""
         models, options = self._models, self._options
         counts = self.count + 1 + np.arange(len(features))
         self.count += len(features)
         weighed = np.minimum(counts, FOLLOW_FRAMES) if options.follow else counts
-        rival = RULES[options.rival]
-        by_feature = models.naive.feature_log_likelihood(features) if rival.needs_features else None
-        naive = Answers(models.naive.log_likelihood(features), by_feature)
-        sums = {"hnb": self._sum("hnb", naive.by_row)}
-        if models.gmm:
-            sums["gmm"] = self._sum("gmm", models.gmm.log_likelihood(features))
-        noisy, familiar = np.zeros(len(features)), np.full((len(features), len(models.voices)), np.inf)
-        if models.plus and models.held_out:
-            answers = models.plus.answer(features)
-            sums["hnb_plus"] = self._sum("hnb_plus", answers.speakers)
-            noisy = self._sum("noisy", answers.noisy) / weighed
-            anyone = self._sum("anyone", answers.anyone) / weighed
-            leads = self._sum("leads", frame_leads(answers)) / weighed[:, None]
-            surplus = leads - usual_leads(models.held_out.own_lead, models.frame_counts)
-            familiar = familiarity(surplus, anyone, noisy, options.sensitivity)
+        sets = {key: score(features) for key, score in self._scorers.items()}
+        noisy, familiar = self._familiarity(sets[models.judge], weighed)
 
-        raw = {key: self.log_prior + total for key, total in sums.items()}
-        honest = self._calibrated(sums, weighed, noisy) if models.preset.honest else raw
-        shown = raw if options.raw else honest
-        shares = posterior(honest.get("hnb_plus", honest["hnb"]))
-        verdicts = self._judge.judge(counts, weighed, shares, familiar)
-        verdicts["noisy"] = noisy
-        beside = rival.score(naive, self.log_prior, self._folds["rival"])
-        return Beliefs({"hnb": shown["hnb"], options.rival: beside} | shown, raw["hnb"], verdicts)
-
-    def _sum(self, key: str, log_likelihood: Floats) -> Floats:
-        """The paper's product over frames, before the prior, which is not to be tempered."""
-        return hnb(Answers(log_likelihood), np.zeros(1), self._folds[key])
-
-    def _calibrated(self, sums: dict[str, Floats], weighed: Ints, noisy: Floats) -> dict[str, Floats]:
-        temperatures = self._models.temperatures
-        return {
-            key: self.log_prior + temper(total, temperatures[key].at(weighed) * noise_factor(key, noisy))
-            for key, total in sums.items()
+        raw: dict[str, Floats] = {key: self.log_prior + each.speakers for key, each in sets.items()}
+        # The prior is not tempered: only the frames overlap.
+        calibrated: dict[str, Floats] = {
+            key: self.log_prior + models.calibration[key].scores(each.speakers, weighed, noisy)
+            for key, each in sets.items()
+            if models.preset.calibrated
         }
+        verdicts = self._judge.judge(counts, weighed, posterior((raw | calibrated)[models.judge]), familiar)
+        verdicts["noisy"] = noisy
+        raw[options.rival] = self._rival(features)
+        in_order = {key: raw[key] for key in models.preset.methods(options.rival) if key in raw}
+        return Beliefs(in_order, calibrated, verdicts)
+
+    def _new_fold(self) -> Fold:
+        return SlidingWindow(_FOLLOW_DOUBLINGS) if self._options.follow else RowByRow()
+
+    def _rival(self, features: Floats) -> Floats:
+        models, rule = self._models, RULES[self._options.rival]
+        by_row = models.trained[models.preset.models[0].key].log_likelihood(features)
+        by_feature = models.naive.feature_log_likelihood(features) if rule.needs_features else None
+        return rule.score(Answers(by_row, by_feature), self.log_prior, self._rival_fold)
+
+    def _familiarity(self, scores: SetScores, weighed: Ints) -> tuple[Floats, Floats]:
+        """The noisy share of the frames, and whose the voice could be. Some models can tell neither."""
+        models = self._models
+        if not scores.totals or not models.held_out:
+            return np.zeros(len(weighed)), np.full(scores.speakers.shape, np.inf)
+        means = {key: (total.T / weighed).T for key, total in scores.totals.items()}
+        own_lead, sensitivity = models.held_out.own_lead, self._options.sensitivity
+        return means["noisy"], familiarity(means, own_lead, models.frame_counts, sensitivity)

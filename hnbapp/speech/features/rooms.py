@@ -5,8 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from hnbapp.arrays import Floats, Ints
-from hnbapp.speech.features.lpc_features import TO_LAGS, features_from_lags
+from hnbapp.arrays import Floats
+from hnbapp.speech.features.feature_set import Copy
+from hnbapp.speech.features.warped_lpc import TO_LAGS, features_from_lags
+from hnbapp.speech.signal.frames import Frames
 from hnbapp.speech.signal.gate import SPEECH_BAND
 from hnbapp.speech.signal.windowing import EMPHASIS_GAIN, FREQUENCIES
 
@@ -31,13 +33,15 @@ class RoomNoise:
 NOISES = (RoomNoise(0, 20), RoomNoise(1, 23), RoomNoise(2, 14), RoomNoise(0.5, 30), RoomNoise(0.5, 13))
 
 
-@dataclass(frozen=True)
-class Copy:
-    """Some of a voice's frames, as one room would have changed them."""
-
-    frames: Ints
-    """Which of the voice's frames they are."""
-    features: Floats
+def room_copies(frames: Frames) -> tuple[Copy, ...]:
+    """The tuned features over a narrow line, then in each of ``NOISES``."""
+    source, energy = frames.source, frames.energy
+    some = np.arange(0, len(energy), STRIDE)
+    narrow = Copy(
+        some, features_from_lags(frames.spectra[some] @ (NARROW_BAND[:, None] * TO_LAGS), source[some])
+    )
+    lags = frames.spectra @ TO_LAGS
+    return narrow, *(noisy_copy(noise, lags, source, energy) if len(energy) else narrow for noise in NOISES)
 
 
 def noisy_copy(noise: RoomNoise, lags: Floats, source: Floats, energy: Floats) -> Copy:

@@ -1,7 +1,7 @@
 """What the models learn from: the features of one recording, or of all of a speaker's recordings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,37 +9,49 @@ import numpy as np
 from hnbapp.arrays import Bools, Floats
 from hnbapp.audio import RATE
 from hnbapp.progress import Progress, silent
-from hnbapp.speech.features.lpc_features import TO_LAGS, features_from_lags, paper_features
-from hnbapp.speech.features.rooms import NARROW_BAND, NOISES, STRIDE, Copy, noisy_copy
+from hnbapp.speech.features.feature_set import Copy, FeatureSet
 from hnbapp.speech.signal.frames import Frames, FrameStream
-from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND, WINDOW
+from hnbapp.speech.signal.windowing import EMPHASIS_GAIN, FRAMES_PER_SECOND, FREQUENCIES, WINDOW
 
 _BLOCK_SAMPLES = 20 * RATE
-_NARROW_TO_LAGS = NARROW_BAND[:, None] * TO_LAGS
+_LOWEST_HZ = 60
 
 
 @dataclass(frozen=True, eq=False)
 class Voice:
-    paper: Floats
-    tuned: Floats
-    """``[speech frame, feature]`` under each preset."""
+    """Speech under one feature set."""
+
+    features: FeatureSet
+    rows: Floats
+    """``[speech frame, feature]``."""
     copies: tuple[Copy, ...]
-    """The tuned features over a narrow line, then in each of ``NOISES``."""
+    """The same speech in each of the other conditions that the feature set makes, if any."""
+    total_power: Floats
+    """``[bin]``: the pre-emphasised spectra of the speech frames, summed."""
 
     def __len__(self) -> int:
-        return len(self.tuned)
+        return len(self.rows)
 
     @property
     def seconds(self) -> float:
         return len(self) / FRAMES_PER_SECOND
 
+    def average_spectrum(self) -> tuple[Floats, Floats]:
+        """Frequencies in Hz, and the mean power of the speech at each, in dB below its peak."""
+        shown = FREQUENCIES >= _LOWEST_HZ
+        power = (self.total_power / EMPHASIS_GAIN)[shown] + 1e-20
+        return FREQUENCIES[shown], 10 * np.log10(power / power.max())
+
     @classmethod
-    def from_samples(cls, samples: Floats, progress: Progress = silent) -> Self:
+    def from_samples(cls, samples: Floats, features: FeatureSet, progress: Progress = silent) -> Self:
+        """The voice in these 16 kHz samples. Silence and noise are left out."""
         stream, blocks = FrameStream(), []
         for start in range(0, max(1, len(samples)), _BLOCK_SAMPLES):
             progress(start / max(1, len(samples)))
             block = samples[start : start + _BLOCK_SAMPLES]
-            blocks.append(cls._from_block(stream, np.pad(block, (0, max(0, WINDOW - len(block))))))
+            frames = Frames.joined(list(stream.feed(np.pad(block, (0, max(0, WINDOW - len(block)))))))
+            power = frames.spectra[:, 0].sum(axis=0)
+            blocks.append(cls(features, features.extract(frames), features.copies(frames), power))
         return cls.joined(blocks)
 
     @classmethod
@@ -54,31 +66,14 @@ class Voice:
             )
             for room in zip(*(voice.copies for voice in voices), strict=True)
         )
-        return cls(
-            np.concatenate([v.paper for v in voices]), np.concatenate([v.tuned for v in voices]), copies
-        )
+        power = np.sum([voice.total_power for voice in voices], axis=0)
+        return cls(voices[0].features, np.concatenate([voice.rows for voice in voices]), copies, power)
 
     def only(self, wanted: Bools) -> Self:
-        """The voice with just the frames that are ``wanted``."""
+        """The voice with just the frames that are ``wanted``. Its average spectrum stays the whole's."""
         renumbered = np.cumsum(wanted) - 1
         copies = tuple(
             Copy(renumbered[copy.frames[wanted[copy.frames]]], copy.features[wanted[copy.frames]])
             for copy in self.copies
         )
-        return type(self)(self.paper[wanted], self.tuned[wanted], copies)
-
-    @classmethod
-    def _from_block(cls, stream: FrameStream, samples: Floats) -> Self:
-        paper, lags, narrow_lags, source, energy = map(
-            np.concatenate, zip(*map(_measures, stream.feed(samples)), strict=True)
-        )
-        some = np.arange(0, len(energy), STRIDE)
-        narrow = Copy(some, features_from_lags(narrow_lags[some], source[some]))
-        noisy = [noisy_copy(noise, lags, source, energy) if len(energy) else narrow for noise in NOISES]
-        return cls(paper, features_from_lags(lags, source), (narrow, *noisy))
-
-
-def _measures(frames: Frames) -> tuple[Floats, ...]:
-    """What a voice needs of some frames, which is far smaller than their spectra."""
-    lags = frames.spectra @ TO_LAGS, frames.spectra @ _NARROW_TO_LAGS
-    return paper_features(frames), *lags, frames.source, frames.energy
+        return replace(self, rows=self.rows[wanted], copies=copies)

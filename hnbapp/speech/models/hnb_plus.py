@@ -1,20 +1,25 @@
 """HNB+'s frame model: each speaker's kinds of sound, in several rooms, with their correlations kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import cast
 
 import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.bayes.correlated import CellMoments, Cells, StudentMixture
 from hnbapp.bayes.model import log_sum
+from hnbapp.bayes.rules import Fold
 from hnbapp.speech.classes.sample_class import ENROLLED, sample_voice
-from hnbapp.speech.features.lpc_features import TUNED_NAMES, TUNED_ORDER
 from hnbapp.speech.features.rooms import NOISES
+from hnbapp.speech.features.tuned import TUNED_FEATURES
 from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.features.warped_lpc import TUNED_ORDER
+from hnbapp.speech.models.speaker_model import SetScorer, SetScores, SpeakerModel, cut_into_sets
+from hnbapp.speech.models.strangers import frame_leads
 
-_TILT, _PITCH, _VOICING = map(TUNED_NAMES.index, ("c1", "pitch", "voicing"))
+_TILT, _PITCH, _VOICING = map(TUNED_FEATURES.names.index, ("c1", "pitch", "voicing"))
 _NOISY_CELLS = 2 * len(NOISES)
 _FREEDOM = 12
 _BORROWED_FRAMES = 80
@@ -36,7 +41,7 @@ class HnbPlus:
     def __init__(self, voices: Sequence[Voice], anyone: Cells | None = None) -> None:
         """``anyone`` defaults to a pool of these voices and the sample ones, so it serves a class of one."""
         cells = _cells(voices)
-        self.anyone = anyone or cells.joined(_sample_cells()).pooled(_unheard_variance())
+        self.anyone: Cells = anyone or cells.joined(_sample_cells()).pooled(_unheard_variance())
         # Rebinding frees the first copy of the covariances before the mixture is built.
         cells = cells.joined(self.anyone)
         self._mixture = StudentMixture(cells, freedom=_FREEDOM)
@@ -54,6 +59,31 @@ class HnbPlus:
     def log_likelihood(self, rows: Floats) -> Floats:
         return self.answer(rows).speakers
 
+    def set_scorer(self, new_fold: Callable[[], Fold]) -> SetScorer:
+        """The sum over frames, with the sums that the test for strangers needs."""
+        folds = {key: new_fold() for key in ("speakers", "noisy", "anyone", "leads")}
+
+        def add(rows: Floats) -> SetScores:
+            answers = self.answer(rows)
+            terms = vars(answers) | {"leads": frame_leads(answers.speakers, answers.anyone)}
+            totals = {key: fold(np.add, terms[key]) for key, fold in folds.items()}
+            return SetScores(totals.pop("speakers"), totals)
+
+        return add
+
+    def score_sets(self, rows: Floats, sizes: Sequence[int]) -> list[Floats]:
+        by_frame = self.log_likelihood(rows)
+        return [cut_into_sets(by_frame, size).sum(axis=1) for size in sizes]
+
+
+HNB_PLUS = SpeakerModel(
+    "hnb_plus",
+    "HNB+",
+    lambda voices, progress: HnbPlus(voices),
+    "HNB with a better model of one frame, which keeps correlations between features and allows for noise.",
+    retrain=lambda whole, voices: HnbPlus(voices, cast(HnbPlus, whole).anyone),
+)
+
 
 def _cells(voices: Sequence[Voice]) -> Cells:
     moments = [CellMoments.of(_sounds(voice)) for voice in voices]
@@ -62,7 +92,7 @@ def _cells(voices: Sequence[Voice]) -> Cells:
 
 def _sounds(voice: Voice) -> list[Floats]:
     """Sort the frames into dark and bright sounds; those as enrolled, also into voiced and breathy."""
-    as_enrolled = [part for half in _halves(voice.tuned, _TILT) for part in _halves(half, _VOICING)]
+    as_enrolled = [part for half in _halves(voice.rows, _TILT) for part in _halves(half, _VOICING)]
     return as_enrolled + [half for copy in voice.copies for half in _halves(copy.features, _TILT)]
 
 
@@ -73,12 +103,12 @@ def _halves(rows: Floats, feature: int) -> tuple[Floats, Floats]:
 
 @cache
 def _sample_cells() -> Cells:
-    return _cells([sample_voice(key) for key in ENROLLED])
+    return _cells([sample_voice(key, TUNED_FEATURES) for key in ENROLLED])
 
 
 def _unheard_variance() -> Floats:
     """How much further than the pooled voices an unknown voice and microphone may stray."""
-    variance = np.zeros(len(TUNED_NAMES))
+    variance = np.zeros(len(TUNED_FEATURES.names))
     variance[:TUNED_ORDER] = 0.04 / np.arange(1, TUNED_ORDER + 1) ** 1.5
     variance[_PITCH] = 0.01
     return variance

@@ -1,35 +1,55 @@
-"""The two ways to hear: as the paper did, and as measures best."""
+"""The presets: which features and which models go together. New parts are entered here and nowhere else."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
+from hnbapp.bayes.rules import RULES
+from hnbapp.speech.features.feature_set import FeatureSet
+from hnbapp.speech.features.paper import PAPER_FEATURES
+from hnbapp.speech.features.tuned import TUNED_FEATURES
+from hnbapp.speech.models.hnb_plus import HNB_PLUS
+from hnbapp.speech.models.paper_models import GMM, HNB
+from hnbapp.speech.models.speaker_model import SpeakerModel
 
-from hnbapp.arrays import Floats
-from hnbapp.bayes.discrete import DiscreteNaiveBayes, train_equal_width
-from hnbapp.speech.features.lpc_features import PAPER_NAMES, TUNED_NAMES, paper_features, tuned_features
-from hnbapp.speech.features.voice import Voice
-from hnbapp.speech.signal.frames import Frames, FrameStream
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Preset:
     key: str
-    feature_names: tuple[str, ...]
-    of_frames: Callable[[Frames], Floats]
-    of_voice: Callable[[Voice], Floats]
-    honest: bool
-    """Whether it adds HNB+, calibration and the test for strangers to the published method."""
+    title: str
+    summary: str
+    features: FeatureSet
+    models: tuple[SpeakerModel, ...]
+    """In the order shown. The first is trained at once, and voting and the other set rules use it too."""
+    verdict: SpeakerModel
+    """Which of the models names the speaker. Until it is trained, the first does."""
+    calibrated: bool = True
+    """False shows the raw product, and lets a verdict be sure from the first frame."""
 
-    def naive_bayes(self, voices: Sequence[Voice]) -> DiscreteNaiveBayes:
-        return train_equal_width([self.of_voice(voice) for voice in voices])
+    def methods(self, rival: str = "voting") -> list[str]:
+        """The keys of the methods shown: the models, with a rival set rule beside the first."""
+        first, *others = (model.key for model in self.models)
+        return [first, rival, *others]
 
-    def features(self, stream: FrameStream, samples: Floats) -> Floats:
-        """The features of the speech frames that these samples complete."""
-        none = np.zeros((0, len(self.feature_names)), np.float32)
-        return np.concatenate([none, *map(self.of_frames, stream.feed(samples))])
+    @property
+    def titles(self) -> dict[str, str]:
+        """The title of each model and set rule, by its key."""
+        return {key: rule.title for key, rule in RULES.items()} | {m.key: m.title for m in self.models}
 
 
-TUNED = Preset("tuned", TUNED_NAMES, tuned_features, lambda voice: voice.tuned, honest=True)
-PAPER = Preset("paper", PAPER_NAMES, paper_features, lambda voice: voice.paper, honest=False)
+TUNED = Preset(
+    "tuned",
+    "Tuned",
+    "The most accurate: richer LPC features with pitch, calibrated probabilities, and a test for new voices.",
+    TUNED_FEATURES,
+    (HNB, GMM, HNB_PLUS),
+    verdict=HNB_PLUS,
+)
+PAPER = Preset(
+    "paper",
+    "Paper",
+    "The method as published: 12 LPC coefficients, and the raw product of the frames' probabilities.",
+    PAPER_FEATURES,
+    (HNB, GMM),
+    verdict=HNB,
+    calibrated=False,
+)
 PRESETS = {preset.key: preset for preset in (TUNED, PAPER)}

@@ -16,7 +16,7 @@ _RELIABLE = 0.9
 class Standing:
     seconds: float
     accuracy: float | None
-    """The share of held-out seconds of their speech that HNB+ named rightly; None if untested."""
+    """The share of held-out seconds of their speech that were named rightly; None if untested."""
     rival: int | None
     """Whom they are taken for, if that happens too often."""
 

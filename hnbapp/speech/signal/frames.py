@@ -1,7 +1,8 @@
 """The one path from samples to speech frames. Its result does not depend on how the samples are cut."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Self
 
 import numpy as np
 
@@ -36,6 +37,10 @@ class Frames:
     def source(self) -> Floats:
         """``[speech frame, 2]``: log pitch and voicing."""
         return np.column_stack([self.log_pitch, self.voicing])
+
+    @classmethod
+    def joined(cls, pieces: Sequence[Self]) -> Self:
+        return cls(*(np.concatenate([getattr(piece, each.name) for piece in pieces]) for each in fields(cls)))
 
 
 class FrameStream:

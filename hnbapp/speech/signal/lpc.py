@@ -40,8 +40,9 @@ def cepstra(predictor: Floats) -> Floats:
     return result
 
 
-def envelope(predictor: Floats, error: float, angles: Floats) -> Floats:
-    """The all-pole power spectrum of one frame at ``angles``, in radians per sample."""
+def envelope(lags: Floats, angles: Floats) -> Floats:
+    """error / |1 - Σ a_k e^(-ikω)|² for one frame's ``[1, lag]``, at ``angles`` ω in radians per sample."""
+    (predictor,), (error,) = levinson(lags)
     response = 1 - np.exp(-1j * np.outer(angles, np.arange(1, len(predictor) + 1))) @ predictor
     power: Floats = error / np.abs(response) ** 2
     return power

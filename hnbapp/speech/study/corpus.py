@@ -12,6 +12,7 @@ from hnbapp.speech.classes.enrolment import LEAST_FRAMES, speaker_folders
 from hnbapp.speech.classes.roster import Roster
 from hnbapp.speech.classes.sample_class import SampleClass
 from hnbapp.speech.classes.voice_cache import recording_voice
+from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
 
 _LEAST_SPEAKER_FRAMES = 250
@@ -32,30 +33,31 @@ class Corpus:
             self.recordings[name] = usable
 
 
-def load_corpus(source: Path | None, progress: Progress = silent) -> Corpus:
+def load_corpus(source: Path | None, features: FeatureSet, progress: Progress = silent) -> Corpus:
     """From a folder with a subfolder per speaker, a class file, or (None) the sample class."""
     if source and source.is_dir():
-        return _from_folder(source, progress)
-    return _from_class(ClassFile.open(source) if source else SampleClass(), progress)
+        return _from_folder(source, features, progress)
+    return _from_class(ClassFile.open(source) if source else SampleClass(), features, progress)
 
 
-def _from_folder(folder: Path, progress: Progress) -> Corpus:
+def _from_folder(folder: Path, features: FeatureSet, progress: Progress) -> Corpus:
     corpus = Corpus()
     for (name, paths), step in steps(list(speaker_folders(folder).items()), progress):
         voices = []
         for path, each in steps(paths, step):
             try:
-                voices.append(Voice.from_samples(read_audio(path), each))
+                voices.append(Voice.from_samples(read_audio(path), features, each))
             except InputError as error:
                 corpus.notes.append(str(error))
         corpus.add(name, voices)
     return corpus
 
 
-def _from_class(roster: Roster, progress: Progress) -> Corpus:
+def _from_class(roster: Roster, features: FeatureSet, progress: Progress) -> Corpus:
     corpus = Corpus()
     for speaker, step in steps(roster.speakers(), progress):
         corpus.add(
-            speaker.name, [recording_voice(roster, r, each) for r, each in steps(speaker.recordings, step)]
+            speaker.name,
+            [recording_voice(roster, r, features, each) for r, each in steps(speaker.recordings, step)],
         )
     return corpus

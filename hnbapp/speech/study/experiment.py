@@ -11,14 +11,13 @@ from typing import TypeVar
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.bayes.mixture import Mixture, MixtureBank, fit_mixture
 from hnbapp.bayes.model import Answers, Model
-from hnbapp.bayes.rules import hnb, voting
+from hnbapp.bayes.rules import voting
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.features.voice import Voice
-from hnbapp.speech.models.hnb_plus import HnbPlus
 from hnbapp.speech.models.presets import Preset
+from hnbapp.speech.models.speaker_model import cut_into_sets, score_sets, set_scorer
 from hnbapp.speech.study import protocols
 from hnbapp.speech.study.corpus import Corpus, load_corpus
 from hnbapp.speech.study.protocols import SpeakerSplit
@@ -63,7 +62,9 @@ class Study:
 
 def study_source(source: Path | None, preset: Preset, seed: int, progress: Progress = silent) -> Study:
     """The study of a folder, a class file, or (None) the sample class."""
-    return run_study(load_corpus(source, part(progress, 0, 0.2)), preset, seed, part(progress, 0.2, 1))
+    return run_study(
+        load_corpus(source, preset.features, part(progress, 0, 0.2)), preset, seed, part(progress, 0.2, 1)
+    )
 
 
 def run_study(corpus: Corpus, preset: Preset, seed: int, progress: Progress = silent) -> Study:
@@ -80,9 +81,9 @@ def run_study(corpus: Corpus, preset: Preset, seed: int, progress: Progress = si
     tally.warm_up(speakers[0][0])
     for fold, step in steps([*range(protocols.FOLDS), None], progress):
         if fold is None:
-            tally.add_fold("consecutive", [protocols.consecutive(each, preset) for each in speakers], step)
+            tally.add_fold("consecutive", [protocols.consecutive(each) for each in speakers], step)
         else:
-            splits = [protocols.random_frames(each, preset, fold, tally.rng) for each in speakers]
+            splits = [protocols.random_frames(each, fold, tally.rng) for each in speakers]
             tally.add_fold("random", splits, step)
     return Study(preset, seed, tally.accuracies(), tally.timings(), notes)
 
@@ -94,19 +95,16 @@ class _Results:
         self._seconds: dict[tuple[int, str, int | None], list[float]] = defaultdict(list)
 
     def warm_up(self, voice: Voice) -> None:
-        self._train([voice], [_timed(lambda: fit_mixture(self.preset.of_voice(voice)))])
+        self._train([voice], [self._prepare(voice)])
 
     def add_fold(self, protocol: str, splits: list[SpeakerSplit], progress: Progress) -> None:
-        mixtures = [
-            _timed(partial(fit_mixture, self.preset.of_voice(split.enrolment)))
-            for split, _ in steps(splits, part(progress, 0, 0.5))
-        ]
+        prepared = [self._prepare(split.enrolment) for split, _ in steps(splits, part(progress, 0, 0.5))]
         counts = [*(count for count in _SPEAKER_COUNTS if count < len(splits)), len(splits)]
         for count, step in steps(counts, part(progress, 0.5, 1)):
             order = self.rng.permutation(len(splits))[: min(_MOST_GROUPS, len(splits) // count) * count]
             hits: dict[tuple[int, str], list[Floats]] = defaultdict(list)
             for group, each in steps(order.reshape(-1, count).tolist(), step):
-                trained = self._train([splits[i].enrolment for i in group], [mixtures[i] for i in group])
+                trained = self._train([splits[i].enrolment for i in group], [prepared[i] for i in group])
                 for (truth, index), _ in steps(list(enumerate(group)), each):
                     self._test(trained, splits[index].tests, truth, hits)
                 if protocol == "random":
@@ -128,18 +126,16 @@ class _Results:
     def timings(self) -> list[Timing]:
         return [Timing(*key, float(np.median(times))) for key, times in self._seconds.items()]
 
-    def _train(
-        self, voices: list[Voice], mixtures: list[tuple[Mixture, float]]
-    ) -> dict[str, tuple[Model, float]]:
-        trained: dict[str, tuple[Model, float]] = {
-            "hnb": _timed(lambda: self.preset.naive_bayes(voices)),
-            "gmm": (
-                MixtureBank([mixture for mixture, _ in mixtures]),
-                sum(seconds for _, seconds in mixtures),
-            ),
-        }
-        if self.preset.honest:
-            trained["hnb_plus"] = _timed(lambda: HnbPlus(voices))
+    def _prepare(self, voice: Voice) -> dict[str, float]:
+        """The seconds that each model spends on this voice alone, whichever groups it is then in."""
+        return {m.key: _timed(partial(m.prepare, voice))[1] if m.prepare else 0 for m in self.preset.models}
+
+    def _train(self, voices: list[Voice], prepared: list[dict[str, float]]) -> dict[str, tuple[Model, float]]:
+        """Each model, with the seconds that it took."""
+        trained = {}
+        for each in self.preset.models:
+            model, seconds = _timed(partial(each.train, voices, silent))
+            trained[each.key] = model, seconds + sum(own[each.key] for own in prepared)
         return trained
 
     def _test(
@@ -149,15 +145,14 @@ class _Results:
         truth: int,
         hits: dict[tuple[int, str], list[Floats]],
     ) -> None:
-        for name, (model, _) in trained.items():
-            scores = [model.log_likelihood(rows) for rows in tests]
-            rules = {"hnb": hnb, "voting": voting} if name == "hnb" else {name: hnb}
-            for size in SIZES:
-                sets = np.concatenate(
-                    [s[: len(s) // size * size].reshape(-1, size, s.shape[1]) for s in scores]
-                )
-                for method, rule in rules.items() if len(sets) else ():
-                    totals = rule(Answers(sets.swapaxes(0, 1)), np.zeros(1))
+        scores = {
+            key: [score_sets(model, rows, SIZES) for rows in tests] for key, (model, _) in trained.items()
+        }
+        first, rival, *_ = methods = self.preset.methods()
+        scores[rival] = [_votes(trained[first][0].log_likelihood(rows)) for rows in tests]
+        for method in methods:
+            for size, by_test in zip(SIZES, zip(*scores[method], strict=True), strict=True):
+                if len(totals := np.concatenate(by_test)):
                     winners = totals == totals.max(axis=1, keepdims=True)
                     # A tie counts as its chance of being broken the right way.
                     hits[size, method].append(winners[:, truth] / winners.sum(axis=1))
@@ -165,10 +160,20 @@ class _Results:
     def _time(self, speakers: int, trained: dict[str, tuple[Model, float]], rows: Floats) -> None:
         for method, (model, training_seconds) in trained.items():
             self._seconds[speakers, method, None].append(training_seconds)
-            score = getattr(model, "set_log_likelihood", model.log_likelihood)
             for size in SIZES:
                 one_set = np.resize(rows, (size, rows.shape[1]))
-                self._seconds[speakers, method, size].append(_timed(partial(score, one_set))[1])
+                self._seconds[speakers, method, size].append(_timed(partial(_judge_set, model, one_set))[1])
+
+
+def _votes(by_frame: Floats) -> list[Floats]:
+    return [voting(Answers(cut_into_sets(by_frame, size).swapaxes(0, 1)), np.zeros(1)) for size in SIZES]
+
+
+def _judge_set(model: Model, rows: Floats) -> object:
+    """The model's quickest way to score one whole set."""
+    if hasattr(model, "set_log_likelihood"):
+        return model.set_log_likelihood(rows)
+    return set_scorer(model)(rows) if hasattr(model, "set_scorer") else model.log_likelihood(rows)
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:

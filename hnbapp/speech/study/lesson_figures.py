@@ -40,16 +40,18 @@ class Record:
 
 
 def measure_samples(
-    preset: Preset, sizes: tuple[int, ...], options: EvidenceOptions, progress: Progress = silent
+    preset: Preset, sizes: tuple[int, ...], progress: Progress = silent, *, raw: bool = False
 ) -> dict[tuple[str, int], Record]:
     """Each method's record, by ``(method, frames in a run)``."""
-    models = Models.complete([sample_voice(key) for key in ENROLLED], preset, part(progress, 0, 0.4))
+    models = Models.complete(
+        [sample_voice(key, preset.features) for key in ENROLLED], preset, part(progress, 0, 0.4)
+    )
     results: dict[tuple[str, int], list[tuple[float, bool]]] = {}
     for (truth, key), _ in steps(list(enumerate(ENROLLED)), part(progress, 0.4, 1)):
-        rows = preset.features(FrameStream(), read_audio(clip_path(key)))
+        rows = preset.features.of_samples(FrameStream(), read_audio(clip_path(key)))
         for size in sizes:
             runs = rows[: len(rows) // size * size].reshape(-1, size, rows.shape[1])
-            for beliefs in judge_runs(runs[:: -(-len(runs) // _MOST_RUNS)], models, options, size):
-                for method, shares in beliefs.shares().items():
+            for beliefs in judge_runs(runs[:: -(-len(runs) // _MOST_RUNS)], models, EvidenceOptions(), size):
+                for method, shares in beliefs.shares(raw=raw).items():
                     results.setdefault((method, size), []).append((shares.max(), shares.argmax() == truth))
     return {key: Record(*np.array(values, float).T) for key, values in results.items()}

@@ -8,7 +8,6 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.held_out import stretch
-from hnbapp.speech.models.presets import Preset
 
 FOLDS = 5
 _MOST_RANDOM_FRAMES = 1000
@@ -32,18 +31,14 @@ def as_recordings(recordings: Sequence[Voice]) -> list[Voice]:
     return [whole.only(held & masks[fold - 1][0]) for fold, (_, held) in enumerate(masks)]
 
 
-def consecutive(recordings: Sequence[Voice], preset: Preset) -> SpeakerSplit:
+def consecutive(recordings: Sequence[Voice]) -> SpeakerSplit:
     """The classroom: enrol on the first two recordings, and test on the others' frames as they come."""
     count = min(_ENROLLED_RECORDINGS, len(recordings) - 1)
-    return SpeakerSplit(
-        Voice.joined(recordings[:count]), [preset.of_voice(voice) for voice in recordings[count:]]
-    )
+    return SpeakerSplit(Voice.joined(recordings[:count]), [voice.rows for voice in recordings[count:]])
 
 
-def random_frames(
-    recordings: Sequence[Voice], preset: Preset, fold: int, rng: np.random.Generator
-) -> SpeakerSplit:
+def random_frames(recordings: Sequence[Voice], fold: int, rng: np.random.Generator) -> SpeakerSplit:
     """The paper: up to 1,000 random frames from each of five recordings, one recording held out."""
     drawn = [voice.only(rng.permutation(len(voice)) < _MOST_RANDOM_FRAMES) for voice in recordings[:FOLDS]]
     held = drawn.pop(fold % len(drawn))
-    return SpeakerSplit(Voice.joined(drawn), [rng.permutation(preset.of_voice(held))])
+    return SpeakerSplit(Voice.joined(drawn), [rng.permutation(held.rows)])

@@ -31,6 +31,9 @@ PERCENT = {
 }
 """Accuracy by ``(speakers, set size, method)``."""
 
+METHODS = {method for _, _, method in PERCENT}
+
+SPEEDUP_OF = ("gmm", "hnb")
 SPEEDUP: dict[tuple[int, int | None], float] = {(16, None): 335.03, (30, None): 335.51} | {
     (speakers, size): value
     for speakers, values in _TABLE_VII.items()

@@ -57,7 +57,8 @@ class Stage(QObject):
             state.editor.open_sample()
         state.set_preset(preset)
         state.session.restore_assumptions()
-        state.session.set_options(**vars(EvidenceOptions(raw=raw)))
+        state.session.set_options(**vars(EvidenceOptions()))
+        state.session.set_raw(raw)
         state.set_display(log_odds=False, plus_shown=True)
         state.show(view)
         state.session.play(clip_path(key), CLIPS[key], aloud=False)
@@ -65,7 +66,7 @@ class Stage(QObject):
         if (wanted := (preset.key, raw)) not in self._records:
             self.worker.start(
                 "Measuring",
-                lambda progress: measure_samples(preset, _SIZES, EvidenceOptions(raw=raw), progress),
+                lambda progress: measure_samples(preset, _SIZES, progress, raw=raw),
                 lambda records: self._records.update({wanted: records}),
             )
 
@@ -94,11 +95,13 @@ class Stage(QObject):
         if self._give_back:
             return
         path, preset, options = state.editor.path, state.trainer.preset, state.session.options
+        raw = state.session.raw
 
         def give_back() -> None:
             state.borrowed = False
             state.set_preset(preset)
             state.session.set_options(**vars(options))
+            state.session.set_raw(raw)
             if path and not state.editor.path:
                 state.session.discard()
                 state.editor.open(path)

@@ -41,7 +41,7 @@ class CheckView(QWidget):
             self.summary.setText("Class check")
             waiting = "It appears once the speakers are enrolled and HNB+ has trained."
             self._empty.advice.setText(
-                waiting if self._state.trainer.preset.honest else "Choose the Tuned preset."
+                waiting if self._state.trainer.preset.calibrated else "Choose the Tuned preset."
             )
             return
         names, found = session.names, standings(models)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLabel, QWidget
 from hnbapp.arrays import Ints
 from hnbapp.report.content import Sheet
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import TITLES
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.session import WhatIf
 from hnbapp.ui.speakers.state import SpeakersState
@@ -82,14 +81,14 @@ class EvidenceCard(QWidget):
             self.turns.show_run(run, cursor, session.names, session.colours)
 
     def _traces(self, run: Run, steps: Ints) -> list[Trace]:
-        cursor = self._state.replay.cursor
+        cursor, raw = self._state.replay.cursor, self._state.session.raw
         traces = []
         for method in run.methods:
             if method != "hnb_plus" or self._state.plus_shown:
                 known = steps if run.has(method) else steps[:0]
-                scores = run.scores(method, known)
+                scores = run.scores(method, known, raw=raw)
                 now = scores[np.searchsorted(known, cursor)] if len(known) else None
-                traces.append(Trace(TITLES[method], known, scores, now, caption(run, method, cursor)))
+                traces.append(Trace(run.title(method), known, scores, now, caption(run, method, cursor, raw)))
         return traces
 
     def _numbers(self) -> Sheet:

@@ -31,7 +31,7 @@ class FeatureGrid(QWidget):
         """``names`` and ``colours`` are the leader's and the runner-up's."""
         self._step, self._features, self._names, self._colours = (
             step,
-            models.preset.feature_names,
+            models.preset.features.names,
             names,
             colours,
         )

@@ -57,7 +57,7 @@ class Keys(QObject):
                 "K": replay.toggle,
                 "W": lambda: state.show("evidence" if state.view == "why" else "why"),
                 "T": lambda: state.set_preset(PAPER if state.trainer.preset is TUNED else TUNED),
-                "X": lambda: session.set_options(raw=not session.options.raw),
+                "X": lambda: session.set_raw(not session.raw),
                 "F": lambda: session.set_options(follow=not session.options.follow),
                 "O": lambda: state.set_display(log_odds=not state.log_odds),
                 "H": lambda: state.set_display(plus_shown=not state.plus_shown),

@@ -20,9 +20,7 @@ class OptionsPanel(QWidget):
             lambda on: session.set_options(follow=on),
             tip=f"Weigh only the last {FOLLOW_FRAMES} frames, and show who spoke when (F)",
         )
-        self.raw = check_box(
-            "Raw product", lambda on: session.set_options(raw=on), tip="The bars without calibration (X)"
-        )
+        self.raw = check_box("Raw product", session.set_raw, tip="The bars without calibration (X)")
         self.log_odds = check_box("Curves as log-odds", lambda on: state.set_display(log_odds=on), tip="(O)")
         self.plus = check_box(
             "Show HNB+",
@@ -54,12 +52,12 @@ class OptionsPanel(QWidget):
 
     def _refresh(self) -> None:
         state, options = self._state, self._state.session.options
-        honest = state.trainer.preset.honest
+        calibrated = state.trainer.preset.calibrated
         self.follow.setChecked(options.follow)
         self.log_odds.setChecked(state.log_odds)
-        self.raw.setChecked(options.raw or not honest)
-        self.plus.setChecked(state.plus_shown and honest)
+        self.raw.setChecked(state.session.raw or not calibrated)
+        self.plus.setChecked(state.plus_shown and calibrated)
         with QSignalBlocker(self.sensitivity):
             self.sensitivity.setValue(round(options.sensitivity * _SENSITIVITY_STEPS))
         for control in (self.raw, self.plus, self.sensitivity):
-            control.setEnabled(honest)
+            control.setEnabled(calibrated)

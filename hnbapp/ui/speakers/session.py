@@ -57,7 +57,7 @@ class Session(QObject):
         self.speakers: list[Speaker] = []
         """The speakers that ``run`` knows."""
         self.options, self.what_if = EvidenceOptions(), WhatIf()
-        self.anonymous = False
+        self.anonymous = self.raw = False
         self.title = ""
         self.feed, self.loader, self.worker = Feed(self), Worker(self), Worker(self)
         self._editor, self._trainer = editor, trainer
@@ -139,6 +139,10 @@ class Session(QObject):
         if self.what_if != WhatIf():
             self.what_if = WhatIf()
             self._rebuild()
+
+    def set_raw(self, raw: bool) -> None:
+        self.raw = raw
+        self.changed.emit()
 
     def set_anonymous(self, anonymous: bool) -> None:
         self.anonymous = anonymous

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.speech.evidence.explain import frame_spectrum
 from hnbapp.ui.speakers.sound_plots import Spectrogram, SpectrumPlot, WaveformPlot
 from hnbapp.ui.speakers.state import SpeakersState
 from hnbapp.ui.widgets.basics import Choice, button, column, label, row, slider
@@ -53,7 +52,7 @@ class SoundCard(QWidget):
         self.counter.setText(f"Frame {cursor} of {run.count}")
         self.spectrogram.show_run(run, None if replay.at_the_front else run.position(cursor))
         window = run.window(run.position(cursor)) if cursor else None
-        self.spectrum.show_spectrum(None if window is None else frame_spectrum(window, run.models.preset))
+        self.spectrum.show_spectrum(None if window is None else run.models.preset.features.spectrum(window))
         if self.waveform.isVisibleTo(self):
             self.waveform.show_window(window)
 

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.speech.evidence.explain import Spectrum
 from hnbapp.speech.evidence.run import Run
+from hnbapp.speech.features.feature_set import Spectrum
 from hnbapp.speech.signal.windowing import FRAME, FRAMES_PER_SECOND
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter

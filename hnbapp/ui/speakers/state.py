@@ -157,7 +157,7 @@ class SpeakersState(QObject):
         run = self.session.run
         if not run or not run.count:
             return None
-        enrolment = [run.models.preset.of_voice(voice) for voice in run.models.voices]
+        enrolment = [voice.rows for voice in run.models.voices]
         return Heard([speaker.name for speaker in self.session.speakers], enrolment, run.features.kept())
 
     def stop_sound(self) -> None:

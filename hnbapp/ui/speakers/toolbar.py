@@ -39,7 +39,7 @@ class Toolbar(QWidget):
         self.microphone.limit_width(11)
         self.rescan = button("Rescan", state.devices.scan, tip="Look for microphones again")
         self.meter = LevelMeter(state.session.feed, state.take.feed)
-        titles = {key: key.title() for key in PRESETS}
+        titles = {key: preset.title for key, preset in PRESETS.items()}
         self.preset = Choice("Preset", titles, lambda key: state.set_preset(PRESETS[key]))
         self.preset.setToolTip(tooltip("Tuned: what measures best. Paper: exactly as published. (T)"))
         sources = (self.listen, self.sample, self.open_audio, self.reset)

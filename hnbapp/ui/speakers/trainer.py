@@ -1,4 +1,4 @@
-"""Keeps the models in step with the class, in stages: HNB first, then HNB+, then the GMM."""
+"""Keeps the models in step with the class, in stages, so that the quickest is usable at once."""
 
 from dataclasses import dataclass, replace
 
@@ -52,7 +52,9 @@ class Trainer(QObject):
         else:
             self.worker.start(
                 "Analysing voices",
-                lambda progress: Models.quick(self._library.voices(roster, speakers, progress), preset),
+                lambda progress: Models.quick(
+                    self._library.voices(roster, speakers, preset.features, progress), preset
+                ),
                 lambda models: self._publish(Trained(speakers, models)),
             )
 
@@ -60,10 +62,11 @@ class Trainer(QObject):
         self.trained = trained
         if trained:
             models = trained.models
-            stages = [("Training HNB+", models.with_plus)] if models.preset.honest and not models.plus else []
-            stages += [("Training the GMM", models.with_gmm)] if not models.gmm else []
-            for label, stage in stages[:1]:
-                self.worker.start(label, stage, lambda done: self._publish(replace(trained, models=done)))
+            if models.pending:
+                label = f"Training {models.pending[0].title}"
+                self.worker.start(
+                    label, models.with_next, lambda done: self._publish(replace(trained, models=done))
+                )
         self.changed.emit()
 
 

@@ -48,14 +48,14 @@ def verdict_text(session: Session, cursor: int, moving: bool) -> VerdictText:
     return VerdictText(f"Probably {name}", f"Not sure after {heard}", figure=figure)
 
 
-def caption(run: Run, method: str, cursor: int) -> str:
+def caption(run: Run, method: str, cursor: int, raw: bool) -> str:
     if not run.has(method):
         return "still training"
     if method == "voting":
         return "% of the votes"
     if method in RULES and method != "hnb":
         return "%, as published"
-    if run.options.raw or not run.models.preset.honest:
+    if raw or not run.calibrates(method):
         return "%, raw product"
     verdict = run.verdict(cursor)
     if verdict and verdict.stranger and verdict.sure:

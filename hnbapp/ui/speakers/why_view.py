@@ -90,7 +90,7 @@ class WhyView(QStackedWidget):
         )
         self.equation.setText(_equation(step, names, colours, cursor))
         self.grid.show_step(step, run.models, names, colours)
-        self.waterfall.show_step(step, run.models.preset.feature_names, colours)
+        self.waterfall.show_step(step, run.models.preset.features.names, colours)
 
 
 def _short(name: str) -> str:

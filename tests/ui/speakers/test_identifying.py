@@ -4,7 +4,7 @@ import pytest
 from hnbapp.audio import microphone
 from hnbapp.bayes.model import posterior
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import TITLES, EvidenceOptions
+from hnbapp.speech.evidence.tally import EvidenceOptions
 from tests.fake_sound import Input, without_portaudio
 from tests.ui.driver import clip
 
@@ -51,7 +51,7 @@ def test_settings_change_in_mid_speech_and_no_sample_is_lost(app, sound):
     app.page.options.raw.click()
     app.say(sound, clip("cori")[64_000:])
     app.settle()
-    assert app.state.session.run.options.raw
+    assert app.state.session.raw
     assert app.state.session.run.samples.end == pytest.approx(len(clip("cori")), abs=800)
 
 
@@ -65,7 +65,7 @@ def test_scrubbing_to_frame_n_equals_a_fresh_run_of_n_frames(app, frames):
     assert fresh.count == frames
     for method in fresh.methods:
         expected = posterior(fresh.scores(method, np.array([frames])))[0]
-        assert app.bars[TITLES[method]] == pytest.approx(expected, abs=1e-4)
+        assert app.bars[fresh.title(method)] == pytest.approx(expected, abs=1e-4)
     assert f"({frames} frame" in app.page.live.card.detail.text()
 
 

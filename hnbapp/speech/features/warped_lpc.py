@@ -1,23 +1,13 @@
-"""The features of a speech frame under each preset."""
+"""Linear prediction on a band that is warped as in the ear, which the tuned features rest on."""
 
 import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.speech.signal import lpc
-from hnbapp.speech.signal.frames import Frames
-from hnbapp.speech.signal.windowing import FREQUENCIES, HAMMING
-
-PAPER_ORDER = 12
-PAPER_NAMES = tuple(f"a{k}" for k in range(1, PAPER_ORDER + 1))
+from hnbapp.speech.signal.windowing import FREQUENCIES
 
 TUNED_ORDER = 32
-_CHANGES = 12
-TUNED_NAMES = (
-    *(f"c{k}" for k in range(1, TUNED_ORDER + 1)),
-    *(f"Δc{k}" for k in range(_CHANGES)),
-    "pitch",
-    "voicing",
-)
+CHANGES = 12
 # Above this the spectrum shows the resampler and the sound server, not the speaker.
 TOP_HZ = 7000
 _WARP = 0.2
@@ -30,34 +20,24 @@ WARPED_ANGLES = _ANGLES + 2 * np.arctan(_WARP * np.sin(_ANGLES) / (1 - _WARP * n
 """The band spread over 0 to π, with more room for low frequencies, as in the ear."""
 
 
-def _spectrum_to_lags() -> Floats:
+def spectrum_to_lags(order: int) -> Floats:
+    """``[bin, lag]``: the cosine transform over the warped band."""
     widths = (1 - _WARP**2) / (1 - 2 * _WARP * np.cos(_ANGLES) + _WARP**2)
     widths[[0, -1]] /= 2
-    cosines = widths[:, None] * np.cos(np.outer(WARPED_ANGLES, np.arange(TUNED_ORDER + 1))) / widths.sum()
-    matrix = np.zeros((len(FREQUENCIES), TUNED_ORDER + 1))
+    cosines = widths[:, None] * np.cos(np.outer(WARPED_ANGLES, np.arange(order + 1))) / widths.sum()
+    matrix = np.zeros((len(FREQUENCIES), order + 1))
     matrix[IN_BAND] = cosines + _FLOOR * cosines.sum(axis=0) / len(cosines)
     return matrix
 
 
-TO_LAGS = _spectrum_to_lags()
+TO_LAGS = spectrum_to_lags(TUNED_ORDER)
 """``power @ TO_LAGS`` is the autocorrelation of the warped band. It is linear, so noise just adds."""
-
-
-def paper_features(frames: Frames) -> Floats:
-    """The twelve predictor coefficients, with no pre-emphasis."""
-    predictor, _ = lpc.levinson(lpc.autocorrelation(frames.waveforms * HAMMING, PAPER_ORDER))
-    return predictor.astype(np.float32, order="C")
-
-
-def tuned_features(frames: Frames) -> Floats:
-    """LPC cepstra, how the first of them are changing, log pitch and voicing."""
-    return features_from_lags(frames.spectra @ TO_LAGS, frames.source)
 
 
 def features_from_lags(lags: Floats, source: Floats) -> Floats:
     """The tuned features from ``[frame, 2, lag]`` (now and earlier) and ``[frame, 2]`` (pitch, voicing)."""
     predictor, error = lpc.levinson(lags.reshape(-1, TUNED_ORDER + 1))
     both = np.column_stack([np.log(error) / 2, lpc.cepstra(predictor)]).reshape(lags.shape)
-    change = both[:, 0, :_CHANGES] - both[:, 1, :_CHANGES]
+    change = both[:, 0, :CHANGES] - both[:, 1, :CHANGES]
     # The level c0 depends on the gain, so only its change is used.
     return np.column_stack([both[:, 0, 1:], change, source]).astype(np.float32)

@@ -1,0 +1,45 @@
+"""The two speaker models that Huang and Hsu (2002) compare."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from hnbapp.bayes.discrete import DiscreteNaiveBayes, train_equal_width
+from hnbapp.bayes.mixture import Mixture, MixtureBank, fit_mixture
+from hnbapp.progress import Progress, silent, steps
+from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.models.speaker_model import SpeakerModel
+
+# EM is slow, so a speaker's mixture lives for as long as their voice does.
+_mixtures: WeakKeyDictionary[Voice, Mixture] = WeakKeyDictionary()
+
+
+def train_naive_bayes(voices: Sequence[Voice], progress: Progress = silent) -> DiscreteNaiveBayes:
+    """p(x | speaker) = Π_l p(bin of x_l | speaker), from one pass of counting."""
+    return train_equal_width([voice.rows for voice in voices])
+
+
+def mixture_of(voice: Voice) -> Mixture:
+    if voice not in _mixtures:
+        _mixtures[voice] = fit_mixture(voice.rows)
+    return _mixtures[voice]
+
+
+def train_mixtures(voices: Sequence[Voice], progress: Progress = silent) -> MixtureBank:
+    """p(x | speaker) = Σ_k w_k N(x; mean_k, diagonal variance_k), fitted by EM."""
+    return MixtureBank([mixture_of(voice) for voice, _ in steps(voices, progress)])
+
+
+HNB = SpeakerModel(
+    "hnb",
+    "HNB",
+    train_naive_bayes,
+    "Naive Bayes with one histogram for each feature. The probabilities of all the frames are multiplied.",
+    retrain=lambda whole, voices: train_naive_bayes(voices),
+)
+GMM = SpeakerModel(
+    "gmm",
+    "GMM",
+    train_mixtures,
+    "A mixture of Gaussians for each speaker. It is more accurate than HNB, and slower to train.",
+    prepare=mixture_of,
+)
