@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from hnbapp.bayes.rules import RULES
 from hnbapp.speech.features.feature_set import FeatureSet
+from hnbapp.speech.features.mfcc import MFCC_FEATURES
 from hnbapp.speech.features.paper import PAPER_FEATURES
 from hnbapp.speech.features.tuned import TUNED_FEATURES
 from hnbapp.speech.models.hnb_plus import HNB_PLUS
@@ -52,4 +53,12 @@ PAPER = Preset(
     verdict=HNB,
     calibrated=False,
 )
-PRESETS = {preset.key: preset for preset in (TUNED, PAPER)}
+MFCC = Preset(
+    "mfcc",
+    "MFCC",
+    "The paper's models on 20 mel cepstral coefficients, to compare with LPC. It has no test for new voices.",
+    MFCC_FEATURES,
+    (HNB, GMM),
+    verdict=GMM,
+)
+PRESETS = {preset.key: preset for preset in (TUNED, PAPER, MFCC)}
