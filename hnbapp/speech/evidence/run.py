@@ -17,7 +17,7 @@ from hnbapp.speech.evidence.tally import EvidenceOptions, Tally
 from hnbapp.speech.evidence.verdict import Verdict
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import Frames, FrameStream
-from hnbapp.speech.signal.windowing import FRAME, FRAMES_PER_SECOND, HOP, WINDOW
+from hnbapp.speech.signal.windowing import FRAME, FRAMES_PER_SECOND, HOP, WINDOW, centred
 
 _KEPT_FRAMES = limits.HISTORY_SECONDS * FRAMES_PER_SECOND
 _PIECE_FRAMES = 256
@@ -110,7 +110,7 @@ class Run:
         """The samples of a frame with those just before it."""
         end = position * HOP + FRAME
         samples = self.samples.between(end - WINDOW, end)
-        return np.pad(samples, (WINDOW - len(samples), 0))
+        return centred(np.pad(samples, (WINDOW - len(samples), 0)))
 
     def _hear(self, samples: Floats) -> list[tuple[Ints, Floats]]:
         self.samples.add(samples.astype(np.float32, copy=False))

@@ -26,8 +26,7 @@ _TO_LAGS = _BAND[:, None] * np.cos(2 * np.pi * np.outer(_HZ, np.arange(_LONGEST_
 
 def pitch_and_voicing(windows: Floats) -> tuple[Floats, Floats]:
     """For each window, the log of its pitch in Hz, and how periodic it is: noise 0.2, a vowel 0.9."""
-    centred = windows - windows.mean(axis=1, keepdims=True, dtype=np.float64)
-    magnitude = np.abs(np.fft.rfft(centred * _HANN, _FFT_SIZE)[:, :_BINS])
+    magnitude = np.abs(np.fft.rfft(windows * _HANN, _FFT_SIZE)[:, :_BINS])
     # Flattening keeps a resonance, or a fan's rumble, from passing for a pitch.
     lags = (magnitude**2 / (magnitude @ _SMOOTH + 1e-30) ** _FLATTENING) @ _TO_LAGS
     lags /= lags[:, :1] + 1e-30

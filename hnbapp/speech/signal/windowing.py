@@ -16,20 +16,35 @@ FFT_SIZE = 512
 FREQUENCIES = np.fft.rfftfreq(FFT_SIZE, 1 / RATE)
 """Hz, for each bin of a frame's spectrum."""
 
+# Tapered, so that the voice itself barely moves the mean.
+_MEAN_WEIGHTS = np.hanning(WINDOW) / np.hanning(WINDOW).sum()
 _PRE_EMPHASIS = 0.97
 EMPHASIS_GAIN = np.abs(1 - _PRE_EMPHASIS * np.exp(-2j * np.pi * FREQUENCIES / RATE)) ** 2
 
 
 class Framer:
     def __init__(self) -> None:
-        self._pending: Floats = np.zeros(WINDOW - FRAME, np.float32)
+        self._pending: Floats = np.zeros(0, np.float32)
 
     def windows(self, samples: Floats) -> Floats:
         """The windows that these samples complete, ``[frame, WINDOW]``; each ends with its frame."""
+        if not len(self._pending):
+            # The unheard past is taken to have been level.
+            self._pending = samples[:1].repeat(WINDOW - FRAME)
         joined = np.concatenate([self._pending, samples], dtype=np.float32)
         count = max(0, (len(joined) - WINDOW) // HOP + 1)
         self._pending = joined[count * HOP :]
-        return sliding_window_view(joined, WINDOW)[::HOP] if count else np.zeros((0, WINDOW), np.float32)
+        return (
+            centred(sliding_window_view(joined, WINDOW)[::HOP])
+            if count
+            else np.zeros((0, WINDOW), np.float32)
+        )
+
+
+def centred(windows: Floats) -> Floats:
+    """``[..., WINDOW]`` without the constant offset that some sound cards add."""
+    result: Floats = windows - np.vecdot(windows, _MEAN_WEIGHTS)[..., None].astype(np.float32)
+    return result
 
 
 def emphasised_power(windows: Floats) -> Floats:
