@@ -103,12 +103,13 @@ class Monkey:
             QTest.keyClick(field, Qt.Key.Key_Return)
 
     def _use_menu(self) -> None:
-        actions = self._window.menus.actions
-        actions[self._rng.choice([name for name in actions if name != "Quit"])].trigger()
+        commands = self._rng.choice([self._window.commands, self._window.page.commands])
+        if keys := [key for key in commands.table if key != "file.quit"]:
+            commands.run(self._rng.choice(keys))
 
     def _choose_from(self, popup: QWidget) -> None:
         if isinstance(popup, QMenu):
-            choices = [action for action in popup.actions() if action.text() != "&Quit"]
+            choices = [action for action in popup.actions() if action.text() != "Quit"]
             popup.close()
             if choices:
                 self._rng.choice(choices).trigger()

@@ -33,11 +33,13 @@ _METHOD_DARK = (
 _METHOD_MARKERS = ("none", "hexagon", "x", "triangle_right", "pentagon", "triangle_left")
 REFERENCE = -1
 """The index of a baseline or a diagonal."""
+UNKNOWN = -2
+"""The index of "none of these classes". It has the reference's grey."""
 
 
 def method(place: int) -> int:
     """The index for the method or rule at this place in its list."""
-    return REFERENCE - 1 - place
+    return UNKNOWN - 1 - place
 
 
 def colour(index: int, *, dark: bool = False) -> str:
@@ -52,4 +54,4 @@ def marker(index: int) -> str:
 
 
 def _of_method(choices: tuple[str, ...], index: int) -> str:
-    return choices[0] if index == REFERENCE else choices[1 + (method(0) - index) % (len(choices) - 1)]
+    return choices[0] if index >= UNKNOWN else choices[1 + (method(0) - index) % (len(choices) - 1)]

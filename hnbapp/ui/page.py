@@ -18,7 +18,7 @@ from hnbapp.ui.state.shared import Heard
 from hnbapp.ui.state.undo import UndoStack
 
 if TYPE_CHECKING:
-    from hnbapp.tables.dataset import Dataset
+    from hnbapp.tables.preparing.dataset import Dataset
 
 
 @dataclass

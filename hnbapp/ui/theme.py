@@ -85,6 +85,10 @@ def pixels(usual: float) -> int:
     return round(usual * text_scale())
 
 
+def is_magnified() -> bool:
+    return _switch.magnification != 1
+
+
 def line_pixels(widget: QWidget) -> float:
     """Device pixels to one unit of line width. Qt scales everything but pyqtgraph's pens."""
     return max(widget.devicePixelRatioF(), _switch.magnification)
@@ -109,7 +113,7 @@ def colour(index: int) -> QColor:
 
 def glyph(index: int) -> str:
     """Its marker as a character."""
-    return _GLYPHS[palette.marker(index)]
+    return "?" if index == palette.UNKNOWN else _GLYPHS[palette.marker(index)]
 
 
 def symbol(index: int) -> str:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hnbapp.ui.widgets.evidence_model import log_odds, seat
+from hnbapp.ui.widgets.evidence_model import choose_rows, log_odds
 from hnbapp.ui.wording import letter, percent
 
 
@@ -9,7 +9,7 @@ def test_in_a_crowd_the_leader_has_a_row_and_nobody_changes_rows():
     rng, rows = np.random.default_rng(0), []
     for _ in range(200):
         standing = rng.dirichlet(np.full(30, 0.1))
-        before, rows = rows, seat(rows, standing, 6)
+        before, rows = rows, choose_rows(rows, standing, 6)
         assert len(set(rows)) == 6
         assert standing.argmax() in rows
         assert all(rows.index(index) == before.index(index) for index in set(rows) & set(before))

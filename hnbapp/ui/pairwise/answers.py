@@ -14,7 +14,7 @@ from hnbapp.ui.pairwise.model import PairwiseModel
 from hnbapp.ui.pairwise.observer import Observer
 from hnbapp.ui.widgets.basics import ElidedLabel, column, label, row
 from hnbapp.ui.widgets.evidence_bars import EvidenceBars
-from hnbapp.ui.widgets.evidence_model import Trace
+from hnbapp.ui.widgets.evidence_model import Contest, Trace
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.wording import percent, tooltip
 
@@ -24,8 +24,12 @@ _ROOMY_WIDTH = 380
 class MethodPanel(QWidget):
     def __init__(self, method: str) -> None:
         super().__init__()
-        self.method = method
-        self.title, self.gap, self.bars = ElidedLabel(METHODS[method].title), label(), EvidenceBars()
+        self.method, self.contest = method, Contest()
+        self.title, self.gap, self.bars = (
+            ElidedLabel(METHODS[method].title),
+            label(),
+            EvidenceBars(self.contest),
+        )
         self.title.setToolTip(tooltip(METHODS[method].about))
         self.gap.setToolTip(
             tooltip("The total variation between the two answers: half the sum of their differences")
@@ -48,16 +52,15 @@ class MethodPanel(QWidget):
         style = f"QLabel {{ color: {ink}; background: {well}; border-radius: 6px; padding: 2px 8px }}"
         if style != self.gap.styleSheet():
             self.gap.setStyleSheet(style)
-        self.bars.set_classes(names, range(len(names)), scale)
-        self.bars.name_width = min(self.bars.name_width, width // 3)
+        self.contest.names, self.contest.colours = list(names), list(range(len(names)))
         self.bars.setMinimumHeight(round(scale * (40 + 19 * min(len(names), 5))))
-        self.bars.traces = [
+        self.contest.traces = [
             _trace("before", answer.before, names, roomy),
             _trace("after", answer.after, names, roomy),
         ]
-        self.bars.standing, self.bars.rows = standing, list(range(len(names)))
+        self.contest.standing, self.bars.rows = standing, list(range(len(names)))
         self.bars.setAccessibleName(f"{METHODS[self.method].title}, priors before and after")
-        self.bars.setAccessibleDescription("; ".join(f"{t.title}: {t.caption}" for t in self.bars.traces))
+        self.bars.setAccessibleDescription("; ".join(f"{t.title}: {t.caption}" for t in self.contest.traces))
         self.bars.update()
 
 

@@ -74,8 +74,6 @@ class EvidenceCard(QWidget):
             # A lesson asks what comes next, which the rest of the curves would give away.
             steps = steps[steps <= cursor]
         self.evidence.curves.log_steps = not (run.options.follow or run.first or self._state.log_odds)
-        verdict = run.verdict(cursor)
-        self.evidence.bars.faded = bool(verdict and verdict.stranger and verdict.sure)
         self.evidence.show_traces(self._traces(run, steps), cursor, span)
         if run.options.follow:
             self.turns.show_run(run, cursor, session.names, session.colours)

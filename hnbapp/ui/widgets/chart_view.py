@@ -11,6 +11,7 @@ from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import ElidedLabel, column
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.legend import Legend
+from hnbapp.ui.widgets.painted import even_ticks
 from hnbapp.ui.widgets.plot import Axes, Canvas
 
 _MOST_MARKERS = 25
@@ -95,22 +96,13 @@ class ChartView(QWidget):
         values = _placed(np.concatenate([np.empty(0), *arrays]), is_log)
         values = values[np.isfinite(values)]
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-        self.axes.getAxis(side).setTicks([_log_ticks(low, high) if is_log else _even_ticks(low, high)])
+        self.axes.getAxis(side).setTicks([_log_ticks(low, high) if is_log else even_ticks(low, high)])
         (self.axes.setXRange if side == "bottom" else self.axes.setYRange)(low, high, padding=0.03)
 
 
 def _placed(values: Floats, is_log: bool) -> Floats:
     values = np.asarray(values, dtype=float)
     return np.log10(np.where(values > 0, values, np.nan)) if is_log else values
-
-
-def _even_ticks(low: float, high: float) -> list[tuple[float, str]]:
-    """Three to six round values. Left to itself, pyqtgraph gives a short plot only one."""
-    least = (high - low) / 5 or 1.0
-    decade = 10 ** np.floor(np.log10(least))
-    step = next(m * decade for m in (1, 2, 2.5, 5, 10) if m * decade >= least * (1 - 1e-9))
-    counts = range(int(np.ceil(low / step - 1e-9)), int(np.floor(high / step + 1e-9)) + 1)
-    return [(count * step, f"{count * step:g}") for count in counts]
 
 
 def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:

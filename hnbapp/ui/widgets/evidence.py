@@ -3,66 +3,75 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import column
 from hnbapp.ui.widgets.evidence_bars import EvidenceBars
-from hnbapp.ui.widgets.evidence_curves import MOST_CURVES, EvidenceCurves
-from hnbapp.ui.widgets.evidence_model import Trace, seat, traces_sheet
+from hnbapp.ui.widgets.evidence_curves import EvidenceCurves
+from hnbapp.ui.widgets.evidence_model import Contest, Trace, choose_rows, traces_sheet
 from hnbapp.ui.widgets.export import Exporter
 
-_CURVES_IN_A_CROWD = 4
+_MOST_CURVES, _CURVES_IN_A_CROWD = 6, 4
+_BARS_SHARE = 0.44
 
 
 class EvidenceView(QWidget):
     def __init__(self, x_label: str) -> None:
         """``x_label`` names what is counted, with its unit."""
         super().__init__()
-        self.bars, self.curves = EvidenceBars(), EvidenceCurves(x_label)
+        self.contest = Contest()
+        self.bars, self.curves = EvidenceBars(self.contest), EvidenceCurves(self.contest, x_label)
         self.step_picked = self.curves.step_picked
-        self.traces: Sequence[Trace] = []
         self.keeps_past_leaders = False
         """Whether a class that led earlier keeps its curve in a crowd."""
-        self._leaders: list[int] = []
-        self._cursor, self._span = 0, 0
-        self.setLayout(column((self.bars, 6), (self.curves, 5), gap=2))
+        self.setLayout(column(self.bars, (self.curves, 1), gap=2))
         self.setAccessibleName("Bars and curves")
-        self.exporter = Exporter(self, lambda: traces_sheet(self.traces, self.bars.names, x_label))
-        theme.changed.connect(self._draw)
+        self.exporter = Exporter(self, lambda: traces_sheet(self.traces, self.contest.names, x_label))
+        for part in (self.bars, self.curves):
+            Exporter(part, lambda: self.exporter.numbers())
+        theme.changed.connect(self._share_height)
 
-    def set_classes(self, names: Sequence[str], colours: Sequence[int] | None = None) -> None:
+    @property
+    def traces(self) -> Sequence[Trace]:
+        return self.contest.traces
+
+    def set_classes(
+        self, names: Sequence[str], colours: Sequence[int] | None = None, *, last_is_open: bool = False
+    ) -> None:
         """``colours`` are palette indices, by default the classes' places. Follow with ``show_traces``."""
-        self.bars.set_classes(names, range(len(names)) if colours is None else colours, self.bars.scale)
-        self.traces = self.bars.traces = []
-        self.bars.update()
+        contest = self.contest
+        contest.names, contest.colours = list(names), list(range(len(names)) if colours is None else colours)
+        contest.last_is_open, contest.traces = last_is_open, []
+        self._share_height()
 
-    def show_traces(self, traces: Sequence[Trace], cursor: int, span: int) -> None:
+    def show_traces(self, traces: Sequence[Trace], cursor: int, span: int, glide: float = 1.0) -> None:
         """Draw the methods with the cursor after ``cursor`` rows, on an axis that reaches ``span``."""
-        self.traces, self._cursor, self._span = traces, cursor, span
-        self._draw()
+        contest = self.contest
+        contest.traces, contest.cursor, contest.span, contest.glide = traces, cursor, span, glide
+        closed = contest.closed_count
+        nothing = np.zeros(closed)
+        contest.standing = standing = np.max(
+            [nothing, *(t.shares[:closed] for t in traces if t.shares is not None)], axis=0
+        )
+        if self.keeps_past_leaders:
+            past = [posterior(t.log_scores).mean(axis=0)[:closed] for t in traces if len(t.steps)]
+            standing = standing + np.max([nothing, *past], axis=0)
+        lines = closed if closed <= _MOST_CURVES else _CURVES_IN_A_CROWD
+        contest.leaders = choose_rows(contest.leaders, standing, lines)
+        self.bars.update_if_changed()
+        self.curves.update()
 
     def set_log_odds(self, as_log_odds: bool) -> None:
         self.curves.as_log_odds = as_log_odds
-        self._draw()
+        self.curves.update()
 
-    def set_scale(self, scale: float) -> None:
-        self.bars.set_classes(self.bars.names, self.bars.colours, scale)
-        self.curves.set_scale(scale**0.8)
-        self._draw()
+    def set_scale(self, scale: float) -> None: ...
 
-    def _draw(self) -> None:
-        count = len(self.bars.names)
-        if not self.traces or not count:
-            return
-        answered = [shares for trace in self.traces if (shares := trace.shares) is not None]
-        standing = np.max([np.zeros(count), *answered], axis=0)
-        self.bars.traces, self.bars.standing = self.traces, standing
-        self.bars.update()
-        if self.keeps_past_leaders:
-            past = [posterior(trace.log_scores).mean(axis=0) for trace in self.traces if len(trace.steps)]
-            standing = standing + np.max([np.zeros(count), *past], axis=0)
-        self._leaders = seat(self._leaders, standing, count if count <= MOST_CURVES else _CURVES_IN_A_CROWD)
-        self.curves.arrange(len(self.traces), self.bars.name_width)
-        self.curves.draw(self.traces, self._leaders, self.bars.colours, self._cursor, self._span)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        self.bars.setFixedHeight(self.bars.height_within(round(_BARS_SHARE * self.height())))

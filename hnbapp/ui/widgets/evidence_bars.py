@@ -1,105 +1,170 @@
 """One row for each class and one column of bars for each method."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
 
 from hnbapp.arrays import Floats
+from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
-from hnbapp.ui.widgets.evidence_model import Trace, seat
+from hnbapp.ui.widgets.evidence_model import Contest, Trace, choose_rows
+from hnbapp.ui.widgets.painted import LEFT, RIGHT, Painted, faint, write
 from hnbapp.ui.wording import percent
 
-COLUMN_GAP = 22
-RIGHT_MARGIN = 14
-
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_ROW_HEIGHTS = (19, 44)
-_NAME_WIDTHS = (64, 150)
+_HEADER = 36
+_ROW_HEIGHTS = (17, 36)
+_NAME_WIDTHS = (70, 150)
+_GAP = 16
+_OTHERS = -1
 
 
-class EvidenceBars(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.names: Sequence[str] = []
-        self.colours: Sequence[int] = []
-        self.traces: Sequence[Trace] = []
-        self.standing: Floats = np.zeros(0)
+def columns(contest: Contest, width: float) -> list[QRectF]:
+    """Where each method's column lies across a widget this wide. The names are to the left of the first."""
+    metrics = QFontMetrics(theme.font(1.08))
+    widest = max(map(metrics.horizontalAdvance, ["00 others", *contest.names])) + theme.pixels(32)
+    left = min(max(widest, theme.pixels(_NAME_WIDTHS[0])), theme.pixels(_NAME_WIDTHS[1]), 0.26 * width)
+    gap = theme.pixels(_GAP)
+    pitch = (width - left + gap / 2) / max(1, len(contest.traces))
+    return [QRectF(left + place * pitch, 0, pitch - gap, 0) for place in range(len(contest.traces))]
+
+
+class EvidenceBars(Painted):
+    method_picked = Signal(int)
+
+    def __init__(self, contest: Contest) -> None:
+        super().__init__("Bars")
         self.rows: list[int] = []
-        self.scale = 1.0
-        self.faded = False
-        """Set while the bars answer the wrong question, as for a stranger."""
-        self.name_width = 0
-        self.setMinimumSize(260, 100)
+        self._contest = contest
+        self._columns: list[QRectF] = []
+        self._drawn: list[object] = []
 
-    def set_classes(self, names: Sequence[str], colours: Sequence[int], scale: float) -> None:
-        self.names, self.colours, self.scale = names, colours, scale
-        metrics = QFontMetrics(theme.font(scale * 1.08, bold=True))
-        widest = max(map(metrics.horizontalAdvance, [*names, "Others" * (len(names) > 6)]))
-        self.name_width = round(np.clip(widest + 30 * scale, *np.multiply(_NAME_WIDTHS, scale)))
-        self.setMaximumHeight(round(scale * (_ROW_HEIGHTS[1] * max(2, len(names)) + 44)))
+    def height_within(self, room: int) -> int:
+        count, header = len(self._contest.names), theme.pixels(_HEADER)
+        least = header + min(count, 4) * theme.pixels(_ROW_HEIGHTS[0])
+        return max(least, min(room, header + count * theme.pixels(_ROW_HEIGHTS[1]))) + 4
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.traces or len(self.standing) != len(self.names):
+    def update_if_changed(self) -> None:
+        contest = self._contest
+        shares = [t.shares for trace in contest.traces for t in (trace, trace.ghost) if t]
+        rounded = [None if each is None else np.rint(1000 * each).tobytes() for each in shares]
+        if (drawn := [*self.backdrop_inputs(), contest.glide, *rounded]) != self._drawn:
+            self._drawn = drawn
+            self.update()
+
+    def words_at(self, point: QPointF) -> str:
+        place = self._column_at(point)
+        if place is None:
+            return " ".join(self._contest.names[self._contest.closed_count :])
+        return f"{self._contest.traces[place].title} {self._contest.traces[place].caption}"
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (
+            event.button() == Qt.MouseButton.LeftButton
+            and (place := self._column_at(event.position())) is not None
+        ):
+            self.method_picked.emit(place)
+
+    def backdrop_inputs(self) -> Iterable[object]:
+        contest = self._contest
+        self._choose_rows()
+        headings = [(t.title, t.caption, t.log_scores.shape[1]) for t in contest.traces]
+        return self.rows, contest.names, contest.colours, contest.focus, headings
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        contest, colours = self._contest, theme.current()
+        self._choose_rows()
+        self._columns = columns(contest, self.width())
+        if not self._columns:
             return
-        header = 38 * self.scale
-        fitting = max(2, int((self.height() - header) / (_ROW_HEIGHTS[0] * self.scale)))
-        crowded = len(self.names) > fitting
-        self.rows = seat(self.rows, self.standing, fitting - crowded)
-        row_height = min((self.height() - header) / max(1, len(self.rows) + crowded), 44 * self.scale)
-        pitch = (self.width() - self.name_width - RIGHT_MARGIN + COLUMN_GAP) / len(self.traces)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._draw_names(painter, QRectF(0, header, self.name_width - 6, row_height), crowded)
-            for place, trace in enumerate(self.traces):
-                left, width = self.name_width + place * pitch, pitch - COLUMN_GAP
-                self._draw_heading(painter, trace, QRectF(left, 0, width + COLUMN_GAP / 2, header - 2))
-                self._draw_bars(painter, trace, QRectF(left, header, width, row_height), crowded)
+        self._draw_names(painter, self._columns[0].left() - theme.pixels(10))
+        header = theme.pixels(_HEADER)
+        for place, (trace, column) in enumerate(zip(contest.traces, self._columns, strict=True)):
+            if place == contest.focus:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(faint(colours.selected, 0.6))
+                painter.drawRoundedRect(
+                    column.adjusted(-theme.pixels(6), 0, theme.pixels(6), self.height()), 6, 6
+                )
+            painter.setPen(colours.text)
+            painter.setFont(theme.font(1.15, bold=True))
+            write(painter, column.adjusted(0, 2, 0, 0.57 * header), trace.title)
+            painter.setPen(colours.muted)
+            painter.setFont(theme.font(0.85))
+            write(painter, column.adjusted(0, 0.54 * header, theme.pixels(8), header - 2), trace.caption)
+            for line, index in enumerate(self.rows):
+                if index < trace.log_scores.shape[1]:
+                    painter.fillRect(self._track(column, line), faint(colours.line, 0.45))
 
-    def _write(self, painter: QPainter, box: QRectF, text: str) -> None:
-        shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-        painter.drawText(box, _LEFT, shown)
+    def paint_live(self, painter: QPainter) -> None:
+        for trace, column in zip(self._contest.traces, self._columns, strict=False):
+            if trace.shares is not None:
+                self._draw_bars(painter, trace, trace.shares, column)
 
-    def _draw_names(self, painter: QPainter, box: QRectF, crowded: bool) -> None:
-        painter.setFont(theme.font(self.scale * 1.08))
-        for index in self.rows:
-            painter.setPen(theme.colour(self.colours[index]))
-            painter.drawText(box, _LEFT, theme.glyph(self.colours[index]))
-            painter.setPen(theme.current().text)
-            self._write(painter, box.adjusted(19 * self.scale, 0, 0, 0), self.names[index])
-            box.translate(0, box.height())
-        if crowded:
+    def _choose_rows(self) -> None:
+        contest = self._contest
+        if len(contest.standing) != contest.closed_count:
+            self.rows = []
+            return
+        room = (self.height() - theme.pixels(_HEADER)) // theme.pixels(_ROW_HEIGHTS[0]) - contest.last_is_open
+        crowded = contest.closed_count > room
+        kept = [index for index in self.rows if 0 <= index < contest.closed_count]
+        rows = choose_rows(kept, contest.standing, max(1, room - crowded))
+        self.rows = [*rows, *[_OTHERS] * crowded, *[contest.closed_count] * contest.last_is_open]
+
+    def _column_at(self, point: QPointF) -> int | None:
+        reached = [place for place, box in enumerate(self._columns) if box.left() <= point.x()]
+        return reached[-1] if reached and len(self._columns) == len(self._contest.traces) else None
+
+    def _row(self, column: QRectF, line: int) -> QRectF:
+        header = theme.pixels(_HEADER)
+        height = (self.height() - 4 - header) / len(self.rows)
+        return QRectF(column.left(), header + line * height, column.width(), height)
+
+    def _track(self, column: QRectF, line: int) -> QRectF:
+        box = self._row(column, line)
+        inset = max(2.0, 0.14 * box.height())
+        return box.adjusted(0, inset, -theme.pixels(31), -inset)
+
+    def _draw_names(self, painter: QPainter, width: float) -> None:
+        contest = self._contest
+        painter.setFont(theme.font(1.08))
+        for line, index in enumerate(self.rows):
+            box = self._row(QRectF(0, 0, width, 0), line)
             painter.setPen(theme.current().muted)
-            self._write(painter, box, f"{len(self.names) - len(self.rows)} others")
+            if index == _OTHERS:
+                write(painter, box, f"{len(contest.names) - len(self.rows) + 1} others")
+                continue
+            painter.setPen(theme.colour(contest.colours[index]))
+            painter.drawText(box, LEFT, theme.glyph(contest.colours[index]))
+            painter.setPen(theme.current().text)
+            write(painter, box.adjusted(theme.pixels(19), 0, 0, 0), contest.names[index])
 
-    def _draw_heading(self, painter: QPainter, trace: Trace, box: QRectF) -> None:
-        painter.setPen(theme.current().text)
-        painter.setFont(theme.font(self.scale * 1.15, bold=True))
-        self._write(painter, box.adjusted(0, 0, 0, -0.45 * box.height()), trace.title)
-        painter.setPen(theme.current().muted)
-        painter.setFont(theme.font(self.scale * 0.88))
-        self._write(painter, box.adjusted(0, 0.52 * box.height(), 0, 0), trace.caption)
+    def _by_row(self, shares: Floats) -> list[float]:
+        """A method that has no score for the last row gives one value fewer."""
+        own = [index for index in self.rows if 0 <= index < len(shares)]
+        rest = max(0.0, 1 - float(shares[own].sum()))
+        return [rest if i == _OTHERS else float(shares[i]) for i in self.rows if i < len(shares)]
 
-    def _draw_bars(self, painter: QPainter, trace: Trace, box: QRectF, crowded: bool) -> None:
-        colours, shares = theme.current(), trace.shares
-        known = np.zeros(len(self.names)) if shares is None else shares
-        bars = [(float(known[index]), theme.colour(self.colours[index])) for index in self.rows]
-        if crowded:
-            bars.append((float(np.delete(known, self.rows).sum()), QColor(colours.muted)))
-        fonts = theme.font(self.scale), theme.font(self.scale, bold=True)
-        number_width = QFontMetrics(fonts[1]).horizontalAdvance(">99") + 5
-        inset, top = max(2.5, 0.17 * box.height()), known.max()
-        has_leader = np.count_nonzero(known == top) == 1
-        for share, colour in bars:
-            track = box.adjusted(0, inset, -number_width, -inset)
-            painter.fillRect(track, colours.well)
-            track.setWidth(track.width() * share)
-            painter.fillRect(track, theme.blend(colour, colours.well, 0.65 * self.faded))
-            leads = bool(has_leader and share == top and not self.faded)
-            painter.setFont(fonts[leads])
-            painter.setPen(colours.text if leads else colours.muted)
-            painter.drawText(box, _RIGHT, "–" if shares is None else percent(share))
-            box.translate(0, box.height())
+    def _draw_bars(self, painter: QPainter, trace: Trace, shares: Floats, column: QRectF) -> None:
+        contest, colours = self._contest, theme.current()
+        values = lengths = self._by_row(shares)
+        if contest.glide < 1 and len(trace.steps) > 1:
+            before = posterior(trace.log_scores[-2])
+            lengths = self._by_row(before + contest.glide * (shares - before))
+        ghosts = self._by_row(trace.ghost.shares) if trace.ghost and trace.ghost.shares is not None else []
+        fonts, top = (theme.font(), theme.font(bold=True)), shares.max()
+        leader = int(shares.argmax()) if np.count_nonzero(shares == top) == 1 else None
+        # A finite score is never a certainty, whatever the rounding says.
+        most = 1.0 if trace.now is not None and np.isfinite(trace.now).sum() == 1 else 0.999
+        for line, (index, value, length) in enumerate(zip(self.rows, values, lengths, strict=False)):
+            track = self._track(column, line)
+            ink = QColor(colours.muted) if index == _OTHERS else theme.colour(contest.colours[index])
+            painter.fillRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), ink)
+            if line < len(ghosts) and ghosts[line] > 0.01:
+                x, width = track.left() + ghosts[line] * track.width(), theme.pixels(2)
+                painter.fillRect(QRectF(x - width, track.top() - 2, width, track.height() + 4), colours.text)
+            painter.setFont(fonts[index == leader])
+            painter.setPen(colours.text if index == leader else colours.muted)
+            painter.drawText(self._row(column, line), RIGHT, percent(min(value, most)))

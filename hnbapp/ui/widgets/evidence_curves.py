@@ -1,159 +1,219 @@
-"""Each method's belief against the number of rows seen, side by side under one cursor."""
+"""Belief against the number of rows seen: one method's curves across the width, or every method's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from hnbapp.arrays import Bools, Floats
 from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
-from hnbapp.ui.widgets.evidence_bars import COLUMN_GAP, RIGHT_MARGIN
-from hnbapp.ui.widgets.evidence_model import Trace, log_odds
-from hnbapp.ui.widgets.plot import Axes, Canvas, LiveMarks, live_curve
+from hnbapp.ui.widgets.evidence_bars import columns
+from hnbapp.ui.widgets.evidence_model import Contest, Trace, log_odds
+from hnbapp.ui.widgets.painted import (
+    RIGHT,
+    Painted,
+    PlotArea,
+    Ticks,
+    draw_marker,
+    even_ticks,
+    faint,
+    pen,
+    spread_out,
+    text_height,
+    write,
+)
 
-MOST_CURVES = 6
 _LARGEST_ODDS = 1e6
-_LEVELS = 400
 # The log axis is even up to about here, so that it can start at zero.
-_LOG_KNEE = 4
+_LOG_KNEE = 3
+_NAME_ROOM = 118
+_LEAST_NAMED = 5.0
 
 
 def round_up(value: float) -> float:
-    """The next round number. Axes grow in such steps, as redrawing one for every frame is slow."""
+    """The next round number. Axes grow in such steps, so that the picture mostly stands still."""
     decade = 10 ** np.floor(np.log10(max(value, 1)))
     return float(next(step * decade for step in (1, 2, 4, 6, 10) if step * decade >= value))
 
 
-def _corners(heights: Floats) -> Bools:
+def _corners(pixels: Floats) -> Bools:
     """The points of ``[point, line]`` that are not inside a level stretch. Each segment is slow to draw."""
-    needed = np.ones(heights.shape, bool)
-    moves = np.diff(np.rint(heights), axis=0) != 0
+    needed = np.ones(pixels.shape, bool)
+    moves = np.diff(np.rint(2 * pixels), axis=0) != 0
     needed[1:-1] = moves[1:] | moves[:-1]
     return needed
 
 
-class _Panel:
-    def __init__(self, axes: Axes) -> None:
-        self.axes = axes
-        self.cursor = pg.InfiniteLine()
-        axes.addItem(self.cursor)
-        self.curves = [live_curve(axes) for _ in range(MOST_CURVES)]
-        self.heads = LiveMarks(axes)
-        self.ranges: tuple[float, ...] = ()
-        axes.show_grid()
-        axes.layout.setContentsMargins(0, 0, 0, 0)
-
-
-class EvidenceCurves(Canvas):
+class EvidenceCurves(Painted):
     step_picked = Signal(int)
 
-    def __init__(self, x_label: str) -> None:
+    def __init__(self, contest: Contest, x_label: str) -> None:
         super().__init__("Curves")
         self.x_label = x_label
         self.as_log_odds = False
         self.log_steps = False
         """Gives the first rows, where most happens, more of the width."""
-        self._panels: list[_Panel] = []
-        self._shown = 0
-        self._left_width = 0
-        self.ci.setContentsMargins(0, 8, RIGHT_MARGIN, 3)
-        self.ci.setSpacing(0)
+        self.threshold: tuple[int, float] | None = None
+        """A trace, and the probability at which its verdict is sure."""
+        self._contest = contest
+        self._areas: list[PlotArea] = []
 
-    def arrange(self, count: int, left_width: int) -> None:
-        """Line the plots up under ``count`` columns of bars that start at ``left_width``."""
-        if (count, left_width) == (self._shown, self._left_width):
-            return
-        self._shown, self._left_width = count, left_width
-        while len(self._panels) < count:
-            self._panels.append(_Panel(self.add_axes(self.x_label, "")))
-        self.ci.clear()
-        for place, panel in enumerate(self._panels[:count]):
-            self.ci.addItem(panel.axes, 0, place)
-            panel.axes.getAxis("left").setWidth(COLUMN_GAP if place else left_width)
-            panel.axes.getAxis("left").setStyle(showValues=place == 0)
-        self._share_width()
-        self.restyle()
-
-    def draw(
-        self, traces: Sequence[Trace], leaders: Sequence[int], colours: Sequence[int], cursor: int, span: int
-    ) -> None:
-        heights = [self._heights(trace, leaders) for trace in traces]
-        y_range, y_label = (0.0, 100.0), "Belief (%)"
-        if self.as_log_odds:
-            # The leader sets the range; hopeless classes may run off the bottom.
-            reach = max((float(y[np.abs(y) < _LARGEST_ODDS].max(initial=0)) for y in heights), default=0)
-            y_range, y_label = (-round_up(max(reach, 4)), round_up(max(reach, 4))), "Log-odds (ln)"
-        x_label = self.x_label.replace(")", ", log)") if self.log_steps else self.x_label
-        indices, now = [colours[index] for index in leaders], float(self._x(cursor))
-        pens = [self.pen(theme.colour(index)) for index in indices]
-        for place, (panel, trace, y) in enumerate(zip(self._panels, traces, heights, strict=False)):
-            panel.axes.set_labels(x_label, "" if place else y_label)
-            first = float(trace.steps[0]) if len(trace.steps) else 0.0
-            self._set_ranges(panel, first, span, y_range)
-            y = np.clip(y, 3 * y_range[0] - 1, 3 * y_range[1])
-            x, needed = self._x(trace.steps), _corners(y * (_LEVELS / y_range[1]))
-            for line, curve in enumerate(panel.curves):
-                curve.setVisible(line < len(leaders) and len(y) > 1)
-                if curve.isVisible():
-                    some = needed[:, line]
-                    curve.setData(x[some], y[some, line], pen=pens[line], antialias=True)
-            panel.cursor.setValue(now)
-            heads = [QPointF(now, np.interp(cursor, trace.steps, line)) for line in y.T if len(y) > 1]
-            panel.heads.place(list(zip(heads, indices, strict=False)), 9 * self.scale_of_text)
-
-    def restyle(self) -> None:
-        super().restyle()
-        for panel in self._panels:
-            panel.cursor.setPen(pg.mkPen(theme.current().muted))
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if event is not None:
-            self._share_width()
+    def words_at(self, point: QPointF) -> str:
+        return f"{self._y_label} {self.x_label}"
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        event.accept()
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = self.mapToScene(event.position().toPoint())
-        for panel in self._panels[: self._shown]:
-            if event.buttons() & Qt.MouseButton.LeftButton and panel.axes.sceneBoundingRect().contains(point):
-                x = panel.axes.vb.mapSceneToView(point).x()
-                self.step_picked.emit(max(0, round(_LOG_KNEE * np.expm1(x) if self.log_steps else x)))
+        x = event.position().x()
+        if event.buttons() & Qt.MouseButton.LeftButton and self._areas:
+            value = min(self._areas, key=lambda area: abs(area.box.center().x() - x)).x_at(x)
+            self.step_picked.emit(max(0, round(_LOG_KNEE * np.expm1(value) if self.log_steps else value)))
+
+    def backdrop_inputs(self) -> Iterable[object]:
+        contest = self._contest
+        shape = contest.names, contest.focus, [trace.title for trace in contest.traces]
+        return *shape, self._ranges(), self.log_steps, self.as_log_odds, self.threshold
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        contest, line = self._contest, text_height()
+        (left, right), y_range = self._ranges()
+        boxes = [
+            box.adjusted(0, line * 0.7, 0, self.height() - 2 * line - 4)
+            for box in columns(contest, self.width())
+        ]
+        if contest.focus is not None and boxes:
+            boxes[0].setLeft(2.9 * line)
+            boxes[0].setRight(self.width() - min(theme.pixels(_NAME_ROOM), 0.2 * self.width()))
+            del boxes[1:]
+        x_range = float(self._x(left)), float(self._x(right))
+        self._areas = [PlotArea(box, x_range, y_range) for box in boxes]
+        x_label = (
+            f"{self.x_label.removesuffix(')')}, log scale)"
+            if self.log_steps and len(boxes) == 1
+            else self.x_label
+        )
+        for place, (area, shown) in enumerate(zip(self._areas, self._shown(), strict=True)):
+            levels = even_ticks(*y_range, 4 if area.box.height() > 7 * line else 2)
+            y_ticks = [(level, "" if place else text) for level, text in levels]
+            y_label = "" if place else self._y_label
+            area.draw_axes(
+                painter, x_label, y_label, self._x_ticks(left, right, area.box.width() / line), y_ticks
+            )
+            if contest.focus is not None:
+                painter.setFont(theme.font(1.9, bold=True))
+                painter.setPen(faint(theme.current().muted, 0.3))
+                painter.drawText(area.box.adjusted(0, 0, -line, 0), RIGHT, contest.traces[shown].title)
+            if self.threshold and self.threshold[0] == shown and not self.as_log_odds:
+                self._draw_threshold(painter, area, 100 * self.threshold[1])
+
+    def paint_live(self, painter: QPainter) -> None:
+        contest = self._contest
+        for area, shown in zip(self._areas, self._shown(), strict=False):
+            trace = contest.traces[shown]
+            painter.setClipRect(area.box.adjusted(-3, -4, 3, 3))
+            if trace.ghost and len(trace.ghost.steps) > 1:
+                self._draw_lines(painter, area, trace.ghost, is_ghost=True)
+            if len(trace.steps):
+                heads = self._draw_lines(painter, area, trace)
+                painter.setClipping(False)
+                self._draw_heads(painter, area, heads)
+
+    @property
+    def _y_label(self) -> str:
+        return "Log-odds (ln)" if self.as_log_odds else "Belief (%)"
+
+    def _shown(self) -> list[int]:
+        contest = self._contest
+        return (
+            list(range(len(contest.traces)))
+            if contest.focus is None
+            else [contest.focus][: len(contest.traces)]
+        )
 
     def _x(self, steps: ArrayLike) -> Floats:
         x: Floats = np.log1p(np.divide(steps, _LOG_KNEE)) if self.log_steps else np.asarray(steps, float)
         return x
 
-    def _heights(self, trace: Trace, leaders: Sequence[int]) -> Floats:
+    def _x_ticks(self, left: float, right: float, room: float) -> Ticks:
+        """``room`` is the axis's length in lines of text."""
+        if not self.log_steps:
+            return even_ticks(left, right, int(min(8, room / 3, right - left)))
+        rungs = (1, 2, 5) if room > 24 and right <= 2000 else (1,)
+        steps = [0, *(rung * 10**power for power in range(int(room <= 24), 8) for rung in rungs)]
+        return [(float(self._x(step)), str(step)) for step in steps if step <= right]
+
+    def _ranges(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        traces = [self._contest.traces[shown] for shown in self._shown()]
+        first = min((int(trace.steps[0]) for trace in traces if len(trace.steps)), default=0)
+        width = round_up(max(self._contest.span - first, 2))
+        left = float(np.floor(first / (width / 10)) * (width / 10))
+        y_range = (0.0, 100.0)
         if self.as_log_odds:
-            return log_odds(trace.log_scores, leaders)
-        return 100 * posterior(trace.log_scores)[:, leaders]
+            # The leader sets the range; hopeless classes may run off the bottom.
+            heights = [self._heights(t)[1] for trace in traces for t in (trace, trace.ghost) if t]
+            reach = max((float(y[np.abs(y) < _LARGEST_ODDS].max(initial=0)) for y in heights), default=0)
+            y_range = (-round_up(max(reach, 4)), round_up(max(reach, 4)))
+        return (left, left + width * (1.1 if first else 1)), y_range
 
-    def _set_ranges(self, panel: _Panel, first: float, last: int, y_range: tuple[float, float]) -> None:
-        width = round_up(max(last - first, 2))
-        left = np.floor(first / (width / 10)) * (width / 10)
-        right = left + width * (1.1 if first else 1)
-        if panel.ranges == (ranges := (left, right, self.log_steps, *y_range)):
+    def _heights(self, trace: Trace) -> tuple[list[int], Floats]:
+        """The classes that have curves, and their heights as ``[point, line]``."""
+        closed = self._contest.closed_count
+        lines = [*self._contest.leaders, *range(closed, trace.log_scores.shape[1])]
+        if self.as_log_odds:
+            return lines, log_odds(trace.log_scores, lines)
+        return lines, 100 * posterior(trace.log_scores)[:, lines]
+
+    def _draw_threshold(self, painter: QPainter, area: PlotArea, level: float) -> None:
+        colours = theme.current()
+        area.draw_line(painter, area.x_range, (level, level), pen(colours.good, 1, dashed=True))
+        if self._contest.focus is not None:
+            painter.setFont(theme.font(0.85))
+            painter.setPen(colours.good)
+            box = QRectF(area.box.left() + 6, float(area.y(level)), area.box.width(), text_height())
+            write(painter, box, f"Sure above {level:g} %")
+
+    def _draw_lines(
+        self, painter: QPainter, area: PlotArea, trace: Trace, *, is_ghost: bool = False
+    ) -> list[tuple[int, float, float]]:
+        """Returns each class with its x and y at the cursor."""
+        contest, (low, high) = self._contest, area.y_range
+        lines, y = self._heights(trace)
+        x, y = self._x(trace.steps).copy(), np.clip(y, 3 * low - 1, 3 * high)
+        if contest.glide < 1 and len(x) > 1 and not is_ghost:
+            x[-1], y[-1] = x[-2] + contest.glide * (x[-1] - x[-2]), y[-2] + contest.glide * (y[-1] - y[-2])
+        needed, width = _corners(area.y(y)), 2.8 if contest.focus is not None else 2.0
+        for line, index in enumerate(lines):
+            ink = theme.colour(contest.colours[index])
+            stroke = pen(theme.blend(ink, theme.current().card, 0.62), width) if is_ghost else pen(ink, width)
+            stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
+            area.draw_line(painter, x[needed[:, line]], y[needed[:, line], line], stroke)
+        now = min(float(self._x(contest.cursor)), float(x[-1]))
+        return [
+            (index, now, float(np.clip(np.interp(now, x, y[:, n]), low, high)))
+            for n, index in enumerate(lines)
+        ]
+
+    def _draw_heads(self, painter: QPainter, area: PlotArea, heads: list[tuple[int, float, float]]) -> None:
+        contest = self._contest
+        heads = sorted(heads, key=lambda head: head[2])
+        for index, x, y in heads:
+            draw_marker(
+                painter, area.point(x, y), contest.colours[index], 1.15 if contest.focus is not None else 0.9
+            )
+        if contest.focus is None:
             return
-        panel.ranges = ranges
-        decades = [0, *10 ** np.arange(1, int(np.log10(right)) + 1)]
-        halves = np.arange(np.ceil(2 * left / width), 2 * right / width + 1e-9)
-        steps = decades if self.log_steps else [half * width / 2 for half in halves]
-        panel.axes.setXRange(*self._x([left, right]), padding=0.025)
-        panel.axes.setYRange(*y_range, padding=0.06)
-        panel.axes.getAxis("bottom").setTicks([[(float(self._x(step)), f"{step:.0f}") for step in steps]])
-        levels = (y_range[0], sum(y_range) / 2, y_range[1])
-        panel.axes.getAxis("left").setTicks([[(level, f"{level:.0f}") for level in levels]])
-
-    def _share_width(self) -> None:
-        pitch = (self.width() - self._left_width - RIGHT_MARGIN + COLUMN_GAP) / max(1, self._shown)
-        for place, panel in enumerate(self._panels[: self._shown]):
-            panel.axes.setFixedWidth(max(1, pitch + (0 if place else self._left_width - COLUMN_GAP)))
+        line = text_height(1.0)
+        least = area.y_range[0] + 1e-9 if self.as_log_odds else _LEAST_NAMED
+        named = [head for head in heads if head[2] >= least][-max(1, int(area.box.height() / line)) :]
+        levels = spread_out(
+            [float(area.y(y)) for _, _, y in named], line * 0.92, line / 2, area.box.bottom() - line / 2
+        )
+        painter.setFont(theme.font(bold=True))
+        for (index, x, _), level in zip(named, levels, strict=True):
+            left = float(area.x(x)) + theme.pixels(11)
+            painter.setPen(theme.colour(contest.colours[index]))
+            write(painter, QRectF(left, level - line / 2, self.width() - left, line), contest.names[index])

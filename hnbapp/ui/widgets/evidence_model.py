@@ -1,7 +1,8 @@
 """What the bars and curves show, and which classes get a row when not all of them fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -26,10 +27,37 @@ class Trace:
     """The log scores for the bars; None while the method has no answer."""
     caption: str = ""
     """A few words beside the title, such as "share of votes" or "training"."""
+    ghost: "Trace | None" = None
+    """An earlier run of the same method, to be drawn faintly behind this one."""
 
-    @property
+    @cached_property
     def shares(self) -> Floats | None:
         return None if self.now is None else posterior(self.now)
+
+
+@dataclass
+class Contest:
+    """All that the bars and the curves draw."""
+
+    names: list[str] = field(default_factory=list)
+    colours: list[int] = field(default_factory=list)
+    last_is_open: bool = False
+    """The last class is "none of these". It always has a row, and some methods have no score for it."""
+    traces: Sequence[Trace] = ()
+    focus: int | None = None
+    """The trace whose curves fill the width; None puts each method's curves under its bars."""
+    cursor: int = 0
+    span: int = 0
+    glide: float = 1.0
+    """How far the lengths have moved from the last point but one to the last. The numbers do not glide."""
+    standing: Floats = field(default_factory=lambda: np.zeros(0))
+    """Each ordinary class's best share under any method."""
+    leaders: list[int] = field(default_factory=list)
+    """The ordinary classes that have curves."""
+
+    @property
+    def closed_count(self) -> int:
+        return len(self.names) - self.last_is_open
 
 
 def log_odds(log_scores: Floats, classes: Sequence[int]) -> Floats:
@@ -42,20 +70,20 @@ def log_odds(log_scores: Floats, classes: Sequence[int]) -> Floats:
     return np.nan_to_num(odds, nan=0.0, posinf=np.inf, neginf=-np.inf)
 
 
-def seat(seated: Sequence[int], standing: Floats, seats: int) -> list[int]:
+def choose_rows(shown: Sequence[int], standing: Floats, room: int) -> list[int]:
     """The classes to show. A riser replaces the weakest class in its row; the others keep theirs."""
-    if seats >= len(standing):
+    if room >= len(standing):
         return list(range(len(standing)))
-    rows = [index for index in seated if index < len(standing)]
-    while len(rows) > seats:
+    rows = [index for index in shown if index < len(standing)]
+    while len(rows) > room:
         rows.remove(min(reversed(rows), key=lambda index: standing[index]))
-    for index in np.argsort(-standing, kind="stable")[:seats].tolist():
+    for index in np.argsort(-standing, kind="stable")[:room].tolist():
         if index in rows:
             continue
-        if len(rows) < seats:
+        if len(rows) < room:
             rows.append(index)
             continue
-        weakest = min(reversed(range(seats)), key=lambda place: standing[rows[place]])
+        weakest = min(reversed(range(room)), key=lambda place: standing[rows[place]])
         if standing[index] > standing[rows[weakest]] + _TAKEOVER_MARGIN:
             rows[weakest] = index
     return rows
@@ -63,7 +91,7 @@ def seat(seated: Sequence[int], standing: Floats, seats: int) -> list[int]:
 
 def traces_sheet(traces: Sequence[Trace], names: Sequence[str], x_label: str) -> Sheet:
     rows: list[list[Cell]] = [
-        [trace.title, step, *shares]
+        [trace.title, step, *shares, *[None] * (len(names) - len(shares))]
         for trace in traces
         for step, shares in zip(trace.steps.tolist(), posterior(trace.log_scores).tolist(), strict=True)
     ]

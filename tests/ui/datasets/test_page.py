@@ -204,7 +204,7 @@ def test_the_presenter_needs_only_keys(opened, settle, qtbot):
     assert (opened.draw_view.evidence.isVisible(), model.cursor) == (True, 3)
     assert not [each for each in opened.findChildren(QAbstractButton) if each.isVisible()]
     opened.set_anonymous(True)
-    assert opened.draw_view.evidence.bars.names == ["A", "B", "C"]
+    assert opened.draw_view.evidence.contest.names == ["A", "B", "C"]
     opened.set_presenting(False)
     assert opened.options.isVisible()
 

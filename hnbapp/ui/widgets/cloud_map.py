@@ -1,0 +1,178 @@
+"""Classes as clouds of points on a plane: speakers' frames, or the rows of a table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.report.content import Cell, Sheet
+from hnbapp.ui import theme
+from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.painted import CENTRE, Painted, PlotArea, draw_marker, faint, pen, write
+
+_MOST_SHAPES, _MOST_DOTS = 1600, 5000
+_REACH_PIXELS = 24
+_LONGEST_NAME = 130
+_NO_POINTS: Floats = np.zeros((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Ellipse:
+    """A Gaussian, drawn where its density has fallen to that of ``deviations`` standard deviations."""
+
+    owner: int
+    centre: Floats
+    covariance: Floats
+    deviations: float = 1.0
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Clouds:
+    points: Floats
+    """``[point, 2]``."""
+    classes: Ints
+    """Each point's place in ``names``, or -1 for a point of no class, which is drawn as a star."""
+    names: Sequence[str]
+    colours: Sequence[int]
+    x_label: str
+    y_label: str
+    ellipses: Sequence[Ellipse] = ()
+    reversed_axes: bool = False
+    trimmed: float = 0.0
+    """The share of the points at each edge that may fall outside the picture."""
+
+    @cached_property
+    def ranges(self) -> list[tuple[float, float]]:
+        if not len(self.points):
+            return [(-3.0, 3.0)] * 2
+        low, high = np.quantile(self.points, [self.trimmed, 1 - self.trimmed], axis=0)
+        margins = 0.06 * np.where(high > low, high - low, 1)
+        ends = np.column_stack([low - margins, high + margins])[:, :: -1 if self.reversed_axes else 1]
+        return [(start, end) for start, end in ends.tolist()]
+
+    def sheet(self, title: str) -> Sheet:
+        rows: list[list[Cell]] = [
+            [self.names[index] if index >= 0 else None, *point]
+            for index, point in zip(self.classes.tolist(), self.points.tolist(), strict=True)
+        ]
+        return Sheet(title, ["Class", self.x_label, self.y_label], rows)
+
+
+class CloudMap(Painted):
+    picked = Signal(int)
+    """A click came near the point with this index."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.clouds = Clouds(_NO_POINTS, np.zeros(0, int), [], [], "", "")
+        self._ringed, self._chosen = _NO_POINTS, _NO_POINTS
+        self.exporter = Exporter(self, lambda: self.clouds.sheet(name))
+
+    @property
+    def area(self) -> PlotArea:
+        across, up = self.clouds.ranges
+        return PlotArea.inside(QRectF(self.rect()), across, up, digits=4)
+
+    def show_clouds(self, clouds: Clouds) -> None:
+        """Give the same object again while nothing has changed, as painting the clouds is slow."""
+        self.clouds = clouds
+        self.update()
+
+    def mark(self, ringed: Floats, chosen: Floats) -> None:
+        """Ring some places, and put cross-hairs on others. Both are ``[place, 2]``."""
+        self._ringed, self._chosen = ringed, chosen
+        self.update()
+
+    def words_at(self, point: QPointF) -> str:
+        return f"{self.clouds.x_label} {self.clouds.y_label}"
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        points, at = self.clouds.points, event.position()
+        if len(points) and event.button() == Qt.MouseButton.LeftButton:
+            pixels = np.hypot(self.area.x(points[:, 0]) - at.x(), self.area.y(points[:, 1]) - at.y())
+            if pixels.min() <= theme.pixels(_REACH_PIXELS):
+                self.picked.emit(int(pixels.argmin()))
+
+    def backdrop_inputs(self) -> Iterable[object]:
+        return (self.clouds,)
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        clouds, area = self.clouds, self.area
+        area.draw_axes(painter, clouds.x_label, clouds.y_label)
+        painter.setClipRect(area.box)
+        self._draw_points(painter, area)
+        for ellipse in clouds.ellipses:
+            self._draw_ellipse(painter, area, ellipse)
+        self._draw_names(painter, area)
+
+    def paint_live(self, painter: QPainter) -> None:
+        area, ink, size = self.area, theme.current().text, theme.pixels(6)
+        painter.setPen(pen(ink, 1.2))
+        for place in self._ringed[:_MOST_SHAPES].tolist():
+            painter.drawEllipse(area.point(*place), size, size)
+        for place in self._chosen.tolist():
+            self.draw_cross_hairs(painter, area.point(*place))
+
+    def draw_cross_hairs(self, painter: QPainter, centre: QPointF) -> None:
+        size = theme.pixels(9)
+        for stroke in (pen(theme.current().card, 5), pen(theme.current().text, 2.2)):
+            painter.setPen(stroke)
+            painter.drawEllipse(centre, size, size)
+            for step in (QPointF(size, 0), QPointF(-size, 0), QPointF(0, size), QPointF(0, -size)):
+                painter.drawLine(centre + step * 0.6, centre + step * 1.6)
+
+    def _draw_points(self, painter: QPainter, area: PlotArea) -> None:
+        clouds = self.clouds
+        stride = -(-len(clouds.points) // _MOST_DOTS) or 1
+        for index, colour in enumerate(clouds.colours):
+            own = clouds.points[clouds.classes == index][::stride]
+            if len(clouds.points) > _MOST_SHAPES or clouds.ellipses:
+                area.draw_dots(painter, own, faint(theme.colour(colour), 0.3), 3.6)
+                continue
+            painter.setOpacity(0.7)
+            for place in own.tolist():
+                draw_marker(painter, area.point(*place), colour, 0.7)
+            painter.setOpacity(1)
+        painter.setFont(theme.font(1.6))
+        painter.setPen(theme.current().text)
+        for place in clouds.points[clouds.classes < 0].tolist():
+            painter.drawText(QRectF(-30, -30, 60, 60).translated(area.point(*place)), CENTRE, "★")
+
+    def _draw_ellipse(self, painter: QPainter, area: PlotArea, ellipse: Ellipse) -> None:
+        variances, directions = np.linalg.eigh(ellipse.covariance)
+        angles = np.linspace(0, 2 * np.pi, 41)
+        circle = np.column_stack([np.cos(angles), np.sin(angles)]) * ellipse.deviations
+        outline = ellipse.centre + (circle * np.sqrt(np.maximum(variances, 0))) @ directions.T
+        colour = theme.colour(self.clouds.colours[ellipse.owner])
+        painter.setPen(pen(faint(colour, ellipse.opacity), 0.6 + 1.4 * ellipse.opacity))
+        painter.setBrush(faint(colour, 0.09 * ellipse.opacity))
+        painter.drawPolygon([area.point(*place) for place in outline.tolist()])
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+
+    def _draw_names(self, painter: QPainter, area: PlotArea) -> None:
+        """Each name stands at the middle of its cloud, or as near to it as the other names allow."""
+        clouds, taken = self.clouds, list[QRectF]()
+        painter.setFont(theme.font(1.08 if len(clouds.names) <= 12 else 0.8, bold=True))
+        metrics = painter.fontMetrics()
+        for index, (name, colour) in enumerate(zip(clouds.names, clouds.colours, strict=True)):
+            if not len(own := clouds.points[clouds.classes == index]):
+                continue
+            text = f"{theme.glyph(colour)} {name}"
+            box = QRectF(
+                0, 0, min(theme.pixels(_LONGEST_NAME), metrics.horizontalAdvance(text)) + 8, metrics.height()
+            )
+            box.moveCenter(area.point(*np.median(own, axis=0)))
+            box.moveLeft(max(area.box.left(), min(box.left(), area.box.right() - box.width())))
+            shifts = (box.translated(0, rows * box.height() / 2) for n in range(7) for rows in (n, -n))
+            free = (b for b in shifts if area.box.contains(b) and not any(map(b.intersects, taken)))
+            taken.append(box := next(free, box))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(faint(theme.current().card, 0.82))
+            painter.drawRoundedRect(box, 5, 5)
+            painter.setPen(theme.blend(theme.colour(colour), theme.current().text, 0.15))
+            write(painter, box.adjusted(3, 0, -3, 0), text, CENTRE)
