@@ -12,7 +12,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.measure import show
-from hnbapp.coupling.presets import PRESETS
+from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.ui import theme
 from hnbapp.ui.page import Context
 from hnbapp.ui.pairwise.page import PairwisePage
@@ -43,7 +43,7 @@ def main() -> None:
         "a prior": lambda value: model.set_prior(0, value),
     }
     for classes in (3, 10, 30):
-        model.load(PRESETS["random"].problem(classes=classes))
+        model.load(EXAMPLES["random"].problem(classes=classes))
         for what, edit in edits.items():
             median, worst = np.percentile(redraw_ms(edit), [50, 95])
             target = 30 if classes == 10 else None

@@ -30,7 +30,7 @@ class HeldOut:
 
 
 @dataclass(frozen=True)
-class Score:
+class MethodScore:
     """Each pair of figures is for priors before combining, then priors after."""
 
     accuracy: tuple[float, float]
@@ -50,7 +50,7 @@ def score(
     clip: float | None = None,
     methods: Sequence[str] = tuple(METHODS),
     progress: Progress = silent,
-) -> dict[str, Score]:
+) -> dict[str, MethodScore]:
     """Items are weighted so that the classes turn up as often as ``priors`` says."""
     truth = items.truth[:, None] == np.arange(len(items.names))
     weights = truth @ (priors / np.maximum(truth.sum(axis=0), 1))
@@ -66,7 +66,7 @@ def score(
     scores = {}
     for method, _ in steps(methods, progress):
         plain, before, after, _gap = compare(method, logits, log_q)
-        scores[method] = Score(
+        scores[method] = MethodScore(
             (accuracy(before), accuracy(after)),
             (log_loss(before), log_loss(after)) if METHODS[method].gives_posterior else None,
             int(winner_differs(plain, after).sum()),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.coupling.heldout import HeldOut, Score
+from hnbapp.coupling.heldout import HeldOut, MethodScore
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.methods import METHODS
 from hnbapp.coupling.simulation import NOISES, SHAPES, Estimate, Outcome
@@ -66,7 +66,7 @@ def simulation_report(outcome: Outcome, methods: Sequence[str]) -> Report:
     )
 
 
-def scores_sheet(items: HeldOut, scores: Mapping[str, Score]) -> Sheet:
+def scores_sheet(items: HeldOut, scores: Mapping[str, MethodScore]) -> Sheet:
     rows: list[list[Cell]] = [
         [
             METHODS[method].title,

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from hnbapp.coupling.covariant import inconsistency
+from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.coupling.heldout import score
 from hnbapp.coupling.logits import probabilities
 from hnbapp.coupling.methods import compare, winner_differs
-from hnbapp.coupling.presets import PRESETS
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.simulation import SHAPES, Experiment, simulate
 from hnbapp.coupling.sweeps import SWEEP_SHARES, bradley_terry_flips, sweep
@@ -20,7 +20,7 @@ THREE = ["covariant", "covariant_robust", "bradley_terry"]
 
 
 def test_each_preset_shows_what_it_says():
-    problem = {key: preset.problem() for key, preset in PRESETS.items()}
+    problem = {key: preset.problem() for key, preset in EXAMPLES.items()}
     assert problem["consistent"].compare("bradley_terry").gap < 1e-12
     assert contradicting_pairs(problem["consistent"]) == []
     cycle = problem["rock_paper_scissors"]
@@ -38,7 +38,7 @@ def test_each_preset_shows_what_it_says():
 
 
 def test_the_flip_map_agrees_with_a_full_fit():
-    problem = PRESETS["winner_flips"].problem().with_priors([3, 2, 1], "trained")
+    problem = EXAMPLES["winner_flips"].problem().with_priors([3, 2, 1], "trained")
     priors = np.random.default_rng(0).dirichlet(np.ones(3), 2000)
     answer = compare("bradley_terry", problem.logits, np.log(priors / problem.trained))
     flips = bradley_terry_flips(problem, priors)
@@ -47,7 +47,7 @@ def test_the_flip_map_agrees_with_a_full_fit():
 
 
 def test_a_sweep_passes_through_the_single_answers():
-    problem = PRESETS["undefeated_loses"].problem()
+    problem = EXAMPLES["undefeated_loses"].problem()
     single = problem.with_prior(2, SWEEP_SHARES[13]).compare("bradley_terry")
     np.testing.assert_allclose(sweep(problem, "bradley_terry", 2).before[13], single.before)
 

@@ -15,7 +15,7 @@ _TABLE_RULE = re.compile(r":?-{3,}:?")
 
 
 @dataclass
-class Layout:
+class MatrixLayout:
     cells: Rows
     """Square; ``""`` where the file has nothing."""
     names: list[str] | None
@@ -34,7 +34,7 @@ def says_nothing(cell: str) -> bool:
     return bool(_NOTHING.fullmatch(cell))
 
 
-def find_layout(rows: Rows) -> Layout:
+def find_layout(rows: Rows) -> MatrixLayout:
     rows = [row for row in rows if not all(_TABLE_RULE.fullmatch(cell) for cell in row if cell)]
     if not any(map(_has_number, rows)):
         raise InputError("There are no numbers here. Give a square table of pairwise probabilities.")
@@ -49,7 +49,7 @@ def find_layout(rows: Rows) -> Layout:
         body = [body[index] for index in _row_order(header, labels)]
     names = header or labels
     indented = bool(margin) and not names
-    return Layout(_square(body, len(names) if names else None, indented), names, priors)
+    return MatrixLayout(_square(body, len(names) if names else None, indented), names, priors)
 
 
 def _row_order(header: list[str], labels: list[str]) -> list[int]:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from hnbapp.arrays import Bools, Floats
 from hnbapp.coupling.checks import letters
-from hnbapp.coupling.heldout import HeldOut, Score, score
+from hnbapp.coupling.heldout import HeldOut, MethodScore, score
 from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.voices import held_out_voices
@@ -31,7 +31,7 @@ class ClassifiersModel(QObject):
         """The speakers in use; ``None`` for the vowels."""
         self.items: HeldOut | None = None
         self.picked: int | None = None
-        self.scores: dict[str, Score] = {}
+        self.scores: dict[str, MethodScore] = {}
         self.scored_priors: tuple[Floats, Floats] = (np.zeros(0), np.zeros(0))
         """The new and the trained priors that ``scores`` are for."""
         self.trainer, self.scorer = Worker(self), Worker(self)
@@ -176,7 +176,7 @@ class ClassifiersModel(QObject):
             return
         (priors, trained), clip = self._priors(), self.clip
 
-        def finish(scores: dict[str, Score]) -> None:
+        def finish(scores: dict[str, MethodScore]) -> None:
             self.scores, self.scored_priors = scores, (priors, trained)
             self._follow_tab()
 

@@ -1,6 +1,6 @@
 """The list of examples, and a sentence on what to notice."""
 
-from hnbapp.coupling.presets import PRESETS
+from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.ui.pairwise.model import PairwiseModel
 from hnbapp.ui.pairwise.observer import Observer
 from hnbapp.ui.widgets.basics import Choice, label, row
@@ -9,7 +9,9 @@ from hnbapp.ui.widgets.basics import Choice, label, row
 class ExamplesBar(Observer):
     def __init__(self, model: PairwiseModel) -> None:
         super().__init__(model)
-        self.choice = Choice("Example", {key: each.title for key, each in PRESETS.items()}, model.load_preset)
+        self.choice = Choice(
+            "Example", {key: each.title for key, each in EXAMPLES.items()}, model.load_preset
+        )
         self.choice.setPlaceholderText("Choose an example…")
         self.note = label(wrap=True)
         self.setLayout(row(self.choice, (self.note, 1), gap=12))

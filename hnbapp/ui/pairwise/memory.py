@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.coupling.learners import LEARNERS
-from hnbapp.coupling.presets import PRESETS
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.simulation import Experiment
 from hnbapp.coupling.vowels import FEATURES
@@ -43,7 +43,7 @@ def recall(
 
     with suppress(InputError):
         problem, preset = Problem.from_record(stored("problem", {})), stored("preset", "")
-        fits = preset in PRESETS and len(PRESETS[preset].names) <= len(problem)
+        fits = preset in EXAMPLES and len(EXAMPLES[preset].names) <= len(problem)
         model.restore(Document(problem, preset if fits else "", stored("origin", "")))
     model.set_focus(stored("focus", model.focus))
     model.set_extra_methods(stored("methods", []))

@@ -9,9 +9,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling.checks import cell_name, letters
+from hnbapp.coupling.examples import EXAMPLES, OPENING
 from hnbapp.coupling.logits import probabilities
 from hnbapp.coupling.methods import HEADLINE, Coupled, beyond_headline
-from hnbapp.coupling.presets import OPENING, PRESETS
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind, Problem
 from hnbapp.errors import InputError
 from hnbapp.report.coupling_words import short, verdict
@@ -77,7 +77,7 @@ class PairwiseModel(QObject):
         self._draws = 0
         self.anonymous = False
         self.extra_methods: list[str] = []
-        self.document = Document(PRESETS[OPENING].problem(), OPENING)
+        self.document = Document(EXAMPLES[OPENING].problem(), OPENING)
         self.focus = 2
         """The class whose prior is swept, and moved by the presenter's keys."""
 
@@ -94,7 +94,7 @@ class PairwiseModel(QObject):
     @property
     def note(self) -> str:
         if self.document.preset:
-            return PRESETS[self.document.preset].notice.format(*map(short, self.problem.names))
+            return EXAMPLES[self.document.preset].notice.format(*map(short, self.problem.names))
         return self.document.origin if self.document.origin and not self.anonymous else OWN_NOTE
 
     def comparison(self, method: str) -> Coupled:
@@ -110,12 +110,12 @@ class PairwiseModel(QObject):
 
     def load_preset(self, key: str) -> None:
         self._draws += 1
-        problem = PRESETS[key].problem(seed=self._draws, classes=max(3, len(self.problem)))
+        problem = EXAMPLES[key].problem(seed=self._draws, classes=max(3, len(self.problem)))
         self.focus = int(problem.log_q.argmax())
         self._push("choose an example", Document(problem, key))
 
     def step_preset(self, step: int) -> None:
-        keys = list(PRESETS)
+        keys = list(EXAMPLES)
         self.load_preset(
             keys[(keys.index(self.document.preset) + step) % len(keys) if self.document.preset else 0]
         )

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QTabBar
 
 from hnbapp.coupling.checks import CertainPair
-from hnbapp.coupling.presets import PRESETS
+from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.coupling.problem import Problem
 from hnbapp.errors import HnbError
 from hnbapp.report.content import Report
@@ -163,7 +163,7 @@ class PairwisePage(Page):
             control.setVisible(not self._presenting and view is not self.simulation_view)
         self.strip.setVisible(self._presenting)
         self.strip.priors.setVisible(view is not self.simulation_view)
-        example = f"{PRESETS[preset].title}:     " if preset and view is self.compare else ""
+        example = f"{EXAMPLES[preset].title}:     " if preset and view is self.compare else ""
         self.strip.keys.setText(
             f"{example}{_PRESENTER_HINTS[self.views.currentIndex()]}     V next view     Esc leave"
         )

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from hnbapp.coupling.presets import PRESETS
+from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.ui.pairwise.matrix_grid import NAMES
 from hnbapp.ui.pairwise.page import PairwisePage
 from hnbapp.ui.settings import Settings
@@ -179,7 +179,7 @@ def test_save_and_open(page, answer_dialogs, tmp_path):
 
 
 def test_the_tab_is_as_it_was_after_a_restart(page, show_page):
-    page.model.load(PRESETS["random"].problem(classes=5).with_priors([5, 4, 3, 2, 1], "trained"))
+    page.model.load(EXAMPLES["random"].problem(classes=5).with_priors([5, 4, 3, 2, 1], "trained"))
     page.model.rename(0, '李, "@x"')
     page.compare.ticks.boxes["price"].click()
     page.shut_down()

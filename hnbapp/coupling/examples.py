@@ -13,7 +13,7 @@ _TREES = ("Ash", "Birch", "Cedar", "Elm")
 
 
 @dataclass(frozen=True)
-class Preset:
+class Example:
     title: str
     notice: str
     """What to look for; ``{0}`` stands for the first class's name."""
@@ -23,7 +23,7 @@ class Preset:
     priors: Sequence[float] | None = None
 
     def problem(self, *, seed: int = 0, classes: int = 3) -> Problem:
-        """``seed`` and ``classes`` matter only to the random preset."""
+        """``seed`` and ``classes`` matter only to the random example."""
         if self.upper:
             return _from_upper(self.names, self.upper, self.priors)
         random = np.random.default_rng(seed)
@@ -38,41 +38,41 @@ def _from_upper(names: Sequence[str], upper: Sequence[float], priors: Sequence[f
 
 
 OPENING = "winner_flips"
-PRESETS = {
-    "consistent": Preset(
+EXAMPLES = {
+    "consistent": Example(
         "Consistent",
         "These pairs all come from one posterior, so no prior can make the two orders disagree.",
         _TREES[:3],
         (0.6, 0.75, 2 / 3),
         (0.1, 0.2, 0.7),
     ),
-    "rock_paper_scissors": Preset(
+    "rock_paper_scissors": Example(
         "Rock-paper-scissors",
         "The pairs favour nobody, so the answer should be the prior. Bradley-Terry can miss it.",
         ("Rock", "Paper", "Scissors"),
         (0.1, 0.9, 0.1),
         (0.6, 0.3, 0.1),
     ),
-    "winner_flips": Preset(
+    "winner_flips": Example(
         "Winner flips",
         "Drag a prior: Bradley-Terry's two answers part, while the covariant method's stay together.",
         _TREES[:3],
         (0.4, 0.2, 0.9),
         (0.1, 0.2, 0.7),
     ),
-    "undefeated_loses": Preset(
+    "undefeated_loses": Example(
         "The undefeated class loses",
         "{0} wins every pair, narrowly, yet both methods prefer {1} for its one crushing win. Tick Voting.",
         _TREES,
         (0.56, 0.51, 0.6, 0.96, 0.44, 0.59),
     ),
-    "overconfident_bystander": Preset(
+    "overconfident_bystander": Example(
         "Overconfident bystander",
         "{0} clearly wins both its pairs, but the 0.999 of {1} against {2} misleads the covariant method.",
         _TREES[:3],
         (0.8, 0.8, 0.999),
     ),
-    "random": Preset(
+    "random": Example(
         "Random",
         "Random pairs contradict each other, yet the covariant gap is zero. Choose again for a new draw.",
     ),
