@@ -12,7 +12,8 @@ from hnbapp.report.content import HeatMap, LineChart
 from hnbapp.report.palette import colour, marker
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "triangle_down": "v",
-            "cross": "P", "star": "*"}  # fmt: skip
+            "cross": "P", "star": "*", "hexagon": "h", "x": "X", "triangle_right": ">", "pentagon": "p",
+            "triangle_left": "<", "none": ""}  # fmt: skip
 _MOST_NUMBERED_CLASSES = 15
 
 
