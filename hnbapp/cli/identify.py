@@ -21,9 +21,8 @@ from hnbapp.report.content import Cell, Sheet
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.evidence.identify import identify
-from hnbapp.speech.evidence.tally import Beliefs, EvidenceOptions
+from hnbapp.speech.evidence.tally import DEFAULT_SENSITIVITY, Beliefs, EvidenceOptions, prior_from_sensitivity
 from hnbapp.speech.models.presets import PRESETS
-from hnbapp.speech.models.strangers import DEFAULT_SENSITIVITY
 from hnbapp.speech.models.trained import Models
 
 _MOST_ROWS = 8
@@ -74,7 +73,8 @@ def _judge(
     source: str, blocks: Iterable[Floats], models: Models, names: list[str], args: argparse.Namespace
 ) -> None:
     results = 0
-    for beliefs in identify(blocks, models, EvidenceOptions(sensitivity=args.sensitivity), args.frames):
+    options = EvidenceOptions(someone_new=prior_from_sensitivity(args.sensitivity))
+    for beliefs in identify(blocks, models, options, args.frames):
         results += 1
         if args.json:
             print_json(_record(source, beliefs, names, args))

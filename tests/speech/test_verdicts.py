@@ -32,7 +32,7 @@ def test_each_sample_is_named_and_the_stranger_is_not(tuned, clips):
 
 def test_the_published_method_names_someone_for_any_stranger(paper, tuned, clips):
     assert not verdict(clips["stranger"], paper).stranger
-    assert not verdict(clips["stranger"], tuned, sensitivity=0).stranger
+    assert not verdict(clips["stranger"], tuned, someone_new=0).stranger
 
 
 def test_a_class_of_one_knows_its_speaker_from_the_others(voices, clips):

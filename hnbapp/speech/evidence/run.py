@@ -100,7 +100,16 @@ class Run:
         return result
 
     def verdict(self, cursor: int) -> Verdict | None:
-        return Verdict(*self.verdicts.at(cursor - 1).tolist()) if cursor else None
+        return Verdict.of(self.verdicts.at(cursor - 1)) if cursor else None
+
+    def someone_new(self, cursors: Ints) -> Floats | None:
+        """The probability of someone new at each cursor, the prior at 0. None without that hypothesis."""
+        if not self.models.knows_strangers:
+            return None
+        result = np.full(len(cursors), float(self.options.someone_new))
+        if (begun := cursors > 0).any():
+            result[begun] = self.verdicts.at(cursors[begun] - 1)["someone_new"]
+        return result
 
     def position(self, cursor: int) -> int:
         """Where the frame just weighed stands among all the frames."""

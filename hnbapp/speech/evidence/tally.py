@@ -10,11 +10,17 @@ from hnbapp.bayes.rules import RULES, Fold, RowByRow
 from hnbapp.bayes.sliding_window import SlidingWindow
 from hnbapp.speech.evidence.verdict import Judge, Verdict
 from hnbapp.speech.models.speaker_model import SetScores, set_scorer
-from hnbapp.speech.models.strangers import DEFAULT_SENSITIVITY, familiarity
+from hnbapp.speech.models.strangers import familiarity
 from hnbapp.speech.models.trained import Models
 
 _FOLLOW_DOUBLINGS = 7
 FOLLOW_FRAMES = 2**_FOLLOW_DOUBLINGS
+DEFAULT_SENSITIVITY = 0.5
+
+
+def prior_from_sensitivity(sensitivity: float) -> float:
+    """The prior probability of someone new for a sensitivity from 0 (never) through 0.5 (even odds) to 1."""
+    return float(1 / (1 + np.exp(10 * (DEFAULT_SENSITIVITY - sensitivity)))) if sensitivity else 0.0
 
 
 @dataclass(frozen=True)
@@ -24,8 +30,8 @@ class EvidenceOptions:
     follow: bool = False
     """Weigh only the last ``FOLLOW_FRAMES`` frames."""
     priors: tuple[float, ...] | None = None
-    sensitivity: float = DEFAULT_SENSITIVITY
-    """To strangers, from 0 (never) to 1."""
+    someone_new: float = 0.5
+    """The prior probability that the voice is not enrolled, from 0 (never) to below 1."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Beliefs:
     verdicts: np.ndarray
 
     def verdict(self, index: int = -1) -> Verdict:
-        return Verdict(*self.verdicts[index].tolist())
+        return Verdict.of(self.verdicts[index])
 
     def scores(self, *, raw: bool = False) -> dict[str, Floats]:
         return self.raw if raw else self.raw | self.calibrated
@@ -70,7 +76,7 @@ class Tally:
         self.count += len(features)
         weighed = np.minimum(counts, FOLLOW_FRAMES) if options.follow else counts
         sets = {key: score(features) for key, score in self._scorers.items()}
-        noisy, familiar = self._familiarity(sets[models.judge], weighed)
+        noisy, new = self._someone_new(sets[models.judge], weighed)
 
         raw: dict[str, Floats] = {key: self.log_prior + each.speakers for key, each in sets.items()}
         # The prior is not tempered: only the frames overlap.
@@ -79,8 +85,8 @@ class Tally:
             for key, each in sets.items()
             if models.preset.calibrated
         }
-        verdicts = self._judge.judge(counts, weighed, posterior((raw | calibrated)[models.judge]), familiar)
-        verdicts["noisy"] = noisy
+        verdicts = self._judge.judge(counts, posterior((raw | calibrated)[models.judge]), new)
+        verdicts["softened"] = noisy > 0.6
         raw[options.rival] = self._rival(features)
         in_order = {key: raw[key] for key in models.preset.methods(options.rival) if key in raw}
         return Beliefs(in_order, calibrated, verdicts)
@@ -94,11 +100,16 @@ class Tally:
         by_feature = models.naive.feature_log_likelihood(features) if rule.needs_features else None
         return rule.score(Answers(by_row, by_feature), self.log_prior, self._rival_fold)
 
-    def _familiarity(self, scores: SetScores, weighed: Ints) -> tuple[Floats, Floats]:
-        """The noisy share of the frames, and whose the voice could be. Some models can tell neither."""
+    def _someone_new(self, scores: SetScores, weighed: Ints) -> tuple[Floats, Floats | None]:
+        """The noisy share of the frames, and the probability of someone new. Some models can tell neither."""
         models = self._models
         if not scores.totals or not models.held_out:
-            return np.zeros(len(weighed)), np.full(scores.speakers.shape, np.inf)
+            return np.zeros(len(weighed)), None
         means = {key: (total.T / weighed).T for key, total in scores.totals.items()}
-        own_lead, sensitivity = models.held_out.own_lead, self._options.sensitivity
-        return means["noisy"], familiarity(means, own_lead, models.frame_counts, sensitivity)
+        familiar = familiarity(means, models.held_out.own_lead, models.frame_counts)
+        of_leader = familiar[np.arange(len(weighed)), scores.speakers.argmax(axis=1)]
+        ratio, prior = (
+            np.exp(np.clip(-10 * (of_leader + 3 / weighed**0.5 - 0.17) * weighed / (weighed + 20), -30, 30)),
+            self._options.someone_new,
+        )
+        return means["noisy"], prior * ratio / (prior * ratio + 1 - prior)

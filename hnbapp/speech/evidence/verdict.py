@@ -1,29 +1,34 @@
 """Who is speaking, whether that is sure yet, and whether it is anyone enrolled at all."""
 
+import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 
 NOBODY = -1
+SURE = 0.95
+"""The probability at which a verdict becomes sure."""
 
 VERDICTS = np.dtype(
     [
         ("frames", "i8"),
         ("leader", "i4"),
         ("confidence", "f8"),
+        ("someone_new", "f8"),
         ("stranger", "?"),
         ("sure_at", "i8"),
-        ("noisy", "f4"),
+        ("new_microphone", "?"),
+        ("speaker_changed", "?"),
+        ("softened", "?"),
     ]
 )
-"""One record for each speech frame, with the fields of ``Verdict``."""
+"""One record for each speech frame, with the fields of ``Verdict``. NaN stands for None."""
 
-_SURE, _STILL_SURE = 0.95, 0.8
+_STILL_SURE, _STILL_SURE_UNCALIBRATED = 0.85, 0.8
 _LEAST_FRAMES_FOR_A_NAME, _LEAST_FRAMES_FOR_NOBODY = 25, 100
-_SETTLED_FRAMES = 300
-_CLEAR_MARGIN = 0.2
 
 
 @dataclass(frozen=True)
@@ -33,15 +38,34 @@ class Verdict:
     """The most probable of the enrolled speakers."""
     confidence: float
     """The leader's posterior, given that the speaker is enrolled."""
+    someone_new: float | None
+    """The probability that the voice is not enrolled; None if the preset has no such hypothesis."""
     stranger: bool
+    """Whether someone new is more probable than the leader."""
     sure_at: int
     """The frame count at which this verdict became sure; 0 while it is not."""
-    noisy: float
-    """The share of the frames that sound noisier than the enrolment."""
+    new_microphone: bool
+    """Whether it is unsure because a new voice cannot be told from a new microphone or room."""
+    speaker_changed: bool
+    """Whether the recent frames plainly disagree with the earlier ones. Never in follow mode."""
+    softened: bool
+    """Whether HNB's and the GMM's bars were softened, because the sound differs from the enrolment's."""
+
+    @classmethod
+    def of(cls, record: np.void) -> Self:
+        """From one record of ``VERDICTS``."""
+        frames, leader, confidence, new, *others = record.tolist()
+        return cls(frames, leader, confidence, None if math.isnan(new) else new, *others)
 
     @property
     def speaker(self) -> int:
         return NOBODY if self.stranger else self.leader
+
+    @property
+    def probability(self) -> float:
+        """Of the verdict itself: p(someone new), or (1 - p(someone new)) p(leader | enrolled)."""
+        new = self.someone_new or 0.0
+        return new if self.stranger else (1 - new) * self.confidence
 
     @property
     def sure(self) -> bool:
@@ -49,39 +73,40 @@ class Verdict:
 
 
 class Judge:
-    """Turns the leader's standing into verdicts. A sure verdict outlasts a small dip."""
+    """Turns probabilities into verdicts. A sure verdict outlasts a small dip."""
 
     def __init__(self, *, cautious: bool, patience: int) -> None:
         """A voice must have seemed new for ``patience`` frames on end before that is sure."""
         self._patience, self._since = patience, 0
         self._least_frames = _LEAST_FRAMES_FOR_A_NAME if cautious else 1
+        self._still_sure = _STILL_SURE if cautious else _STILL_SURE_UNCALIBRATED
         self._speaker, self._sure_at = NOBODY, 0
 
-    def judge(self, counts: Ints, weighed: Ints, shares: Floats, familiarity: Floats) -> np.ndarray:
-        """``counts`` frames have been heard at each step, of which ``weighed`` still count."""
+    def judge(self, counts: Ints, shares: Floats, someone_new: Floats | None) -> np.ndarray:
+        """The verdicts after ``counts`` frames, from the enrolled speakers' ``shares[step, speaker]``."""
         verdicts = np.zeros(len(counts), VERDICTS)
         leader, confidence = shares.argmax(axis=1), shares.max(axis=1)
-        familiar = familiarity[np.arange(len(counts)), leader]
-        # A short stretch strays further from the usual, so it gets the benefit of the doubt.
-        doubt = 7 * (np.minimum(weighed, _SETTLED_FRAMES) ** -0.5 - _SETTLED_FRAMES**-0.5)
-        stranger = familiar + doubt < 0
-        becomes_sure = np.where(
-            stranger,
-            (familiar + doubt < -_CLEAR_MARGIN) & (weighed >= _LEAST_FRAMES_FOR_NOBODY),
-            (confidence >= _SURE) & (familiar > doubt) & (weighed >= self._least_frames),
-        )
-        stays_sure = stranger | (confidence >= _STILL_SURE)
+        new = np.zeros(len(counts)) if someone_new is None else someone_new
+        named = (1 - new) * confidence
+        stranger, probability = new > named, np.maximum(new, named)
+        ripe = counts >= np.where(stranger, _LEAST_FRAMES_FOR_NOBODY, self._least_frames)
         sure_at = []
-        speakers = np.where(stranger, NOBODY, leader)
         for count, speaker, becomes, stays in zip(
-            counts.tolist(), speakers.tolist(), becomes_sure.tolist(), stays_sure.tolist(), strict=True
+            counts.tolist(),
+            np.where(stranger, NOBODY, leader).tolist(),
+            (ripe & (probability >= SURE)).tolist(),
+            (probability >= self._still_sure).tolist(),
+            strict=True,
         ):
-            if speaker != self._speaker or not stays:
+            if speaker != self._speaker:
                 self._speaker, self._since, self._sure_at = speaker, count, 0
             too_soon = speaker == NOBODY and count - self._since < self._patience
-            if becomes and not self._sure_at and not too_soon:
+            if not stays:
+                self._sure_at = 0
+            elif becomes and not self._sure_at and not too_soon:
                 self._sure_at = count
             sure_at.append(self._sure_at)
         verdicts["frames"], verdicts["leader"], verdicts["confidence"] = counts, leader, confidence
+        verdicts["someone_new"] = np.nan if someone_new is None else someone_new
         verdicts["stranger"], verdicts["sure_at"] = stranger, sure_at
         return verdicts

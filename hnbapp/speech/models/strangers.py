@@ -7,7 +7,6 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.speech.models.constants import CONSTANTS
 
-DEFAULT_SENSITIVITY = 0.5
 _WEIGHTS = CONSTANTS["strangers"]
 
 
@@ -21,20 +20,16 @@ def frame_leads(speakers: Floats, anyone: Floats) -> Floats:
     return leads
 
 
-def familiarity(
-    means: Mapping[str, Floats], own_lead: Floats, frame_counts: Floats, sensitivity: float
-) -> Floats:
+def familiarity(means: Mapping[str, Floats], own_lead: Floats, frame_counts: Floats) -> Floats:
     """``[frame, speaker]``, positive where the voice could be theirs, from running ``means``.
 
     A speaker's lead is compared with their held-out ``own_lead``, which a short enrolment understates.
     Less is asked of it in noise, and of sound that is unusual for anyone.
     """
-    if sensitivity == 0:
-        return np.full(means["leads"].shape, np.inf)
     usual = _WEIGHTS["own_lead"] * own_lead + _WEIGHTS["short_enrolment"] * np.minimum(
         1000 / frame_counts, 2.5
     )
     anyone = np.clip(means["anyone"], *_WEIGHTS["anyone_range"])
     allowance = _WEIGHTS["allowance"] - _WEIGHTS["anyone"] * anyone + _WEIGHTS["noisy"] * means["noisy"]
-    familiar: Floats = means["leads"] - usual + allowance[:, None] + 3 * (DEFAULT_SENSITIVITY - sensitivity)
+    familiar: Floats = means["leads"] - usual + allowance[:, None]
     return familiar

@@ -58,6 +58,11 @@ class Models:
         )
 
     @property
+    def knows_strangers(self) -> bool:
+        """Whether someone new is a hypothesis, which takes a model of what anyone sounds like."""
+        return self.held_out is not None and hasattr(self.trained[self.judge], "anyone")
+
+    @property
     def naive(self) -> DiscreteNaiveBayes:
         """The histograms, for the views that explain a frame."""
         return next(model for model in self.trained.values() if isinstance(model, DiscreteNaiveBayes))

@@ -31,7 +31,7 @@ class OptionsPanel(QWidget):
             "Sensitivity to strangers",
             0,
             _SENSITIVITY_STEPS,
-            lambda step: session.set_options(sensitivity=step / _SENSITIVITY_STEPS),
+            lambda step: session.set_options(someone_new=min(step / _SENSITIVITY_STEPS, 0.99)),
         )
         self.sensitivity.setToolTip(tooltip("How readily the verdict is “Nobody enrolled”. Far left: never."))
         strangers = row(label("off", "muted"), (self.sensitivity, 1), label("strict", "muted"), gap=6)
@@ -58,6 +58,6 @@ class OptionsPanel(QWidget):
         self.raw.setChecked(state.session.raw or not calibrated)
         self.plus.setChecked(state.plus_shown and calibrated)
         with QSignalBlocker(self.sensitivity):
-            self.sensitivity.setValue(round(options.sensitivity * _SENSITIVITY_STEPS))
+            self.sensitivity.setValue(round(options.someone_new * _SENSITIVITY_STEPS))
         for control in (self.raw, self.plus, self.sensitivity):
             control.setEnabled(calibrated)

@@ -8,8 +8,6 @@ from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.ui.speakers.session import Session
 from hnbapp.ui.wording import percent
 
-_NOISY = 0.6
-
 
 @dataclass(frozen=True)
 class VerdictText:
@@ -60,11 +58,7 @@ def caption(run: Run, method: str, cursor: int, raw: bool) -> str:
     verdict = run.verdict(cursor)
     if verdict and verdict.stranger and verdict.sure:
         return "%, if enrolled"
-    return (
-        "%, misled by noise"
-        if verdict and verdict.noisy > _NOISY and method != "hnb_plus"
-        else "%, calibrated"
-    )
+    return "%, misled by noise" if verdict and verdict.softened and method != "hnb_plus" else "%, calibrated"
 
 
 def _seconds(frames: int) -> str:
