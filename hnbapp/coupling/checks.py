@@ -111,8 +111,7 @@ def checked_priors(
     values = np.ones(len(names)) if priors is None else np.atleast_1d(np.asarray(priors, dtype=float))
     if values.shape[-1] != len(names):
         raise InputError(
-            f"The matrix has {len(names)} classes, but the {what}s number {values.shape[-1]}. "
-            "Give one for each."
+            f"There are {len(names)} classes but {values.shape[-1]} {what}s. Give one for each class."
         )
     for at in np.argwhere(~(np.isfinite(values) & (values > 0)))[:1]:
         raise InputError(
@@ -138,7 +137,12 @@ def _is_antisymmetric(logits: Floats) -> bool:
 def _refuse_blank_pairs(matrix: Floats, names: Sequence[str]) -> None:
     blank = np.isnan(matrix)
     _refuse(
-        blank & blank.swapaxes(-1, -2), names, lambda _: "is blank, as is its mirror. Fill in one of them."
+        blank & blank.swapaxes(-1, -2),
+        names,
+        lambda at: (
+            f"is blank, as is its mirror: {names[at[-2]]} and {names[at[-1]]} were never compared. "
+            "Fill in one of the two cells, or remove one of the two classes."
+        ),
     )
 
 

@@ -14,13 +14,17 @@ _LAST_STEP = 1e-6
 _TIE = 1e-9
 
 
-def bradley_terry(logits: Floats) -> Floats:
-    """Hastie and Tibshirani's maximum likelihood: ``Σ_j (r_ij - p_i / (p_i + p_j)) = 0`` for each ``i``."""
-    return batch_last(_newton, logits)
+def bradley_terry(logits: Floats, games: Floats | None = None) -> Floats:
+    """Hastie and Tibshirani's maximum likelihood: ``Σ_j n_ij (r_ij - p_i / (p_i + p_j)) = 0`` for each ``i``.
+
+    ``games`` is ``n_ij``, ``[class, class]``. Without it, every pair counts alike.
+    """
+    weights = 1.0 if games is None else games[..., None] / games.max()
+    return batch_last(lambda chunk: _newton(chunk, weights), logits)
 
 
-def _newton(logits: Floats) -> Floats:
-    r = _held_probabilities(logits, _SUREST)
+def _newton(logits: Floats, weights: Floats | float) -> Floats:
+    r = weights * _held_probabilities(logits, _SUREST)
     scores = log_balance(r)  # near the answer even where the matrix is saturated
     unsettled = np.arange(r.shape[-1])
     for _ in range(_MOST_NEWTON_STEPS):
@@ -28,7 +32,7 @@ def _newton(logits: Floats) -> Floats:
         fitted = _held_probabilities(now[:, None] - now, 2 * _SUREST)
         # r_ij - fitted_ij, written so that it stays exact when both are close to 1.
         surplus = r * fitted.swapaxes(0, 1)
-        step = least_squares(fitted * fitted.swapaxes(0, 1), surplus - surplus.swapaxes(0, 1))
+        step = least_squares(weights * fitted * fitted.swapaxes(0, 1), surplus - surplus.swapaxes(0, 1))
         size = np.ptp(step, axis=0) + 1e-300
         # A full step overshoots near 0 and 1; one scaled by log(1 + d) / d always gains likelihood.
         scores[:, unsettled] = now + step * (np.log1p(size) / size)

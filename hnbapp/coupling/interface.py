@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hnbapp.arrays import Floats
 from hnbapp.coupling.checks import (
     check_class_count,
     checked_logits,
@@ -11,7 +10,8 @@ from hnbapp.coupling.checks import (
     checked_probabilities,
     letters,
 )
-from hnbapp.coupling.methods import METHODS, Coupled, compare
+from hnbapp.coupling.labels import Priors, in_class_order, labelled_matrix
+from hnbapp.coupling.methods import Coupled, compare, method_named
 from hnbapp.errors import InputError
 
 
@@ -19,8 +19,8 @@ def couple(
     matrix: ArrayLike,
     *,
     method: str = "covariant",
-    priors: ArrayLike | None = None,
-    trained_priors: ArrayLike | None = None,
+    priors: Priors | None = None,
+    trained_priors: Priors | None = None,
     logits: bool = False,
     clip: float | None = None,
 ) -> Coupled:
@@ -32,6 +32,7 @@ def couple(
         method: ``covariant``, ``covariant_robust``, ``bradley_terry``, ``wu_lin_weng_1``, ``wu_lin_weng_2``,
             ``price``, ``row_average`` or ``voting``.
         priors: the new priors, ``[class]`` or ``[..., class]``. They are normalised, and equal by default.
+            A dict or a pandas Series goes by label where the matrix is a labelled data frame.
         trained_priors: those under which the pairs were trained, in the same form.
         logits: the cells are ``log(r_ij / r_ji)``, which keeps pairs that would round to 0 or 1.
         clip: keep each probability between ``clip`` and ``1 - clip``, once, before the priors are applied.
@@ -42,16 +43,15 @@ def couple(
     Raises:
         HnbError: for bad input, naming the cell. It is also a ``ValueError``.
     """
-    if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
-    cells = _numbers(matrix, "matrix")
+    method_named(method)
+    cells, classes = labelled_matrix(matrix)
     if cells.ndim < 2 or cells.shape[-1] != cells.shape[-2]:
         raise InputError(f"The matrix is not square: its shape is {cells.shape}. Give K rows of K cells.")
     check_class_count(cells.shape[-1])
-    names = letters(cells.shape[-1])
+    names = letters(cells.shape[-1]) if classes is None else tuple(map(str, classes))
     checked = (checked_logits if logits else checked_probabilities)(cells, names, clip=clip)
     new, trained = (
-        checked_priors(None if given is None else _numbers(given, f"{what}s"), names, what)
+        checked_priors(None if given is None else in_class_order(given, classes, what), names, what)
         for given, what in ((priors, "prior"), (trained_priors, "trained prior"))
     )
     try:
@@ -59,10 +59,3 @@ def couple(
     except ValueError:
         raise InputError("The priors do not match the batch. Give one set, or one for each matrix.") from None
     return compare(method, checked, np.log(new) - np.log(trained))
-
-
-def _numbers(given: ArrayLike, what: str) -> Floats:
-    try:
-        return np.asarray(given, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The {what} must be numbers in rows of equal length: {error}") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from hnbapp.arrays import Bools, Floats
 from hnbapp.coupling import classical, covariant
 from hnbapp.coupling.logits import normalised, reweighted, total_variation
+from hnbapp.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -21,34 +23,55 @@ class Method:
 
 
 METHODS = {
-    "covariant": Method("Bayes covariant", covariant.covariant, "Least squares on the log-odds."),
-    "bradley_terry": Method("Bradley-Terry", classical.bradley_terry, "Maximum likelihood on the pairs."),
+    "covariant": Method(
+        "Bayes covariant", covariant.covariant, "Averages each class's log-odds against the other classes."
+    ),
+    "bradley_terry": Method(
+        "Bradley-Terry",
+        classical.bradley_terry,
+        "Finds the class strengths under which the pairs are most likely.",
+    ),
     "covariant_robust": Method(
         "Robust covariant",
         covariant.covariant_robust,
-        "Covariant, with less say for pairs at odds with the rest.",
+        "Like the covariant method, but pairs that contradict the rest get less weight.",
     ),
     "wu_lin_weng_1": Method(
-        "Wu-Lin-Weng 1", classical.wu_lin_weng_1, "Where a walk from loser to winner settles."
+        "Wu-Lin-Weng 1",
+        classical.wu_lin_weng_1,
+        "The stationary distribution of a random walk that moves from a pair's loser to its winner.",
     ),
     "wu_lin_weng_2": Method(
-        "Wu-Lin-Weng 2", classical.wu_lin_weng_2, "Least squares on the pairs, as in libsvm."
+        "Wu-Lin-Weng 2",
+        classical.wu_lin_weng_2,
+        "A least-squares fit to the pairs' probabilities. The libsvm library uses it.",
     ),
-    "price": Method("Price et al.", classical.price, "A closed form from each class's own row."),
+    "price": Method(
+        "Price et al.", classical.price, "A formula that uses only each class's own row of the matrix."
+    ),
     "row_average": Method(
         "Row average",
         classical.row_average,
-        "Shares of the row sums, not a posterior.",
+        "Each class's share of the sum of all rows. The shares are not probabilities.",
         gives_posterior=False,
     ),
     "voting": Method(
-        "Voting", classical.voting, "Shares of the pairs won, not a posterior.", gives_posterior=False
+        "Voting",
+        classical.voting,
+        "Each class's share of the pairs won. The shares are not probabilities.",
+        gives_posterior=False,
     ),
 }
 HEADLINE = ("bradley_terry", "covariant")
 """The two methods that the paper sets against each other."""
 
 _TIE = 1e-9
+
+
+def method_named(key: str) -> Method:
+    if key not in list(METHODS):
+        raise InputError(f"There is no method {key!r}. Choose from {', '.join(METHODS)}.")
+    return METHODS[key]
 
 
 def beyond_headline(keys: Sequence[object]) -> list[str]:
@@ -69,16 +92,20 @@ class Coupled(NamedTuple):
     """The total variation between ``before`` and ``after``, ``[...]``: 0 for a Bayes covariant method."""
 
 
-def compare(method: str, logits: Floats, log_q: Floats) -> Coupled:
-    """Apply ``q`` = new prior / trained prior, ``[..., class]``, in both orders."""
+def compare(method: str, logits: Floats, log_q: Floats, games: Floats | None = None) -> Coupled:
+    """Apply ``q`` = new prior / trained prior, ``[..., class]``, in both orders.
+
+    ``games``, ``[class, class]``, is for Bradley-Terry alone, which weighs each pair by how often it met.
+    """
+    combine = METHODS[method].scores if games is None else partial(classical.bradley_terry, games=games)
     if log_q.ndim == 1 and not log_q.any():
-        same = normalised(METHODS[method].scores(logits))
+        same = normalised(combine(logits))
         return Coupled(same, same.copy(), same.copy(), np.zeros(same.shape[:-1])[()])
     classes = logits.shape[-1]
     shifted = reweighted(logits, log_q)
     unshifted = logits.reshape(-1, classes, classes)
     # One call for both: on a single matrix the cost is all in the calls.
-    scores = METHODS[method].scores(np.concatenate([unshifted, shifted.reshape(-1, classes, classes)]))
+    scores = combine(np.concatenate([unshifted, shifted.reshape(-1, classes, classes)]))
     plain = scores[: len(unshifted)].reshape(logits.shape[:-1])
     before = normalised(scores[len(unshifted) :].reshape(shifted.shape[:-1]))
     after = normalised(plain + log_q)

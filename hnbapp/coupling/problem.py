@@ -8,6 +8,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling import checks
+from hnbapp.coupling.counts import Counts
 from hnbapp.coupling.covariant import covariant
 from hnbapp.coupling.logits import mirrored
 from hnbapp.coupling.methods import Coupled, compare
@@ -26,21 +27,24 @@ class Problem:
     """The new priors."""
     trained: Floats
     """The priors under which the pairwise classifiers were trained."""
+    counts: Counts | None = None
+    """The games that ``logits`` was made from, if it was."""
 
     @staticmethod
     def of(
         names: Sequence[str],
-        logits: Floats,
+        pairs: Floats | Counts,
         priors: Floats | Sequence[float] | None = None,
         trained: Floats | Sequence[float] | None = None,
     ) -> "Problem":
-        """A checked problem; priors are normalised, and equal by default."""
+        """A checked problem, from logits or counts of wins. Priors are normalised, and equal by default."""
         checks.check_names(names)
         return Problem(
             tuple(names),
-            checks.checked_logits(logits, names),
+            checks.checked_logits(pairs.logits if isinstance(pairs, Counts) else pairs, names),
             checks.checked_priors(priors, names),
             checks.checked_priors(trained, names, PRIOR_TITLES["trained"]),
+            pairs if isinstance(pairs, Counts) else None,
         )
 
     def __len__(self) -> int:
@@ -50,8 +54,17 @@ class Problem:
     def log_q(self) -> Floats:
         return np.asarray(np.log(self.priors) - np.log(self.trained))
 
-    def compare(self, method: str) -> Coupled:
-        return compare(method, self.logits, self.log_q)
+    def given_to(self, method: str) -> tuple[Floats, Floats | None]:
+        """The logits that a method combines, and the games by which it weighs them, if it does."""
+        if self.counts and method == "bradley_terry":
+            return self.counts.for_bradley_terry
+        return self.logits, None
+
+    def compare(self, method: str, priors: Floats | None = None) -> Coupled:
+        """The answers under the problem's own new priors, or under each of ``priors [..., class]``."""
+        logits, games = self.given_to(method)
+        log_q = self.log_q if priors is None else np.log(priors) - np.log(self.trained)
+        return compare(method, logits, log_q, games)
 
     def priors_of(self, kind: PriorKind) -> Floats:
         return self.priors if kind == "priors" else self.trained
@@ -60,12 +73,18 @@ class Problem:
         """Set one cell; its mirror follows."""
         logits = self.logits.copy()
         logits[row, column], logits[column, row] = value, -value
-        return replace(self, logits=checks.checked_logits(logits, self.names))
+        return replace(self, logits=checks.checked_logits(logits, self.names), counts=None)
 
     def with_probability(self, row: int, column: int, value: float) -> "Problem":
         r = np.full(self.logits.shape, 0.5)
         r[row, column], r[column, row] = value, np.nan
         return self.with_logit(row, column, checks.checked_probabilities(r, self.names)[row, column])
+
+    def with_wins(self, row: int, column: int, value: float) -> "Problem":
+        assert self.counts
+        wins = self.counts.wins.copy()
+        wins[row, column] = value
+        return Problem.of(self.names, Counts.of(wins, self.names), self.priors, self.trained)
 
     def with_priors(self, values: Floats | Sequence[float] | None, kind: PriorKind = "priors") -> "Problem":
         checked = checks.checked_priors(values, self.names, PRIOR_TITLES[kind])
@@ -86,14 +105,16 @@ class Problem:
         return replace(self, names=names)
 
     def with_new_class(self) -> "Problem":
-        """Add an average class, which brings no contradiction of its own."""
+        """Add an average class, which brings no contradiction of its own; with counts, one at 1-1 with all."""
         count = len(self)
         spare = checks.letters(2 * count + 1)[count:]
         logits = np.zeros((count + 1, count + 1))
         logits[:-1, :-1], logits[:-1, -1] = self.logits, covariant(self.logits)
         return Problem.of(
             (*self.names, next(name for name in spare if name not in self.names)),
-            mirrored(logits),
+            Counts(np.pad(self.counts.wins, (0, 1), constant_values=1) * (1 - np.eye(count + 1)))
+            if self.counts
+            else mirrored(logits),
             np.append(self.priors, 1 / count),
             np.append(self.trained, 1 / count),
         )
@@ -101,11 +122,15 @@ class Problem:
     def without_class(self, index: int) -> "Problem":
         kept = [other for other in range(len(self)) if other != index]
         names = [self.names[other] for other in kept]
-        return Problem.of(names, self.logits[np.ix_(kept, kept)], self.priors[kept], self.trained[kept])
+        checks.check_names(names)
+        cells = np.ix_(kept, kept)
+        pairs = Counts.of(self.counts.wins[cells], names) if self.counts else self.logits[cells]
+        return Problem.of(names, pairs, self.priors[kept], self.trained[kept])
 
     def record(self) -> dict[str, Any]:
         """The form in which a problem is kept between runs."""
         arrays = {"logits": self.logits, "priors": self.priors, "trained": self.trained}
+        arrays |= {"wins": self.counts.wins} if self.counts else {}
         return {"version": _RECORD_VERSION, "names": list(self.names)} | {
             k: v.tolist() for k, v in arrays.items()
         }
@@ -120,9 +145,11 @@ class Problem:
                 np.array(record[k], dtype=float) for k in ("logits", "priors", "trained")
             )
             count = len(names)
-            return Problem.of(
-                names, logits.reshape(count, count), priors.reshape(count), trained.reshape(count)
-            )
+            pairs: Floats | Counts = logits.reshape(count, count)
+            if "wins" in record:
+                checks.check_names(names)
+                pairs = Counts.of(np.array(record["wins"], dtype=float).reshape(count, count), names)
+            return Problem.of(names, pairs, priors.reshape(count), trained.reshape(count))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"The stored matrix cannot be read: {error}") from error
 

@@ -1,0 +1,101 @@
+"""Counts of games won, and the matrices that the combining methods make of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hnbapp.arrays import Bools, Floats
+from hnbapp.coupling.checks import cell_name, check_clip
+from hnbapp.coupling.elimination import least_squares
+from hnbapp.coupling.logits import clipped, differences, mirrored
+from hnbapp.errors import InputError
+
+MOST_WINS = 1e9
+# Haldane's correction: the usual way to keep the log-odds of a count of 0 finite.
+_ADDED_WINS = 0.5
+_MOST_NAMED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    wins: Floats
+    """``[class, class]``: the games that the row won against the column. A draw is half a win for each."""
+    clip: float | None = None
+
+    @staticmethod
+    def of(wins: Floats, names: Sequence[str], clip: float | None = None) -> "Counts":
+        """Checked counts. The diagonal is ignored, and NaN is no wins."""
+        check_clip(clip)
+        wins = np.where(np.eye(len(names), dtype=bool) | np.isnan(wins), 0.0, wins)
+        for row, column in np.argwhere((wins < 0) | (wins > MOST_WINS)).tolist():
+            raise InputError(
+                f"{cell_name(names, row, column)} is {wins[row, column]:g}. "
+                f"Give a number of wins from 0 to {MOST_WINS:,.0f}."
+            )
+        linked = _reachable(wins + wins.T > 0)[0]
+        if not linked.all():
+            fewer = np.flatnonzero(linked if 2 * linked.sum() < len(names) else ~linked).tolist()
+            group = ", ".join(names[index] for index in fewer[:_MOST_NAMED])
+            raise InputError(
+                f"{group}{' and others' * (len(fewer) > _MOST_NAMED)} never played any of the other classes, "
+                "so the two groups cannot be compared. Add a game between them, or leave one group out."
+            )
+        return Counts(wins, clip)
+
+    @property
+    def games(self) -> Floats:
+        """``n_ij``: how often each pair met."""
+        return self.wins + self.wins.T
+
+    @property
+    def sweeps(self) -> Bools:
+        """Where the row won every game against the column."""
+        return (self.wins > 0) & (self.wins.T == 0)
+
+    @property
+    def never_met(self) -> Bools:
+        return (self.games == 0) & ~np.eye(len(self.wins), dtype=bool)
+
+    @cached_property
+    def has_maximum(self) -> bool:
+        """Whether Bradley-Terry's likelihood has a maximum: no group of classes is unbeaten by the rest."""
+        return bool(_reachable(self.wins > 0).all())
+
+    @cached_property
+    def logits(self) -> Floats:
+        """``log(w_ij / w_ji)``, finite for every pair, for the methods that need a whole matrix.
+
+        A clean sweep gets half a win on each side. A pair that never met gets the least-squares fit to the
+        pairs that did, so it has no residual and no say in the covariant answer.
+        """
+        known = clipped(_log_odds(self._with_added_wins), self.clip)
+        met = (self.games > 0).astype(float)[..., None]
+        fitted = least_squares(met.copy(), met * known[..., None])[:, 0]
+        return mirrored(np.where(self.never_met, differences(fitted), known))
+
+    @cached_property
+    def for_bradley_terry(self) -> tuple[Floats, Floats]:
+        """Logits and games as they were played, so a sweep is infinite, unless that leaves no maximum."""
+        wins = self.wins if self.has_maximum else self._with_added_wins
+        return clipped(_log_odds(wins), self.clip), wins + wins.T
+
+    @property
+    def _with_added_wins(self) -> Floats:
+        return self.wins + _ADDED_WINS * (self.sweeps | self.sweeps.T)
+
+
+def _log_odds(wins: Floats) -> Floats:
+    """0 for a pair that never met."""
+    with np.errstate(divide="ignore"):
+        logs = np.log(np.where(wins + wins.T > 0, wins, 1.0))
+    return np.asarray(logs - logs.T)
+
+
+def _reachable(links: Bools) -> Bools:
+    """Whether a chain of ``links`` leads from the row to the column (Warshall's algorithm)."""
+    reach = links | np.eye(len(links), dtype=bool)
+    for middle in range(len(links)):
+        reach = reach | (reach[:, [middle]] & reach[middle])
+    return reach

@@ -1,0 +1,105 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.datasets import load_iris, make_blobs
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.multiclass import OneVsOneClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import check_estimator
+
+from hnbapp import HnbError, couple
+from hnbapp.coupling import estimator
+from hnbapp.coupling.estimator import PairwiseClassifier
+from hnbapp.coupling.methods import METHODS, leaders
+
+X, CODES = make_blobs([40, 80, 120, 60, 30], cluster_std=4, random_state=0)
+Y = np.array(list("edcba"))[CODES]
+PRIORS = np.array([0.05, 0.1, 0.15, 0.2, 0.5])
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("inner", "method"), [(LogisticRegression(), "covariant"), (GaussianNB(), "bradley_terry")]
+)
+def test_scikit_learns_own_checks(inner, method):
+    results = check_estimator(PairwiseClassifier(inner, method))
+    assert sum(each["status"] == "passed" for each in results) > 40
+
+
+@pytest.mark.parametrize("inner", [LogisticRegression(), DecisionTreeClassifier(random_state=0)])
+def test_voting_agrees_with_one_vs_one_wherever_there_is_no_tie(inner):
+    points = np.random.default_rng(0).uniform(X.min(), X.max(), (2000, 2))
+    ours = PairwiseClassifier(inner, method="voting").fit(X, Y)
+    clear = leaders(ours.predict_proba(points)).sum(axis=1) == 1
+    assert clear.mean() > 0.8
+    assert (ours.predict(points) == OneVsOneClassifier(inner).fit(X, Y).predict(points))[clear].all()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_gives_what_couple_gives(method, monkeypatch):
+    monkeypatch.setattr(estimator, "_CELLS_AT_ONCE", 2500)
+    model = PairwiseClassifier(LinearDiscriminantAnalysis(), method).fit(X, Y)
+    each_row = np.random.default_rng(0).dirichlet(np.ones(5), len(X))
+    for priors in (PRIORS, each_row):
+        answer = couple(
+            model.pairwise_proba(X), method=method, priors=priors, trained_priors=model.class_prior_
+        )
+        np.testing.assert_allclose(model.predict_proba(X), answer.plain, atol=1e-8)
+        np.testing.assert_allclose(model.predict_proba(X, priors), answer.before, atol=1e-8)
+        np.testing.assert_allclose(model.predict_proba(X, priors, order="after"), answer.after, atol=1e-8)
+
+
+def test_priors_at_prediction_match_a_model_retrained_under_them():
+    """Gaussian naive Bayes fits each class alone, so its pairs are consistent."""
+    model = PairwiseClassifier(GaussianNB(var_smoothing=0), clip=None).fit(X, Y)
+    retrained = GaussianNB(priors=PRIORS, var_smoothing=0).fit(X, Y).predict_proba(X)
+    by_label = dict(zip("edcba", PRIORS[::-1], strict=True))
+    for priors in (PRIORS, by_label, pd.Series(by_label)):
+        np.testing.assert_allclose(model.predict_proba(X, priors=priors), retrained, atol=1e-9)
+
+
+def test_a_pair_is_its_own_classifiers_answer():
+    model = PairwiseClassifier(LogisticRegression(class_weight="balanced"), clip=None).fit(X, Y)
+    pair = np.isin(Y, ["b", "d"])
+    alone = LogisticRegression(class_weight="balanced").fit(X[pair], Y[pair]).predict_proba(X)
+    np.testing.assert_allclose(model.pairwise_proba(X)[:, 1, 3], alone[:, 0], atol=1e-12)
+    assert model.class_prior_ == pytest.approx([0.2] * 5)
+
+
+def test_in_a_pipeline_and_a_grid_search():
+    pipeline = make_pipeline(StandardScaler(), PairwiseClassifier(LogisticRegression()))
+    grid = {"pairwiseclassifier__method": ["voting", "price"], "pairwiseclassifier__estimator__C": [1e-4, 10]}
+    search = GridSearchCV(pipeline, grid, scoring="neg_log_loss", cv=3).fit(*load_iris(return_X_y=True))
+    assert list(search.best_params_.values()) == [10, "price"]
+    flowers, species = load_iris(return_X_y=True)
+    assert (search.best_estimator_.predict(flowers, priors=[1e-20, 1e-20, 1]) == 2).all()
+    assert (search.predict(flowers) == species).mean() > 0.95
+
+
+def test_a_frame_with_words_and_a_precomputed_kernel_reach_the_inner_classifier():
+    frame = pd.DataFrame({"word": Y, "x": X[:, 0]})
+    inner = make_pipeline(
+        make_column_transformer((OneHotEncoder(handle_unknown="ignore"), ["word"])), LogisticRegression()
+    )
+    assert PairwiseClassifier(inner).fit(frame, Y).score(frame, Y) == 1
+    distances = np.linalg.norm(X[:, None] - X, axis=-1)
+    given = PairwiseClassifier(KNeighborsClassifier(metric="precomputed")).fit(distances, Y)
+    plain = PairwiseClassifier(KNeighborsClassifier()).fit(X, Y)
+    np.testing.assert_allclose(given.predict_proba(distances), plain.predict_proba(X))
+
+
+def test_mistakes_name_their_remedy():
+    with pytest.raises(HnbError, match="CalibratedClassifierCV"):
+        PairwiseClassifier(LinearSVC()).fit(X, Y)
+    with pytest.raises(HnbError, match="Choose from covariant"):
+        PairwiseClassifier(GaussianNB(), "best").fit(X, Y)
+    with pytest.raises(HnbError, match="labelled a, z, but the classes are a, b"):
+        PairwiseClassifier(GaussianNB()).fit(X, Y).predict(X, priors={"a": 1, "z": 2})
