@@ -37,7 +37,7 @@ def main() -> None:
     page = PairwisePage(Context(Settings()))
     page.resize(1280, 660)
     page.show()
-    model = page.model
+    model = page.state.matrix
     edits: dict[str, Callable[[float], None]] = {
         "a cell": lambda value: model.set_probability(0, 1, value),
         "a prior": lambda value: model.set_prior(0, value),

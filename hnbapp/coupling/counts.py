@@ -52,11 +52,11 @@ class Counts:
     @property
     def sweeps(self) -> Bools:
         """Where the row won every game against the column."""
-        return (self.wins > 0) & (self.wins.T == 0)
+        return np.asarray((self.wins > 0) & (self.wins.T == 0))
 
     @property
     def never_met(self) -> Bools:
-        return (self.games == 0) & ~np.eye(len(self.wins), dtype=bool)
+        return np.asarray((self.games == 0) & ~np.eye(len(self.wins), dtype=bool))
 
     @cached_property
     def has_maximum(self) -> bool:

@@ -21,7 +21,7 @@ def numbers(given: Any, what: str) -> Floats:
 
 
 def labelled_matrix(matrix: Any) -> tuple[Floats, list[Any] | None]:
-    """The cells, with a data frame's columns put in the order of its rows, and its classes if it names them."""
+    """The cells, with a data frame's columns in the order of its rows, and its classes if it names any."""
     cells = numbers(matrix, "matrix")
     if not hasattr(matrix, "columns"):
         return cells, None
@@ -32,7 +32,7 @@ def labelled_matrix(matrix: Any) -> tuple[Floats, list[Any] | None]:
     return cells, next((each for each in (down, across) if not _counts_from_zero(each)), None)
 
 
-def in_class_order(priors: Priors, classes: Sequence[Any] | None, what: str = "prior") -> Floats:
+def in_class_order(priors: Any, classes: Sequence[Any] | None, what: str = "prior") -> Floats:
     """``[..., class]``. ``classes`` is ``None`` where they are known only by their positions."""
     if isinstance(priors, Mapping):
         labels, values = list(priors), numbers(list(priors.values()), f"{what}s")

@@ -105,7 +105,7 @@ class Problem:
         return replace(self, names=names)
 
     def with_new_class(self) -> "Problem":
-        """Add an average class, which brings no contradiction of its own; with counts, one at 1-1 with all."""
+        """Add an average class, which brings no contradiction. With counts, it is 1-1 against all."""
         count = len(self)
         spare = checks.letters(2 * count + 1)[count:]
         logits = np.zeros((count + 1, count + 1))

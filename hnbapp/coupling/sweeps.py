@@ -24,6 +24,6 @@ def bradley_terry_flips(problem: Problem, priors: Floats) -> Bools:
         return winner_differs(answer.before, answer.after)
     # With the priors innermost in memory, sums over a few classes are long vector operations.
     log_q = np.asfortranarray(np.log(priors / problem.trained))
-    # With pairs of equal weight, Bradley-Terry ranks classes as their row sums do, so the winner needs no fit.
+    # With pairs of equal weight, Bradley-Terry ranks classes as their row sums do, so no fit is needed.
     before = normalised(row_average(reweighted(problem.logits, log_q)))
     return winner_differs(before, normalised(bradley_terry(problem.logits) + log_q))

@@ -70,7 +70,7 @@ def proof(problem: Problem) -> Proof:
 
 @dataclass(frozen=True)
 class Round:
-    """One round of Hastie and Tibshirani's iteration: ``p_i ← p_i Σ n_ij r_ij / Σ n_ij p_i / (p_i + p_j)``."""
+    """A round of Hastie and Tibshirani's iteration: ``p_i ← p_i Σ n_ij r_ij / Σ n_ij p_i / (p_i + p_j)``."""
 
     guess: Floats
     """``p``, ``[class]``."""

@@ -6,24 +6,25 @@ from hnbapp.ui.lessons.stage import Stage
 
 def _show(stage: Stage, preset: str, *, equal_priors: bool = False) -> None:
     page = stage.pairwise()
-    page.show_comparison()
-    page.model.load_preset(preset)
+    page.state.set_sweeping(False)
+    page.state.show("compare")
+    page.state.matrix.load_example(preset)
     if equal_priors:
-        page.model.set_priors(None)
+        page.state.matrix.set_priors(None)
 
 
 def _name(stage: Stage, index: int) -> str:
-    return stage.pairwise().model.problem.names[index]
+    return stage.pairwise().state.matrix.problem.names[index]
 
 
 def _winners(stage: Stage, method: str) -> tuple[int, int]:
     """With the priors applied before combining, and after."""
-    comparison = stage.pairwise().model.comparison(method)
+    comparison = stage.pairwise().state.matrix.comparison(method)
     return int(comparison.before.argmax()), int(comparison.after.argmax())
 
 
 def _gap(stage: Stage, method: str) -> float:
-    return float(stage.pairwise().model.comparison(method).gap)
+    return float(stage.pairwise().state.matrix.comparison(method).gap)
 
 
 def _flip(stage: Stage) -> str:

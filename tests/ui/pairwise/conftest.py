@@ -5,7 +5,6 @@ from hnbapp.ui.page import Context
 from hnbapp.ui.pairwise.page import PairwisePage
 from hnbapp.ui.settings import Settings
 from hnbapp.ui.state.shared import Heard
-from hnbapp.ui.tasks import Worker
 
 
 @pytest.fixture
@@ -26,6 +25,6 @@ def settle(qtbot, page):
 
     def wait():
         qtbot.wait(100)
-        qtbot.waitUntil(lambda: not any(worker.busy for worker in page.findChildren(Worker)), timeout=30_000)
+        qtbot.waitUntil(lambda: not page.context.loop.busy, timeout=30_000)
 
     return wait

@@ -5,8 +5,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from hnbapp.coupling.examples import EXAMPLES
-from hnbapp.ui.pairwise.matrix_grid import NAMES
 from hnbapp.ui.pairwise.page import PairwisePage
+from hnbapp.ui.pairwise.views.matrix_grid import NAMES
 from hnbapp.ui.settings import Settings
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -49,9 +49,11 @@ def test_it_opens_on_a_winner_that_flips(page):
 @pytest.mark.parametrize("text", ["0.75", "75%", "0,75", "3/4"])
 def test_a_typed_cell_moves_its_mirror(qtbot, page, editor, text):
     type_in(qtbot, editor, (2, 1), text)
-    assert (page.model.probability(2, 1), page.model.probability(1, 2)) == pytest.approx((0.75, 0.25))
-    page.undo_stack.undo()
-    assert page.model.probability(1, 2) == pytest.approx(0.9)
+    assert (page.state.matrix.probability(2, 1), page.state.matrix.probability(1, 2)) == pytest.approx(
+        (0.75, 0.25)
+    )
+    page.undo.undo()
+    assert page.state.matrix.probability(1, 2) == pytest.approx(0.9)
 
 
 @pytest.mark.parametrize(
@@ -62,23 +64,23 @@ def test_a_bad_cell_is_named_and_the_last_state_stays(qtbot, page, editor, text,
     type_in(qtbot, editor, (2, 1), text)
     assert "Row 3, column 2 (Cedar against Birch)" in page.notice.text
     assert message in page.notice.text
-    assert (page.undo_stack.count(), gaps(page)[0]) == (0, "Gap 0.180")
+    assert (len(page.undo), gaps(page)[0]) == (0, "Gap 0.180")
     type_in(qtbot, editor, (2, 1), "0.3")
     assert page.notice.text == ""
 
 
 def test_escape_abandons_typing(qtbot, page, editor):
     type_in(qtbot, editor, (0, 1), "0.7", Key.Key_Escape)
-    assert page.undo_stack.count() == 0
+    assert len(page.undo) == 0
 
 
 def test_a_drag_is_one_step_to_undo(qtbot, page, editor):
     start = centre(editor, 0, 1)
     drag(qtbot, editor, start, start - QPoint(0, 12), start - QPoint(0, 30))
-    assert page.model.probability(1, 0) == pytest.approx(0.5)
+    assert page.state.matrix.probability(1, 0) == pytest.approx(0.5)
     drag(qtbot, editor, start, start + QPoint(0, 300))
-    assert page.model.probability(0, 1) == pytest.approx(0.001)
-    assert page.undo_stack.count() == 2
+    assert page.state.matrix.probability(0, 1) == pytest.approx(0.001)
+    assert len(page.undo) == 2
 
 
 def test_wheel_and_keys_nudge_a_cell(qtbot, page, editor):
@@ -88,10 +90,10 @@ def test_wheel_and_keys_nudge_a_cell(qtbot, page, editor):
             at, at, QPoint(), QPoint(0, delta), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
         )
         QApplication.sendEvent(editor, wheel)
-    assert page.model.probability(2, 0) == pytest.approx(0.78)
+    assert page.state.matrix.probability(2, 0) == pytest.approx(0.78)
     qtbot.keyClick(editor, Key.Key_Down)
     qtbot.keyClick(editor, Key.Key_PageDown)
-    assert page.model.probability(1, 2) == pytest.approx(0.8)
+    assert page.state.matrix.probability(1, 2) == pytest.approx(0.8)
 
 
 def test_classes_are_renamed_added_and_removed(qtbot, page, editor):
@@ -101,19 +103,20 @@ def test_classes_are_renamed_added_and_removed(qtbot, page, editor):
     assert "Two classes are called Oak" in page.notice.text
     for _ in range(40):
         card.add_button.click()
-    assert (len(page.model.problem), page.compare.sweep.isVisible()) == (30, True)
-    assert page.model.probability(1, 2) == pytest.approx(0.9)
+    assert (len(page.state.matrix.problem), page.compare.sweep.isVisible()) == (30, True)
+    assert page.state.matrix.probability(1, 2) == pytest.approx(0.9)
     for _ in range(40):
         card.remove_button.click()
-    assert page.model.problem.names == ("Oak", "AD")
-    page.undo_stack.setIndex(0)
-    assert (page.model.problem.names, gaps(page)[0]) == (("Ash", "Birch", "Cedar"), "Gap 0.180")
+    assert page.state.matrix.problem.names == ("Oak", "AD")
+    while page.undo:
+        page.undo.undo()
+    assert (page.state.matrix.problem.names, gaps(page)[0]) == (("Ash", "Birch", "Cedar"), "Gap 0.180")
 
 
 def test_priors_by_slider_and_by_number(qtbot, page):
     priors = page.problem_card.priors
     priors.rows[2].slider.setValue(400)
-    assert page.model.problem.priors == pytest.approx([0.2, 0.4, 0.4])
+    assert page.state.matrix.problem.priors == pytest.approx([0.2, 0.4, 0.4])
     assert priors.rows[0].number.text() == "0.200"
     priors.kinds.setCurrentIndex(1)
     number = priors.rows[0].number
@@ -134,12 +137,12 @@ def test_the_prior_is_dragged_in_the_triangle(qtbot, page):
     triangle = page.compare.triangle
     start, end = (triangle.place(np.array(p)).toPoint() for p in ([0.1, 0.2, 0.7], [0.6, 0.3, 0.1]))
     drag(qtbot, triangle, start, QPoint(-50, -50), end)
-    assert page.model.problem.priors == pytest.approx([0.6, 0.3, 0.1], abs=0.01)
+    assert page.state.matrix.problem.priors == pytest.approx([0.6, 0.3, 0.1], abs=0.01)
     assert gaps(page)[0] != "Gap 0" == gaps(page)[1]
-    assert page.undo_stack.count() == 1
+    assert len(page.undo) == 1
     triangle.grab()
     assert triangle.flip_share > 0.05
-    page.model.load_preset("consistent")
+    page.state.matrix.load_example("consistent")
     triangle.grab()
     assert triangle.flip_share == 0
 
@@ -156,22 +159,22 @@ def test_a_round_trip_through_a_spreadsheet_keeps_the_priors(page):
     assert text.splitlines()[1] == "Ash\t0.5\t0.4\t0.2"
     QApplication.clipboard().setText(text.replace("0.4", "0.45").replace("0.6", "0.55"))
     page.paste()
-    assert page.model.probability(0, 1) == pytest.approx(0.45)
-    assert page.model.problem.priors == pytest.approx([0.1, 0.2, 0.7])
+    assert page.state.matrix.probability(0, 1) == pytest.approx(0.45)
+    assert page.state.matrix.problem.priors == pytest.approx([0.1, 0.2, 0.7])
 
 
 def test_a_pasted_certainty_can_be_clipped_with_one_click(page):
     QApplication.clipboard().setText("\t1\n0\t")
     page.paste()
-    assert len(page.model.problem) == 3
+    assert len(page.state.matrix.problem) == 3
     page.notice.remedy_buttons[0].click()
-    assert page.model.probability(0, 1) == pytest.approx(0.999)
+    assert page.state.matrix.probability(0, 1) == pytest.approx(0.999)
 
 
 def test_save_and_open(page, answer_dialogs, tmp_path):
     answer_dialogs(tmp_path / "saved.csv")
     page.save_as()
-    page.model.load_preset("undefeated_loses")
+    page.state.matrix.load_example("undefeated_loses")
     page.open_path(tmp_path / "missing.csv")
     assert "missing.csv was not opened" in page.notice.text
     page.open_path(tmp_path / "saved.csv")
@@ -179,15 +182,17 @@ def test_save_and_open(page, answer_dialogs, tmp_path):
 
 
 def test_the_tab_is_as_it_was_after_a_restart(page, show_page):
-    page.model.load(EXAMPLES["random"].problem(classes=5).with_priors([5, 4, 3, 2, 1], "trained"))
-    page.model.rename(0, '李, "@x"')
+    page.state.matrix.load(EXAMPLES["random"].problem(classes=5).with_priors([5, 4, 3, 2, 1], "trained"))
+    page.state.matrix.rename(0, '李, "@x"')
     page.compare.ticks.boxes["price"].click()
     page.shut_down()
     page.context.settings.flush()
     again = show_page(PairwisePage)
-    assert again.model.problem.names == page.model.problem.names
-    assert again.model.comparison("price").before == pytest.approx(page.model.comparison("price").before)
-    assert (again.model.extra_methods, again.undo_stack.count()) == (["price"], 0)
+    assert again.state.matrix.problem.names == page.state.matrix.problem.names
+    assert again.state.matrix.comparison("price").before == pytest.approx(
+        page.state.matrix.comparison("price").before
+    )
+    assert (again.state.matrix.extra_methods, len(again.undo)) == (["price"], 0)
 
 
 def test_damaged_settings_are_passed_over(show_page):
@@ -199,4 +204,4 @@ def test_damaged_settings_are_passed_over(show_page):
         "experiment": {"trials": "x"},
     }.items():
         settings.put(f"pairwise/{key}", value)
-    assert show_page(PairwisePage).model.document.preset == "winner_flips"
+    assert show_page(PairwisePage).state.matrix.document.example == "winner_flips"

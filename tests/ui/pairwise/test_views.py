@@ -20,9 +20,9 @@ def shown_text(page):
 def test_monte_carlo_shows_the_loss_and_the_win(page, settle):
     view = page.simulation_view
     with pytest.raises(InputError, match="Run one first"):
-        view.report_builder()
+        page.state.simulation.report_builder()
     page.views.setCurrentIndex(1)
-    page.simulation.worker.cancel()
+    page.state.simulation.jobs.cancel()
     assert "Press Run" in view.verdict.finding.text()
     view.run_button.click()
     settle()
@@ -39,10 +39,10 @@ def test_monte_carlo_shows_the_loss_and_the_win(page, settle):
 def test_a_clicked_vowel_loads_its_matrix_and_priors_change_the_scores(qtbot, page, settle, cli):
     page.views.setCurrentIndex(2)
     settle()
-    view, real = page.classifiers_view, page.classifiers
+    view, real = page.classifiers_view, page.state.classifiers
     outlier = int(real.items.places[:, 0].argmax())
     qtbot.mouseClick(view.plane.viewport(), LEFT, pos=view.plane.place(outlier).toPoint())
-    assert (real.loaded, page.model.problem.names[0]) == (outlier, "heed")
+    assert (real.loaded, page.state.matrix.problem.names[0]) == (outlier, "heed")
     assert [row[-1] for row in view.table.sheet.rows[:2]] == [0, 0]
     page.problem_card.priors.rows[2].slider.setValue(800)
     settle()
@@ -52,14 +52,17 @@ def test_a_clicked_vowel_loads_its_matrix_and_priors_change_the_scores(qtbot, pa
     assert repeated["accuracy"]["before"] == pytest.approx(bradley_terry[1])
     qtbot.keyClick(view.plane, Key.Key_Right)
     assert "winner flips" in view.verdict.finding.text()
-    assert page.model.problem.priors[2] == pytest.approx(0.8)
+    assert page.state.matrix.problem.priors[2] == pytest.approx(0.8)
 
 
 def test_one_button_loads_the_speech_just_heard(page, settle):
     page.views.setCurrentIndex(2)
     page.classifiers_view.speakers_button.click()
     settle()
-    assert page.model.problem.names[page.model.comparison("covariant").plain.argmax()] == "<b>Zoë</b>"
+    assert (
+        page.state.matrix.problem.names[page.state.matrix.comparison("covariant").plain.argmax()]
+        == "<b>Zoë</b>"
+    )
     assert "Scores on held-out items" in html_page(page.report_builder()())
     page.set_anonymous(True)
     assert "Zoë" not in shown_text(page) + str(page.classifiers_view.exporter.numbers())
@@ -69,11 +72,11 @@ def test_one_button_loads_the_speech_just_heard(page, settle):
 
 
 def test_awkward_names_stay_text_and_fit(page, tmp_path):
-    page.model.load(Problem.of(AWKWARD, page.model.problem.logits, [1, 2, 7]))
+    page.state.matrix.load(Problem.of(AWKWARD, page.state.matrix.problem.logits, [1, 2, 7]))
     page.resize(980, 660)
     for presenting in (False, True):
         page.set_presenting(presenting)
-        page.compare.swap_picture()
+        page.commands.table["picture"].run()
         QApplication.processEvents()
         assert page.minimumSizeHint().width() <= 980
         assert page.minimumSizeHint().height() <= 660
@@ -86,14 +89,14 @@ def test_awkward_names_stay_text_and_fit(page, tmp_path):
 
 
 def test_letters_hide_the_names_everywhere(page):
-    page.model.load_preset("overconfident_bystander")
+    page.state.matrix.load_example("overconfident_bystander")
     page.set_anonymous(True)
-    page.model.set_prior(0, 0)
+    page.state.matrix.set_prior(0, 0)
     assert "prior of A cannot" in page.notice.text
     assert not any(name in shown_text(page) + html_page(page.report_builder()()) for name in ("Ash", "Cedar"))
-    page.model.set_prior(0, 0.5)
+    page.state.matrix.set_prior(0, 0.5)
     page.set_anonymous(False)
-    assert page.model.problem.names[0] == "Ash"
+    assert page.state.matrix.problem.names[0] == "Ash"
 
 
 def test_the_presenter_needs_only_the_keyboard(qtbot, page):
@@ -101,10 +104,10 @@ def test_the_presenter_needs_only_the_keyboard(qtbot, page):
     assert not page.problem_card.isVisible()
     for key in (Key.Key_Up, Key.Key_Right, Key.Key_T):
         qtbot.keyClick(page, key)
-    assert page.model.problem.priors[1] == pytest.approx(0.22)
+    assert page.state.matrix.problem.priors[1] == pytest.approx(0.22)
     assert page.compare.sweep.isVisible()
     qtbot.keyClick(page, Key.Key_Space)
-    assert page.model.document.preset == "undefeated_loses"
+    assert page.state.matrix.document.example == "undefeated_loses"
     qtbot.keyClick(page, Key.Key_V)
     assert page.simulation_view.isVisible()
     page.set_presenting(False)
@@ -113,11 +116,11 @@ def test_the_presenter_needs_only_the_keyboard(qtbot, page):
 
 
 def test_every_plot_exports_and_every_control_has_a_name(page, settle, tmp_path):
-    page.simulation.configure(trials=100)
+    page.state.simulation.configure(trials=100)
     titles = set()
     for view in (0, 0, 1, 2):
         page.views.setCurrentIndex(view)
-        page.compare.swap_picture()
+        page.commands.table["picture"].run()
         settle()
         for exporter in (each for each in page.findChildren(Exporter) if each.visible):
             titles.add(exporter.title)
@@ -165,17 +168,17 @@ def test_random_use_raises_nothing_and_can_all_be_undone(qtbot, page):
         "0",
         ".",
     ]
-    model, card = page.model, page.problem_card
+    state, card = page.state.matrix, page.problem_card
     surfaces = [card.editor, card.editor, page.compare.triangle, card.priors.rows[1].slider,
                 card.priors.rows[1].number, page.classifiers_view.plane.viewport()]  # fmt: skip
     commands = [
-        model.add_class, card.remove_button.click, page.undo_stack.undo, page.undo_stack.redo,
-        page.copy, page.paste, page.compare.swap_picture,
-        page.classifiers.use_speakers, page.classifiers.trainer.cancel,
-        lambda: model.step_preset(1), lambda: page.views.setCurrentIndex(chance.choice([0, 0, 2])),
-        lambda: page.set_anonymous(chance.random() < 0.3), lambda: page.classifiers.pick_next(-1),
-        lambda: page.classifiers.set_context("equal"),
-        lambda: page.classifiers.set_clip(chance.choice([None, 0.01])),
+        state.add_class, card.remove_button.click, page.undo.undo, page.undo.redo,
+        page.copy, page.paste, page.commands.table["picture"].run,
+        page.state.classifiers.use_speakers, page.state.classifiers.jobs.cancel,
+        lambda: state.step_example(1), lambda: page.views.setCurrentIndex(chance.choice([0, 0, 2])),
+        lambda: page.set_anonymous(chance.random() < 0.3), lambda: page.state.classifiers.pick_next(-1),
+        lambda: page.state.classifiers.set_context("equal"),
+        lambda: page.state.classifiers.set_clip(chance.choice([None, 0.01])),
     ]  # fmt: skip
     for _ in range(300):
         target = chance.choice([each for each in surfaces if each.isVisible()])
@@ -190,6 +193,7 @@ def test_random_use_raises_nothing_and_can_all_be_undone(qtbot, page):
                 card.editor.field if card.editor.field.isVisible() else target, chance.choice(keys)
             )
         QApplication.processEvents()
-        assert model.comparison("covariant").gap < 1e-9
-    page.undo_stack.setIndex(0)
-    assert model.comparison("bradley_terry").gap == pytest.approx(0.180221128269)
+        assert state.comparison("covariant").gap < 1e-9
+    while page.undo:
+        page.undo.undo()
+    assert state.comparison("bradley_terry").gap == pytest.approx(0.180221128269)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling.checks import cell_name, letters
@@ -16,6 +14,8 @@ from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind, Problem
 from hnbapp.errors import InputError
 from hnbapp.report.coupling_words import short, verdict
 from hnbapp.tables.matrix.reader import parse_typed
+from hnbapp.ui.state.events import Event
+from hnbapp.ui.state.undo import UndoStack
 
 OWN_NOTE = "Type in a cell, drag it or scroll it, and its mirror follows. Then drag a prior."
 # Hundredths, with finer rungs at the ends, where a hundredth is a large change in the odds.
@@ -31,48 +31,20 @@ def nudged(value: float, steps: int) -> float:
 @dataclass(frozen=True)
 class Document:
     problem: Problem
-    preset: str = ""
-    """The key of the preset whose matrix this still is."""
+    example: str = ""
+    """The key of the example whose matrix this still is."""
     origin: str = ""
     """Otherwise, a sentence on where the matrix came from."""
 
 
-class _Step(QUndoCommand):
-    """One entry in the history. The edits of one ``gesture``, such as a drag, become one step."""
-
-    def __init__(
-        self, text: str, show: Callable[[Document], None], old: Document, new: Document, gesture: object
-    ) -> None:
-        super().__init__(text)
-        self._show, self._old, self.new, self.gesture = show, old, new, gesture
-
-    def id(self) -> int:
-        return -1 if self.gesture is None else 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Step) or other.gesture != self.gesture:
-            return False
-        self.new = other.new
-        return True
-
-    def undo(self) -> None:
-        self._show(self._old)
-
-    def redo(self) -> None:
-        self._show(self.new)
-
-
-class PairwiseModel(QObject):
+class MatrixState:
     """A refused edit changes nothing and emits ``refused``."""
 
-    changed = Signal()
-    edited = Signal()
-    """The problem itself changed; ``changed`` follows."""
-    refused = Signal(str)
-
-    def __init__(self, undo_stack: QUndoStack, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self._undo_stack = undo_stack
+    def __init__(self, undo: UndoStack) -> None:
+        self.changed, self.refused = Event[()](), Event[str]()
+        self.edited = Event[()]()
+        """The problem itself changed; ``changed`` follows."""
+        self._undo = undo
         self._answers: dict[str, Coupled] = {}
         self._draws = 0
         self.anonymous = False
@@ -93,8 +65,8 @@ class PairwiseModel(QObject):
 
     @property
     def note(self) -> str:
-        if self.document.preset:
-            return EXAMPLES[self.document.preset].notice.format(*map(short, self.problem.names))
+        if self.document.example:
+            return EXAMPLES[self.document.example].notice.format(*map(short, self.problem.names))
         return self.document.origin if self.document.origin and not self.anonymous else OWN_NOTE
 
     def comparison(self, method: str) -> Coupled:
@@ -108,16 +80,16 @@ class PairwiseModel(QObject):
     def probability(self, row: int, column: int) -> float:
         return float(probabilities(self.problem.logits[row, column]))
 
-    def load_preset(self, key: str) -> None:
+    def load_example(self, key: str) -> None:
         self._draws += 1
         problem = EXAMPLES[key].problem(seed=self._draws, classes=max(3, len(self.problem)))
         self.focus = int(problem.log_q.argmax())
         self._push("choose an example", Document(problem, key))
 
-    def step_preset(self, step: int) -> None:
+    def step_example(self, step: int) -> None:
         keys = list(EXAMPLES)
-        self.load_preset(
-            keys[(keys.index(self.document.preset) + step) % len(keys) if self.document.preset else 0]
+        self.load_example(
+            keys[(keys.index(self.document.example) + step) % len(keys) if self.document.example else 0]
         )
 
     def load(self, problem: Problem, origin: str = "") -> None:
@@ -199,7 +171,7 @@ class PairwiseModel(QObject):
         )
 
     def _push(self, text: str, document: Document, gesture: object = None) -> None:
-        self._undo_stack.push(_Step(text, self._show, self.document, document, gesture))
+        self._undo.swap(text, self._show, self.document, document, gesture)
 
     def _show(self, document: Document) -> None:
         self.document, self._answers = document, {}

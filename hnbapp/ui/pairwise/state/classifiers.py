@@ -1,9 +1,11 @@
 """The real classifiers' state: held-out items, the picked one, and the scores under the tab's priors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
 
 from hnbapp.arrays import Bools, Floats
 from hnbapp.coupling.checks import letters
@@ -12,18 +14,20 @@ from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.voices import held_out_voices
 from hnbapp.coupling.vowels import CONTEXTS, context_priors, held_out_vowels
-from hnbapp.ui.pairwise.model import PairwiseModel
+from hnbapp.errors import InputError
+from hnbapp.report.content import Report
+from hnbapp.report.coupling import matrix_report
+from hnbapp.report.coupling_trials import scores_sheet, vowels_report
+from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.state.events import Event
+from hnbapp.ui.state.jobs import Job, Jobs
+from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.shared import Heard
-from hnbapp.ui.tasks import Worker
-
-_RESCORE_MS = 60
 
 
-class ClassifiersModel(QObject):
-    changed = Signal()
-
-    def __init__(self, tab: PairwiseModel, heard: Callable[[], Heard | None], parent: QObject) -> None:
-        super().__init__(parent)
+class ClassifiersState:
+    def __init__(self, tab: MatrixState, loop: Loop, heard: Callable[[], Heard | None]) -> None:
+        self.changed = Event[()]()
         self.tab, self._heard = tab, heard
         self.learner, self.features = "lda", "f1_f2"
         self.clip: float | None = 0.001
@@ -32,14 +36,12 @@ class ClassifiersModel(QObject):
         self.items: HeldOut | None = None
         self.picked: int | None = None
         self.scores: dict[str, MethodScore] = {}
-        self.scored_priors: tuple[Floats, Floats] = (np.zeros(0), np.zeros(0))
-        """The new and the trained priors that ``scores`` are for."""
-        self.trainer, self.scorer = Worker(self), Worker(self)
-        self._watched = False
-        self._rescore = QTimer(self, singleShot=True, interval=_RESCORE_MS)
-        self._rescore.timeout.connect(self._score)
-        self.trainer.busy_changed.connect(self.changed)
-        tab.changed.connect(self._follow_tab)
+        self.watched = False
+        """Nothing is trained or scored while nobody looks."""
+        self.jobs = Jobs(loop, self._wanted)
+        self.jobs.changed.connect(self.changed.emit)
+        tab.changed.connect(self.jobs.update)
+        tab.changed.connect(self.changed.emit)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -75,13 +77,6 @@ class ClassifiersModel(QObject):
         }
         return next((key for key, odds in known.items() if np.allclose(priors * sum(odds), odds)), "")
 
-    def set_watched(self, watched: bool) -> None:
-        """Nothing is trained or scored while nobody looks."""
-        self._watched = watched
-        if watched and self.items is None and not self.trainer.busy:
-            self.use_vowels()
-        self._follow_tab()
-
     def use_vowels(self) -> None:
         self._train(None, self.learner, self.features)
 
@@ -104,7 +99,7 @@ class ClassifiersModel(QObject):
         loaded, self.clip = self.loaded, clip
         if loaded is not None:
             self.pick(loaded)
-        self._score()
+        self.jobs.update()
 
     def pick(self, item: int) -> None:
         """Put an item's matrix on the tab, under the priors that are there if they fit."""
@@ -136,25 +131,28 @@ class ClassifiersModel(QObject):
         else:
             self.tab.set_priors(None)
 
-    def _train(self, speech: Heard | None, learner: str, features: str) -> None:
-        def finish(items: HeldOut) -> None:
-            kept = self.loaded if speech is self.speech else None
-            self.speech, self.learner, self.features = speech, learner, features
-            self.items, self.picked, self.scores = items, None, {}
-            if kept is not None or speech is not None:
-                self.pick(len(items.truth) - 1 if kept is None else kept)
-            self._score()
-            self.changed.emit()
+    def report_builder(self) -> Callable[[], Report]:
+        if self.items is None or not self.scores or self.jobs.busy:
+            raise InputError("There are no scores to report yet. Wait for the table to fill.")
+        sheet = scores_sheet(self.items, self.scores)
+        if self.speech is None:
+            return partial(
+                vowels_report,
+                sheet,
+                *self._priors(),
+                learner=self.learner,
+                features=self.features,
+                clip=self.clip,
+            )
+        report = matrix_report(self.tab.problem)
+        return lambda: replace(report, parts=[*report.parts, sheet])
 
-        self.trainer.start(
-            "Training each pair",
-            lambda progress: (
-                held_out_vowels(learner, features, progress)
-                if speech is None
-                else held_out_voices(speech.names, speech.enrolment, speech.frames, learner, progress)
-            ),
-            finish,
-        )
+    def _train(self, speech: Heard | None, learner: str, features: str) -> None:
+        self.picked = self.loaded if speech is self.speech else None
+        self.speech, self.learner, self.features = speech, learner, features
+        self.items, self.scores = None, {}
+        self.jobs.forget("Training each pair")
+        self.jobs.update()
 
     def _priors(self) -> tuple[Floats, Floats]:
         if self.is_linked:
@@ -162,26 +160,24 @@ class ClassifiersModel(QObject):
         equal = np.ones(len(self.names)) / len(self.names)
         return equal, equal
 
-    def _follow_tab(self) -> None:
-        if self._watched and self.items is not None:
-            if not self.scores or not np.array_equal(self._priors(), self.scored_priors):
-                self._rescore.start()
-            else:
-                self._rescore.stop()
-            self.changed.emit()
+    def _wanted(self) -> Iterator[Job[Any]]:
+        speech, items, clip, (priors, trained) = self.speech, self.items, self.clip, self._priors()
+        if self.watched and speech:
+            voices = partial(held_out_voices, speech.names, speech.enrolment, speech.frames, self.learner)
+            yield Job("Training each pair", voices, self._keep_items, (speech, self.learner))
+        elif self.watched:
+            vowels = partial(held_out_vowels, self.learner, self.features)
+            yield Job("Training each pair", vowels, self._keep_items, (self.learner, self.features))
+        if self.watched and items:
+            work = partial(score, items, priors, trained=trained, clip=clip)
+            yield Job(
+                "Scoring", lambda p: work(progress=p), self._keep_scores, (items, clip, *priors, *trained)
+            )
 
-    def _score(self) -> None:
-        self._rescore.stop()
-        if (items := self.items) is None:
-            return
-        (priors, trained), clip = self._priors(), self.clip
+    def _keep_items(self, items: HeldOut) -> None:
+        self.items = items
+        if self.picked is not None or self.speech:
+            self.pick(len(items.truth) - 1 if self.picked is None else self.picked)
 
-        def finish(scores: dict[str, MethodScore]) -> None:
-            self.scores, self.scored_priors = scores, (priors, trained)
-            self._follow_tab()
-
-        self.scorer.start(
-            "Scoring",
-            lambda progress: score(items, priors, trained=trained, clip=clip, progress=progress),
-            finish,
-        )
+    def _keep_scores(self, scores: dict[str, MethodScore]) -> None:
+        self.scores = scores

@@ -12,7 +12,7 @@ from hnbapp.coupling.heldout import HeldOut
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.report.coupling_words import short
 from hnbapp.ui import theme
-from hnbapp.ui.pairwise.classifiers_model import ClassifiersModel
+from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
 from hnbapp.ui.widgets.plot import Canvas
 
 _REACH_PIXELS = 24
@@ -20,9 +20,9 @@ _STEPS: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Le
 
 
 class Plane(Canvas):
-    def __init__(self, model: ClassifiersModel) -> None:
+    def __init__(self, state: ClassifiersState) -> None:
         super().__init__("Held-out items")
-        self.model = model
+        self.state = state
         self.axes = self.add_axes("", "")
         self._points, self._rings, self._cursor = (pg.ScatterPlotItem(antialias=True) for _ in range(3))
         for item in (self._points, self._rings, self._cursor):
@@ -35,21 +35,21 @@ class Plane(Canvas):
 
     def place(self, item: int) -> QPointF:
         """Where an item is drawn, in the widget's pixels."""
-        assert self.model.items is not None
+        assert self.state.items is not None
         return QPointF(
-            self.mapFromScene(self.axes.vb.mapViewToScene(QPointF(*self.model.items.places[item])))
+            self.mapFromScene(self.axes.vb.mapViewToScene(QPointF(*self.state.items.places[item])))
         )
 
     def refresh(self) -> None:
-        if (items := self.model.items) is None:
+        if (items := self.state.items) is None:
             return
-        if self._drawn != (items, self.model.names):
-            self._drawn = items, self.model.names
+        if self._drawn != (items, self.state.names):
+            self._drawn = items, self.state.names
             self._draw_items(items)
         size, colours = self.scale_of_text, theme.current()
-        flipped = items.places[np.flatnonzero(self.model.flipped)]
+        flipped = items.places[np.flatnonzero(self.state.flipped)]
         self._rings.setData(*flipped.T, size=12 * size, brush=None, pen=self.pen(colours.text, 1.3))
-        loaded = items.places[[] if self.model.loaded is None else [self.model.loaded]]
+        loaded = items.places[[] if self.state.loaded is None else [self.state.loaded]]
         self._cursor.setData(
             *loaded.T, symbol="crosshair", size=20 * size, brush=None, pen=self.pen(colours.text)
         )
@@ -60,25 +60,25 @@ class Plane(Canvas):
         self.refresh()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (items := self.model.items) is None or event.button() != Qt.MouseButton.LeftButton:
+        if (items := self.state.items) is None or event.button() != Qt.MouseButton.LeftButton:
             return
         at = self.axes.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
         pixels = np.hypot(*((items.places - (at.x(), at.y())) / self.axes.vb.viewPixelSize()).T)
         if pixels.min() <= _REACH_PIXELS:
-            self.model.pick(int(pixels.argmin()))
+            self.state.pick(int(pixels.argmin()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         event.accept()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS:
-            self.model.pick_next(_STEPS[event.key()])
+            self.state.pick_next(_STEPS[event.key()])
         else:
             event.ignore()
 
     def _draw_items(self, items: HeldOut) -> None:
         # Phoneticians turn both axes round, so that the plane maps the mouth.
-        is_mouth = self.model.speech is None
+        is_mouth = self.state.speech is None
         self.axes.invertX(is_mouth)
         self.axes.invertY(is_mouth)
         self.axes.set_labels(*items.axes)
@@ -92,7 +92,7 @@ class Plane(Canvas):
             text.setVisible(index < len(items.names))
         backing = pg.mkColor(theme.current().card)
         backing.setAlpha(205)
-        for index, (name, text) in enumerate(zip(self.model.names, self._labels, strict=False)):
+        for index, (name, text) in enumerate(zip(self.state.names, self._labels, strict=False)):
             places, colour = items.places[items.truth == index], theme.colour(index)
             text.setText(short(name), color=theme.blend(colour, theme.current().text, 0.3))
             text.setFont(theme.font(self.scale_of_text * (1 if len(items.names) <= 12 else 0.8), bold=True))
@@ -115,10 +115,10 @@ class Plane(Canvas):
         )
 
     def sheet(self) -> Sheet:
-        items, names = self.model.items, self.model.names
+        items, names = self.state.items, self.state.names
         if items is None:
             return Sheet("Held-out items", ["Item"], [])
-        flipped = set(np.flatnonzero(self.model.flipped).tolist())
+        flipped = set(np.flatnonzero(self.state.flipped).tolist())
         rows: list[list[Cell]] = [
             [
                 items.captions[item],

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QTabBar, QWidget
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind
 from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.ui import theme
-from hnbapp.ui.pairwise.model import PairwiseModel
-from hnbapp.ui.pairwise.observer import Observer
+from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import ElidedLabel, button, column, label, panel, row, scrolled
+from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import tooltip
 
 _SLIDER_STEPS = 1000
@@ -60,18 +60,19 @@ class PriorRow(QWidget):
 
     def _slide(self, position: int) -> None:
         kind = self._owner.kind
-        self._owner.model.set_prior(self._index, position / _SLIDER_STEPS, kind, (self._gesture, kind))
+        self._owner.state.set_prior(self._index, position / _SLIDER_STEPS, kind, (self._gesture, kind))
 
     def _type(self) -> None:
-        if self.number.isModified() and self._index < len(self._owner.model.problem):
+        if self.number.isModified() and self._index < len(self._owner.state.problem):
             self.number.setModified(False)
-            self._owner.model.type_prior(self._index, self.number.text(), self._owner.kind)
+            self._owner.state.type_prior(self._index, self.number.text(), self._owner.kind)
             self._owner.refresh()
 
 
 class PriorsPanel(Observer):
-    def __init__(self, model: PairwiseModel) -> None:
-        super().__init__(model)
+    def __init__(self, state: MatrixState) -> None:
+        super().__init__(state.changed)
+        self.state = state
         self.kinds = QTabBar(expanding=False, usesScrollButtons=False)
         self.kinds.setAccessibleName("Which priors to edit")
         for title, tip in (
@@ -81,7 +82,7 @@ class PriorsPanel(Observer):
             self.kinds.setTabToolTip(self.kinds.addTab(title), tip)
         self.kinds.currentChanged.connect(lambda _: self.refresh())
         self.equal = button(
-            "Equal", lambda: model.set_priors(None, self.kind), "quiet", tip="Make these equal"
+            "Equal", lambda: state.set_priors(None, self.kind), "quiet", tip="Make these equal"
         )
         self.rows = [PriorRow(self, index) for index in range(MAX_MATRIX_CLASSES)]
         self.area = scrolled(panel(column(*self.rows, None, gap=4)))
@@ -92,7 +93,7 @@ class PriorsPanel(Observer):
         return list(PRIOR_TITLES)[self.kinds.currentIndex()]
 
     def refresh(self) -> None:
-        problem = self.model.problem
+        problem = self.state.problem
         # Unequal trained priors move every answer, so they must not pass unseen.
         self.kinds.setTabText(1, "Trained ●" if np.ptp(problem.trained) > 1e-12 else "Trained")
         for index, each in enumerate(self.rows):

@@ -12,10 +12,10 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.sweeps import bradley_terry_flips
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.ui import theme
-from hnbapp.ui.pairwise.model import PairwiseModel
-from hnbapp.ui.pairwise.observer import Observer
-from hnbapp.ui.pairwise.triangle_marks import KEY_ROWS, draw_key, draw_mark, flip_colour
+from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.pairwise.views.triangle_marks import KEY_ROWS, draw_key, draw_mark, flip_colour
 from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.observer import Observer
 
 _Align = Qt.AlignmentFlag
 _HEIGHT = np.sqrt(3) / 2
@@ -45,8 +45,9 @@ def _map_priors() -> tuple[Bools, Floats]:
 
 
 class Triangle(Observer):
-    def __init__(self, model: PairwiseModel) -> None:
-        super().__init__(model)
+    def __init__(self, state: MatrixState) -> None:
+        super().__init__(state.changed)
+        self.state = state
         self.scale = 1.0
         self.flip_share = 0.0
         """The part of the triangle in which the order changes Bradley-Terry's winner."""
@@ -74,12 +75,12 @@ class Triangle(Observer):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ARROWS:
-            self._move_prior(self.model.problem.priors @ _CORNERS + _ARROWS[event.key()], "triangle keys")
+            self._move_prior(self.state.problem.priors @ _CORNERS + _ARROWS[event.key()], "triangle keys")
         else:
             event.ignore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        problem = self.model.problem
+        problem = self.state.problem
         if len(problem) != len(_CORNERS):
             return
         self._update_map(problem)
@@ -109,7 +110,7 @@ class Triangle(Observer):
         return np.array(((point - frame.topLeft()) / frame.width()).toTuple())
 
     def _move_prior(self, place: Floats, gesture: object) -> None:
-        self.model.set_priors(np.maximum(_shares(place), _LEAST_PRIOR), gesture=gesture)
+        self.state.set_priors(np.maximum(_shares(place), _LEAST_PRIOR), gesture=gesture)
 
     def _update_map(self, problem: Problem) -> None:
         """The map does not depend on the new priors, so dragging them leaves it alone."""
@@ -158,7 +159,7 @@ class Triangle(Observer):
     def _draw_answers(self, painter: QPainter, problem: Problem) -> None:
         prior = self.place(problem.priors)
         for method in HEADLINE:
-            answer = self.model.comparison(method)
+            answer = self.state.comparison(method)
             before, after = self.place(answer.before), self.place(answer.after)
             draw_mark(painter, method, self.scale, before=before, after=after)
         draw_mark(painter, "prior", self.scale, before=prior)
@@ -171,10 +172,10 @@ class Triangle(Observer):
         )
 
     def _sheet(self) -> Sheet:
-        problem = self.model.problem
+        problem = self.state.problem
         rows: list[list[Cell]] = [["Prior", *problem.priors.tolist()]]
         for method in HEADLINE:
-            answer, title = self.model.comparison(method), METHODS[method].title
+            answer, title = self.state.comparison(method), METHODS[method].title
             rows += [
                 [f"{title}, before", *answer.before.tolist()],
                 [f"{title}, after", *answer.after.tolist()],

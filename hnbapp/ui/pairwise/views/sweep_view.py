@@ -11,11 +11,11 @@ from hnbapp.report.content import LineChart, Sheet
 from hnbapp.report.coupling import MOST_SWEPT_CLASSES, sweep_charts
 from hnbapp.report.coupling_words import short
 from hnbapp.ui import theme
-from hnbapp.ui.pairwise.model import PairwiseModel
-from hnbapp.ui.pairwise.observer import Observer
+from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, column, label, panel, row
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.legend import Legend
+from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.plot import Canvas, LiveMarks, live_curve
 
 _TICKS = [[(0, "0"), (0.5, "0.5"), (1, "1")]]
@@ -52,11 +52,12 @@ class _Plot(Canvas):
 
 
 class SweepView(Observer):
-    def __init__(self, model: PairwiseModel) -> None:
-        super().__init__(model)
+    def __init__(self, state: MatrixState) -> None:
+        super().__init__(state.changed)
+        self.state = state
         self.charts: list[LineChart] = []
         self._names: tuple[str, ...] = ()
-        self.choice = Choice("The class whose prior is swept", {}, lambda key: model.set_focus(int(key)))
+        self.choice = Choice("The class whose prior is swept", {}, lambda key: state.set_focus(int(key)))
         self.choice.limit_width(6)
         self.controls = panel(row(label("Sweep the prior of", "muted"), (self.choice, 1)))
         self._titles = [ElidedLabel(METHODS[method].title) for method in HEADLINE]
@@ -69,17 +70,11 @@ class SweepView(Observer):
         picture.setAccessibleName("Posteriors as one prior sweeps")
         self.exporter = Exporter(picture, self._sheet)
         self.setLayout(column(self.controls, (picture, 1), gap=4))
-        self.set_scale(1.0)
-
-    def set_scale(self, scale: float) -> None:
-        for title, plot in zip(self._titles, self._plots, strict=True):
-            title.setFont(theme.font(1.08 * scale, bold=True))
-            plot.set_scale(scale)
-        for text in (self._legend, self._key):
-            text.setFont(theme.font(scale))
+        for title in self._titles:
+            theme.set_font(title, 1.08, bold=True)
 
     def refresh(self) -> None:
-        problem, focus = self.model.problem, self.model.focus
+        problem, focus = self.state.problem, self.state.focus
         if problem.names != self._names:
             self._names = problem.names
             self.choice.set_options({str(index): short(name) for index, name in enumerate(problem.names)})

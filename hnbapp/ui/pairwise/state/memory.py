@@ -10,43 +10,41 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.simulation import Experiment
 from hnbapp.coupling.vowels import FEATURES
 from hnbapp.errors import InputError
-from hnbapp.ui.pairwise.classifiers_model import ClassifiersModel
-from hnbapp.ui.pairwise.model import Document, PairwiseModel
-from hnbapp.ui.pairwise.simulation_model import SimulationModel
-from hnbapp.ui.settings import Settings
+from hnbapp.ui.pairwise.state.matrix import Document
+from hnbapp.ui.pairwise.state.tab import VIEWS, PairwiseState
+from hnbapp.ui.state.shared import Store
 
 
-def store(
-    settings: Settings, model: PairwiseModel, simulation: SimulationModel, real: ClassifiersModel
-) -> None:
-    document = model.document
+def store(settings: Store, tab: PairwiseState) -> None:
+    state, simulation, real, document = tab.matrix, tab.simulation, tab.classifiers, tab.matrix.document
     for key, value in {
         "problem": document.problem.record(),
-        "preset": document.preset,
+        "preset": document.example,
         "origin": document.origin,
-        "focus": model.focus,
-        "methods": model.extra_methods,
+        "focus": state.focus,
+        "methods": state.extra_methods,
         "experiment": asdict(simulation.experiment),
         "experiment_methods": simulation.extra_methods,
         "learner": real.learner,
         "features": real.features,
         "clip": real.clip or 0.0,
+        "view": list(VIEWS).index(tab.view),
     }.items():
         settings.put(f"pairwise/{key}", value)
 
 
-def recall(
-    settings: Settings, model: PairwiseModel, simulation: SimulationModel, real: ClassifiersModel
-) -> None:
+def recall(settings: Store, tab: PairwiseState) -> None:
+    state, simulation, real = tab.matrix, tab.simulation, tab.classifiers
+
     def stored(key: str, default: object) -> Any:
         return settings.get(f"pairwise/{key}", default)
 
     with suppress(InputError):
         problem, preset = Problem.from_record(stored("problem", {})), stored("preset", "")
         fits = preset in EXAMPLES and len(EXAMPLES[preset].names) <= len(problem)
-        model.restore(Document(problem, preset if fits else "", stored("origin", "")))
-    model.set_focus(stored("focus", model.focus))
-    model.set_extra_methods(stored("methods", []))
+        state.restore(Document(problem, preset if fits else "", stored("origin", "")))
+    state.set_focus(stored("focus", state.focus))
+    state.set_extra_methods(stored("methods", []))
     with suppress(InputError, TypeError):
         simulation.experiment = Experiment(**stored("experiment", {}))
     simulation.set_extra_methods(stored("experiment_methods", simulation.extra_methods))
@@ -54,3 +52,4 @@ def recall(
         real.learner, real.features = stored("learner", ""), stored("features", "")
     if 0 <= (clip := stored("clip", -1.0)) < 0.5:
         real.clip = clip or None
+    tab.show(list(VIEWS)[stored("view", 0) % len(VIEWS)])

@@ -2,21 +2,22 @@
 
 from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report.coupling_words import contradicting_pairs, contradiction, short
-from hnbapp.ui.pairwise.matrix_editor import MatrixEditor
-from hnbapp.ui.pairwise.model import PairwiseModel
-from hnbapp.ui.pairwise.observer import Observer
-from hnbapp.ui.pairwise.priors_panel import PriorsPanel
+from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.pairwise.views.matrix_editor import MatrixEditor
+from hnbapp.ui.pairwise.views.priors_panel import PriorsPanel
 from hnbapp.ui.widgets.basics import ElidedLabel, button, card, column, label, row
+from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import tooltip
 
 
 class ProblemCard(Observer):
-    def __init__(self, model: PairwiseModel) -> None:
-        super().__init__(model)
-        self.editor, self.priors = MatrixEditor(model), PriorsPanel(model)
-        self.add_button = button("Add", model.add_class, "quiet", tip="Add a class")
+    def __init__(self, state: MatrixState) -> None:
+        super().__init__(state.changed)
+        self.state = state
+        self.editor, self.priors = MatrixEditor(state), PriorsPanel(state)
+        self.add_button = button("Add", state.add_class, "quiet", tip="Add a class")
         self.add_button.setAccessibleName("Add a class")
-        self.remove_button = button("Remove", lambda: model.remove_class(self.editor.current[0]), "quiet")
+        self.remove_button = button("Remove", lambda: state.remove_class(self.editor.current[0]), "quiet")
         self.cell, self.contradiction = ElidedLabel(role="muted"), label(wrap=True)
         self.editor.described.connect(self._describe)
         heading = row(
@@ -27,13 +28,13 @@ class ProblemCard(Observer):
         self.setMinimumWidth(300)
 
     def refresh(self) -> None:
-        problem = self.model.problem
+        problem = self.state.problem
         self.add_button.setEnabled(len(problem) < MAX_MATRIX_CLASSES)
         self.remove_button.setEnabled(len(problem) > 2)
         self.contradiction.setText(("◥ " if contradicting_pairs(problem) else "") + contradiction(problem))
 
     def _describe(self, text: str) -> None:
         self.cell.setText(text)
-        removal = f"Remove the class {short(self.model.problem.names[self.editor.current[0]])}"
+        removal = f"Remove the class {short(self.state.problem.names[self.editor.current[0]])}"
         self.remove_button.setToolTip(tooltip(removal))
         self.remove_button.setAccessibleName(removal)

@@ -1,16 +1,17 @@
 """The list of examples, and a sentence on what to notice."""
 
 from hnbapp.coupling.examples import EXAMPLES
-from hnbapp.ui.pairwise.model import PairwiseModel
-from hnbapp.ui.pairwise.observer import Observer
+from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import Choice, label, row
+from hnbapp.ui.widgets.observer import Observer
 
 
 class ExamplesBar(Observer):
-    def __init__(self, model: PairwiseModel) -> None:
-        super().__init__(model)
+    def __init__(self, state: MatrixState) -> None:
+        super().__init__(state.changed)
+        self.state = state
         self.choice = Choice(
-            "Example", {key: each.title for key, each in EXAMPLES.items()}, model.load_preset
+            "Example", {key: each.title for key, each in EXAMPLES.items()}, state.load_example
         )
         self.choice.setPlaceholderText("Choose an example…")
         self.note = label(wrap=True)
@@ -18,5 +19,5 @@ class ExamplesBar(Observer):
         self.setFixedHeight(2 * self.note.fontMetrics().height() + 4)
 
     def refresh(self) -> None:
-        self.choice.setCurrentIndex(self.choice.findData(self.model.document.preset))
-        self.note.setText(self.model.note)
+        self.choice.setCurrentIndex(self.choice.findData(self.state.document.example))
+        self.note.setText(self.state.note)

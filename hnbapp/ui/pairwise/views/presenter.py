@@ -7,24 +7,24 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from hnbapp.report.coupling_words import short
 from hnbapp.ui import theme
-from hnbapp.ui.pairwise.model import PairwiseModel
-from hnbapp.ui.pairwise.observer import Observer
-from hnbapp.ui.widgets.basics import ElidedLabel, column
+from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.widgets.basics import column
+from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import percent
 
 _MOST_SHOWN = 4
 
 
 class PresenterStrip(Observer):
-    def __init__(self, model: PairwiseModel) -> None:
-        super().__init__(model)
-        self.priors, self.keys = QLabel(textFormat=Qt.TextFormat.RichText), ElidedLabel(role="muted")
+    def __init__(self, state: MatrixState) -> None:
+        super().__init__(state.changed)
+        self.state = state
+        self.priors = QLabel(textFormat=Qt.TextFormat.RichText)
         self.priors.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.priors.setFont(theme.font(0.9 * theme.PRESENTER_SCALE))
-        self.setLayout(column(self.priors, self.keys, gap=2))
+        self.setLayout(column(self.priors))
 
     def refresh(self) -> None:
-        problem, focus = self.model.problem, self.model.focus
+        problem, focus = self.state.problem, self.state.focus
         first = max(0, min(focus - 1, len(problem) - _MOST_SHOWN))
         pieces = []
         for index in range(first, min(first + _MOST_SHOWN, len(problem))):

@@ -10,14 +10,14 @@ from hnbapp.ui.widgets.basics import column, label
 _LONG_FINDING = "Bradley-Terry's winner flips: Scissors with priors before, Paper with priors after."
 
 
-class Verdict(QWidget):
+class Finding(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.finding, self.detail = label(wrap=True), label(role="muted", wrap=True)
         self.finding.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.detail.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(self.finding, self.detail, gap=1))
-        self.set_scale(1.0)
+        theme.set_font(self.finding, 1.15, bold=True)
 
     def say(self, finding: str, detail: str) -> None:
         self.finding.setText(finding)
@@ -26,15 +26,7 @@ class Verdict(QWidget):
     def reserve_two_lines_of_detail(self) -> None:
         self.detail.setMinimumHeight(2 * self.detail.fontMetrics().lineSpacing() + 2)
 
-    def set_scale(self, scale: float) -> None:
-        self.finding.setFont(theme.font(1.15 * scale**0.85, bold=True))
-        self.detail.setFont(theme.font(scale**0.85))
-        self._reserve_lines()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._reserve_lines()
-
-    def _reserve_lines(self) -> None:
         """Keep room for a long finding, so that the picture below holds still while it is dragged."""
         metrics = self.finding.fontMetrics()
         lines = 1 + (metrics.horizontalAdvance(_LONG_FINDING) > self.width())

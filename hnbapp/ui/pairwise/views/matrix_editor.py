@@ -17,10 +17,10 @@ from PySide6.QtWidgets import QLineEdit
 from hnbapp.coupling.covariant import residuals
 from hnbapp.report.coupling import matrix_sheet
 from hnbapp.report.coupling_words import short
-from hnbapp.ui.pairwise.matrix_grid import NAMES, Grid, cell_text
-from hnbapp.ui.pairwise.model import PairwiseModel, nudged
-from hnbapp.ui.pairwise.observer import Observer
+from hnbapp.ui.pairwise.state.matrix import MatrixState, nudged
+from hnbapp.ui.pairwise.views.matrix_grid import NAMES, Grid, cell_text
 from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import tooltip
 
 _Key = Qt.Key
@@ -44,8 +44,9 @@ class MatrixEditor(Observer):
     described = Signal(str)
     """What the current cell holds, in words."""
 
-    def __init__(self, model: PairwiseModel) -> None:
-        super().__init__(model)
+    def __init__(self, state: MatrixState) -> None:
+        super().__init__(state.changed)
+        self.state = state
         self.current = (0, 1)
         self.field = QLineEdit(self, alignment=Qt.AlignmentFlag.AlignCenter)
         self.field.hide()
@@ -57,17 +58,17 @@ class MatrixEditor(Observer):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumHeight(110)
-        self.exporter = Exporter(self, lambda: matrix_sheet(model.problem))
-        model.edited.connect(lambda: self._stop_typing(keep=False))
+        self.exporter = Exporter(self, lambda: matrix_sheet(state.problem))
+        state.edited.connect(lambda: self._stop_typing(keep=False))
 
     @property
     def grid(self) -> Grid:
-        return Grid(self.model.problem, self.size())
+        return Grid(self.state.problem, self.size())
 
     def refresh(self) -> None:
-        last = len(self.model.problem) - 1
+        last = len(self.state.problem) - 1
         self.current = (min(self.current[0], last), min(self.current[1], last))
-        self.setMaximumHeight(Grid(self.model.problem, QSize(self.width(), 10_000)).height)
+        self.setMaximumHeight(Grid(self.state.problem, QSize(self.width(), 10_000)).height)
         self.setAccessibleDescription(self._describe(*self.current))
         self.described.emit(self.accessibleDescription())
         self.update()
@@ -80,8 +81,8 @@ class MatrixEditor(Observer):
         row, column = self.current
         if row == column:
             return
-        if column == NAMES and self.model.anonymous:
-            self.model.refused.emit("Names are hidden. Show them again, from the View menu, to change one.")
+        if column == NAMES and self.state.anonymous:
+            self.state.refused.emit("Names are hidden. Show them again, from the View menu, to change one.")
             return
         box = self.grid.box(row, column).toRect()
         width, height = max(box.width(), 150 if column == NAMES else 72), max(box.height(), 28)
@@ -106,14 +107,14 @@ class MatrixEditor(Observer):
         self._stop_typing(keep=True)
         if (cell := self.grid.cell_at(event.position())) and event.button() == Qt.MouseButton.LeftButton:
             self.select(*cell)
-            self._drag = _Drag(event.position(), self.model.probability(*cell)) if _is_pair(cell) else None
+            self._drag = _Drag(event.position(), self.state.probability(*cell)) if _is_pair(cell) else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.buttons() & Qt.MouseButton.LeftButton and _is_pair(self.current):
             moved = event.position() - self._drag.start
             if (steps := int((moved.x() - moved.y()) / _PIXELS_PER_STEP)) != self._drag.steps:
                 self._drag.steps = steps
-                self.model.set_probability(*self.current, nudged(self._drag.value, steps), self._drag)
+                self.state.set_probability(*self.current, nudged(self._drag.value, steps), self._drag)
             return
         cell = self.grid.cell_at(event.position())
         self.setCursor(
@@ -148,7 +149,7 @@ class MatrixEditor(Observer):
         elif key in _NUDGES and _is_pair(self.current):
             self._nudge(_NUDGES[key])
         elif key == _Key.Key_Delete and column == NAMES:
-            self.model.remove_class(row)
+            self.state.remove_class(row)
         elif text.strip() and text.isprintable():
             self.start_typing(text)
         else:
@@ -178,27 +179,27 @@ class MatrixEditor(Observer):
         (row, column), text = self.current, self.field.text()
         if keep and text != self._content():
             if column == NAMES:
-                self.model.rename(row, text)
+                self.state.rename(row, text)
             else:
-                self.model.type_probability(row, column, text)
+                self.state.type_probability(row, column, text)
 
     def _content(self) -> str:
         row, column = self.current
         return (
-            self.model.problem.names[row] if column == NAMES else f"{self.model.probability(row, column):.6g}"
+            self.state.problem.names[row] if column == NAMES else f"{self.state.probability(row, column):.6g}"
         )
 
     def _nudge(self, steps: int) -> None:
-        value = self.model.probability(*self.current)
+        value = self.state.probability(*self.current)
         if (moved := nudged(value, steps)) != value:
-            self.model.set_probability(*self.current, moved, ("nudge", self.current))
+            self.state.set_probability(*self.current, moved, ("nudge", self.current))
 
     def _describe(self, row: int, column: int) -> str:
-        problem = self.model.problem
+        problem = self.state.problem
         if not _is_pair((row, column)):
             return problem.names[max(row, column)] + ("" if row == column else " (double-click to rename)")
         left_over = round(residuals(problem.logits)[row, column], 2) + 0.0
-        r = cell_text(self.model.probability(row, column))
+        r = cell_text(self.state.probability(row, column))
         pair = f"{short(problem.names[row])} against {short(problem.names[column])}"
         return f"{pair}: {r}, residual {left_over:+.2f}"
 

@@ -10,12 +10,12 @@ from hnbapp.coupling.methods import METHODS, Coupled, leaders, winner_differs
 from hnbapp.report.coupling import answers_sheet
 from hnbapp.report.coupling_words import NO_GAP, gap_text, winner
 from hnbapp.ui import theme
-from hnbapp.ui.pairwise.model import PairwiseModel
-from hnbapp.ui.pairwise.observer import Observer
+from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import ElidedLabel, column, label, row
 from hnbapp.ui.widgets.evidence_bars import EvidenceBars
 from hnbapp.ui.widgets.evidence_model import Contest, Trace
 from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import percent, tooltip
 
 _ROOMY_WIDTH = 380
@@ -72,15 +72,16 @@ def _trace(order: str, p: Floats, names: Sequence[str], roomy: bool) -> Trace:
     return Trace(title, np.zeros(0, dtype=int), np.zeros((0, len(p))), np.log(p + 1e-300), caption)
 
 
-class Answers(Observer):
-    def __init__(self, model: PairwiseModel) -> None:
-        super().__init__(model)
+class AnswerBars(Observer):
+    def __init__(self, state: MatrixState) -> None:
+        super().__init__(state.changed)
+        self.state = state
         self.scale = 1.0
-        order = [*model.methods, *(method for method in METHODS if method not in model.methods)]
+        order = [*state.methods, *(method for method in METHODS if method not in state.methods)]
         self.panels = {method: MethodPanel(method) for method in order}
         self.setLayout(column(*((each, 1) for each in self.panels.values()), gap=10))
         self.setAccessibleName("Priors before and after")
-        self.exporter = Exporter(self, lambda: answers_sheet(model.problem, self._answers()))
+        self.exporter = Exporter(self, lambda: answers_sheet(state.problem, self._answers()))
 
     def refresh(self) -> None:
         answers = self._answers()
@@ -90,11 +91,11 @@ class Answers(Observer):
             each.setVisible(method in answers)
             if method in answers:
                 each.show_answer(
-                    answers[method], self.model.problem.names, standing, self.scale, self.width()
+                    answers[method], self.state.problem.names, standing, self.scale, self.width()
                 )
 
     def resizeEvent(self, event: object) -> None:
         self.refresh_if_shown()
 
     def _answers(self) -> dict[str, Coupled]:
-        return {method: self.model.comparison(method) for method in self.model.methods}
+        return {method: self.state.comparison(method) for method in self.state.methods}

@@ -1,0 +1,1 @@
+"""What the Pairwise tab knows and decides, with no Qt in it."""

@@ -1,0 +1,1 @@
+"""The widgets that show the Pairwise tab's state."""
