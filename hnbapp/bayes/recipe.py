@@ -1,11 +1,13 @@
 """The choices that make a model of a table's rows."""
 
+import json
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Self
 
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_BINS, MAX_SMOOTHING
+from hnbapp.resources import ASSETS
 
 MODELS = {"naive": "Naive Bayes", "aode": "AODE"}
 BINNINGS = {
@@ -15,9 +17,9 @@ BINNINGS = {
     "gaussian": "Gaussian",
 }
 
-# Naive Bayes as in the paper; AODE as it measured best. See docs/methods-sets.md.
-_DEFAULTS = {"naive": ("width", 10, 1.0), "aode": ("frequency", 8, 0.3)}
-_AODE_BLUR = 0.3
+AODE_DEFAULTS_FILE = ASSETS / "fitted" / "aode.json"
+"""Written by scripts/fit_aode.py. Naive Bayes has the paper's defaults, which are those of ``Recipe``."""
+_AODE_DEFAULTS = json.loads(AODE_DEFAULTS_FILE.read_bytes())
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Recipe:
     bins: int = 10
     smoothing: float = 1.0
     """Added to every count: 1 is Laplace's, and 0 is none."""
+    neighbour_share: float = _AODE_DEFAULTS["neighbour_share"]
+    """In AODE, the weight with which a count also goes to each of the two neighbouring bins."""
 
     def __post_init__(self) -> None:
         for name, value, known in (("model", self.model, MODELS), ("binning", self.binning, BINNINGS)):
@@ -44,13 +48,9 @@ class Recipe:
         cls, model: str, binning: str | None = None, bins: int | None = None, smoothing: float | None = None
     ) -> Self:
         """A model with its own defaults wherever None is given."""
-        usual = _DEFAULTS.get(model, _DEFAULTS["naive"])
-        return cls(
-            model,
-            usual[0] if binning is None else binning,
-            usual[1] if bins is None else bins,
-            usual[2] if smoothing is None else smoothing,
-        )
+        given = {"binning": binning, "bins": bins, "smoothing": smoothing}
+        usual = _AODE_DEFAULTS if model == "aode" else {}
+        return cls(model, **usual | {key: value for key, value in given.items() if value is not None})
 
     @property
     def counts_bins(self) -> bool:
@@ -60,7 +60,7 @@ class Recipe:
     @property
     def blur(self) -> float:
         """AODE's smoothing across neighbouring bins. Entropy's cuts are where neighbours differ most."""
-        return _AODE_BLUR if self.smoothing and self.counts_bins else 0.0
+        return self.neighbour_share if self.smoothing and self.counts_bins else 0.0
 
     def describe(self) -> str:
         bins = f"{self.bins} {BINNINGS[self.binning].lower().replace(' ', '-')} bins"
