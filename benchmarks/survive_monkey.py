@@ -138,7 +138,7 @@ def last_works(window: Window, folder: Path) -> list[Callable[[], object]]:
         window.speakers.study.on_class.click,
         pairwise.simulation.run,
         pairwise.classifiers.use_vowels,
-        lambda: datasets.model.run_sample("waveform"),
+        lambda: datasets.state.run_sample("waveform"),
         write_report,
     ]
 

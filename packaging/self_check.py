@@ -65,8 +65,8 @@ def identify_speakers(window: Window) -> None:
 def write_reports(window: Window, folder: Path) -> None:
     datasets = window.show_page("Datasets")
     assert isinstance(datasets, DatasetsPage)
-    datasets.model.run_sample("iris")
-    wait_until("Datasets evaluates a sample", lambda: datasets.model.result and not datasets.model.busy)
+    datasets.state.run_sample("iris")
+    wait_until("Datasets evaluates a sample", lambda: datasets.state.accuracy.result)
     for title in ("Datasets", "Pairwise"):
         report = folder / f"{title}.html"
         write_html(window.show_page(title).report_builder()(), report)

@@ -55,7 +55,7 @@ def tour(window: Window) -> None:
     window.commands.run("view.dark")
     datasets = window.show_page("Datasets")
     assert isinstance(datasets, DatasetsPage)
-    datasets.model.run_sample("vowels")
+    datasets.state.run_sample("vowels")
     save("datasets")
 
 

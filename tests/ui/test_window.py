@@ -94,7 +94,7 @@ def test_presenter_mode_is_driven_by_keys_and_can_hide_names(app):
 def test_dropped_files_go_to_their_tabs(app, tmp_path):
     (tmp_path / "t.csv").write_text("x,kind\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(20)))
     drop(app, tmp_path / "t.csv")
-    assert app.window.page.model.data.classes == ["a", "b"]
+    assert app.window.page.state.source.data.classes == ["a", "b"]
     drop(app, clip_path("carlo"))
     app.until(lambda: "Carlo" in app.headline)
     assert app.window.page is app.page

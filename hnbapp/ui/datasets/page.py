@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from hnbapp.errors import InputError
 from hnbapp.report import evaluation as shown
@@ -15,22 +15,22 @@ from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.tables.reading.reader import Reading
 from hnbapp.ui import theme
-from hnbapp.ui.datasets.accuracy_view import AccuracyView
-from hnbapp.ui.datasets.classify_view import TABLE_FILTER, ClassifyView
-from hnbapp.ui.datasets.draw_view import DrawView
-from hnbapp.ui.datasets.keys import HINT, SHORTCUTS, Keys
-from hnbapp.ui.datasets.model import VIEWS, DatasetsModel
-from hnbapp.ui.datasets.options_panel import OptionsPanel
-from hnbapp.ui.datasets.table_view import TableView, ask_encoding
-from hnbapp.ui.datasets.welcome import Welcome
+from hnbapp.ui.datasets.state.commands import commands
+from hnbapp.ui.datasets.state.tab import VIEWS, DatasetsState
+from hnbapp.ui.datasets.views.accuracy_view import AccuracyView
+from hnbapp.ui.datasets.views.classify_view import TABLE_FILTER, ClassifyView
+from hnbapp.ui.datasets.views.draw_view import DrawView
+from hnbapp.ui.datasets.views.options_panel import OptionsPanel
+from hnbapp.ui.datasets.views.table_view import TableView, ask_encoding
+from hnbapp.ui.datasets.views.welcome import Welcome
 from hnbapp.ui.page import Context, Page
-from hnbapp.ui.tasks import Worker
-from hnbapp.ui.widgets.basics import ElidedLabel, EmptyState, button, card, panel, row, scrolled
+from hnbapp.ui.state.jobs import Job, Jobs
+from hnbapp.ui.widgets.basics import ElidedLabel, EmptyState, button, card, menu_button, panel, row, scrolled
 from hnbapp.ui.widgets.files import ask_open, ask_save
+from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
-from hnbapp.ui.widgets.task_bar import TaskBar
+from hnbapp.ui.widgets.view_tabs import ViewTabs
 
-_VIEW_TITLES = ("Table", "Accuracy", "Draw a set", "Classify")
 _OPTIONS_WIDTH = 204
 
 
@@ -38,19 +38,18 @@ class DatasetsPage(Page):
     title = "Datasets"
     open_caption = "Open a table"
     open_filter = TABLE_FILTER
-    shortcuts = SHORTCUTS
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.model = model = DatasetsModel(self.undo_stack, self)
-        self._presenting = False
+        self.state = state = DatasetsState(context.loop, self.undo)
+        self.commands.declare(commands(state), state.changed)
         self._problem = ""
-        self._saver = Worker(self)
+        self._saver = Jobs(context.loop)
         self.notice = Notice()
         self._saver.failed.connect(self.notice.error)
-        self.welcome = Welcome(model.run_sample, self._ask_table)
-        self.table_view, self.accuracy_view = TableView(model), AccuracyView(model)
-        self.draw_view, self.classify_view = DrawView(model), ClassifyView(model, self.save_as)
+        self.welcome = Welcome(state.run_sample, self._ask_table)
+        self.table_view, self.accuracy_view = TableView(state), AccuracyView(state)
+        self.draw_view, self.classify_view = DrawView(state), ClassifyView(state, self.save_as)
         self._waiting_run = button("Run", self._resume, "primary")
         self._waiting = EmptyState("", "", self._waiting_run)
         self._views = dict(
@@ -60,58 +59,45 @@ class DatasetsPage(Page):
         for view in (self.welcome, self._waiting, *self._views.values()):
             self._stack.addWidget(view)
 
-        self.options = OptionsPanel(model)
+        self.options = OptionsPanel(state)
         self._side = card(self._build_openers(), (scrolled(self.options), 1), gap=14)
         self._side.setFixedWidth(_OPTIONS_WIDTH)
         self._header = self._build_header()
-        self._hint = ElidedLabel(HINT, "muted")
-        self._hint.setFont(theme.font(1.15))
-        self._hint.hide()
-        main = card(
-            self._header,
-            self.notice,
-            (self._stack, 1),
-            TaskBar(model.worker),
-            TaskBar(self._saver),
-            self._hint,
-        )
+        main = card(self._header, self.notice, (self._stack, 1), JobBar(state.jobs, self._saver))
         self.setLayout(row(self._side, (main, 1), margin=theme.MARGIN))
-        self._keys = Keys(self, model, self.draw_view)
-        model.changed.connect(self._refresh)
-        model.opened.connect(self._remember)
+        state.changed.connect(self._refresh)
+        state.source.opened.connect(self._remember)
         self._refresh()
 
     def _build_openers(self) -> QWidget:
-        samples = button("Samples", lambda: None, "menu")
-        menu = QMenu(samples)
-        for key, sample in SAMPLES.items():
-            menu.addAction(f"{sample.title}: {sample.summary}", partial(self.model.run_sample, key))
-        samples.setMenu(menu)
+        menu = QMenu(self)
+        menu.addActions([self.commands[key] for key in SAMPLES])
+        samples = menu_button("Samples", menu)
         return panel(row(button("Open…", self._ask_table), samples, gap=6))
 
     def _build_header(self) -> QWidget:
-        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
-        self.tabs.setAccessibleName("Views of the table")
-        for title in _VIEW_TITLES:
-            self.tabs.addTab(title)
-        self.tabs.currentChanged.connect(lambda index: self.model.show(VIEWS[index]))
+        self.tabs = ViewTabs(VIEWS, self.state.show)
         self.summary = ElidedLabel(role="muted")
         self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.run_button = button("Run", self.model.run, "primary", tip="Cross-validate the set rules (R)")
+        self.run_button = self.commands.button("run", "primary")
         self.run_button.setMinimumWidth(72)
         return panel(row(self.tabs, (self.summary, 1), self.run_button, gap=theme.MARGIN))
 
     def open_path(self, path: Path) -> None:
-        self.model.open(str(path.absolute()))
+        self.state.open(str(path.absolute()))
 
     def save_as(self) -> None:
         with self.notice.catching():
             stem, sheet = self._numbers()
             if path := ask_save(self, "Save the result", stem, ".csv"):
-                self._saver.start(
-                    "Saving",
-                    lambda _: write_csv(sheet(), path),
-                    lambda _: self.notice.say(f"Saved {path.name}."),
+                saved = f"Saved {path.name}."
+                self._saver.submit(
+                    Job(
+                        "Saving",
+                        lambda _: write_csv(sheet(), path),
+                        lambda _: self.notice.say(saved),
+                        writes=True,
+                    )
                 )
 
     def copy(self) -> None:
@@ -119,41 +105,42 @@ class DatasetsPage(Page):
             QApplication.clipboard().setText(csv_text(self._numbers()[1](), delimiter="\t"))
 
     def report_builder(self) -> Callable[[], Report]:
-        model = self.model
-        if model.result is None or model.preview is None or model.result.data is not model.data:
+        state = self.state
+        if (
+            state.accuracy.result is None
+            or state.source.preview is None
+            or state.accuracy.result.data is not state.source.data
+        ):
             raise InputError("There is nothing to report yet. Open a table and press Run.")
         return partial(
-            evaluation_report, model.result, model.reading, model.preview.notes, model.size, model.rule
+            evaluation_report,
+            state.accuracy.result,
+            state.source.reading,
+            state.source.preview.notes,
+            state.accuracy.size,
+            state.accuracy.rule,
         )
 
     def set_presenting(self, presenting: bool) -> None:
-        self._presenting = presenting
-        self.model.show_all_rules(not presenting)
-        self.accuracy_view.set_presenting(presenting)
-        self.draw_view.set_presenting(presenting)
-        self._hint.setVisible(presenting)
-        self._keys.set_presenting(presenting)
-        if presenting and self.model.data and self.model.view != "draw":
-            self.model.run()
-        self._refresh()
+        self.state.set_presenting(presenting)
 
     def set_anonymous(self, anonymous: bool) -> None:
-        self.model.set_anonymous(anonymous)
+        self.state.set_anonymous(anonymous)
 
     def shut_down(self) -> None:
-        self.draw_view.timer.stop()
+        self.state.drawing.pause()
 
     def _numbers(self) -> tuple[str, Callable[[], Sheet]]:
         """A name for the result in front, and its numbers."""
-        model = self.model
-        if model.view == "classify" and model.classification and model.query:
-            return f"{Path(model.query.title).stem} classified", partial(
-                shown.classification_sheet, model.classification
+        state = self.state
+        if state.view == "classify" and state.query.found and state.query.table:
+            return f"{Path(state.query.table.title).stem} classified", partial(
+                shown.classification_sheet, state.query.found
             )
-        if model.result is None:
+        if state.accuracy.result is None:
             raise InputError("There is no result yet. Open a table and press Run.")
-        return f"{Path(model.result.data.table.title).stem} accuracy", partial(
-            shown.scores_sheet, model.result
+        return f"{Path(state.accuracy.result.data.table.title).stem} accuracy", partial(
+            shown.scores_sheet, state.accuracy.result
         )
 
     def _ask_table(self) -> None:
@@ -161,44 +148,43 @@ class DatasetsPage(Page):
             self.open_path(path)
 
     def _resume(self) -> None:
-        self.draw_view.draw() if self.model.view == "draw" else self.model.run()
+        self.state.draw() if self.state.view == "draw" else self.state.run()
 
-    def _remember(self, source: str) -> None:
+    def _remember(self) -> None:
+        source = self.state.source.name
         self.notice.clear()
         if not source.startswith(PREFIX):
             self.file_used.emit(Path(source))
 
     def _refresh(self) -> None:
-        model, preview = self.model, self.model.preview
+        state, preview = self.state, self.state.source.preview
         for controls in (self._side, self._header):
-            controls.setVisible(preview is not None and not self._presenting)
-        with QSignalBlocker(self.tabs):
-            self.tabs.setCurrentIndex(VIEWS.index(model.view))
-        self.run_button.setEnabled(model.data is not None)
+            controls.setVisible(preview is not None and not state.presenting)
+        self.tabs.select(state.view)
         if preview:
             self.summary.setText(
                 preview.table.title + (f": {shown.describe(preview.data)}" if preview.data else "")
             )
         self._stack.setCurrentWidget(self._front())
-        self._show_problem(model.error or (preview.problem if preview else ""))
+        self._show_problem(state.problem)
 
     def _front(self) -> QWidget:
-        model = self.model
+        state = self.state
         ready = {
-            "table": model.preview,
-            "accuracy": model.result,
-            "draw": model.drawn,
-            "classify": model.data,
+            "table": state.source.preview,
+            "accuracy": state.accuracy.result,
+            "draw": state.drawing.drawn,
+            "classify": state.source.data,
         }
-        if ready[model.view] is not None:
-            return self._views[model.view]
-        if model.busy:
-            title, advice = f"{model.worker.status[0]}…", ""
-        elif model.preview is None:
+        if ready[state.view] is not None:
+            return self._views[state.view]
+        if state.jobs.busy:
+            title, advice = f"{state.jobs.status[0]}…", ""
+        elif state.source.preview is None:
             return self.welcome
-        elif model.data is None:
+        elif state.source.data is None:
             title, advice = "This table cannot be run yet", "Change its columns' roles under Table."
-        elif model.view == "draw":
+        elif state.view == "draw":
             title, advice = "Watch a set's evidence add up", "Run draws rows that the model has not seen."
         else:
             title, advice = (
@@ -207,20 +193,20 @@ class DatasetsPage(Page):
             )
         self._waiting.title.setText(title)
         self._waiting.advice.setText(advice)
-        self._waiting_run.setVisible(model.data is not None and not model.busy)
+        self._waiting_run.setVisible(state.source.data is not None and not state.jobs.busy)
         return self._waiting
 
     def _show_problem(self, problem: str) -> None:
         if problem == self._problem:
             return
-        self._problem, source = problem, self.model.unread_source
+        self._problem, source = problem, self.state.unread and self.state.unread[0]
         if not problem:
             self.notice.clear()
         elif source and ("encoding" in problem or "UTF-8" in problem):
             self.notice.say(
                 problem,
                 "error",
-                ("Name its encoding…", partial(ask_encoding, self, self.model, source, Reading())),
+                ("Name its encoding…", partial(ask_encoding, self, self.state, source, Reading())),
             )
         else:
             self.notice.error(problem)

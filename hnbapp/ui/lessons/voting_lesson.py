@@ -6,17 +6,17 @@ from hnbapp.ui.lessons.stage import Stage
 
 
 def _run(stage: Stage, size: int, sizes: tuple[int, ...], *, fresh: bool = False) -> None:
-    model = stage.datasets().model
+    state = stage.datasets().state
     if fresh:
-        model.load_sample("vowels")
-    model.set_options(sizes=sizes)
-    model.show_all_rules(False)
-    model.run()
-    stage.when_settled(lambda: model.select(size=size, rule="hnb"))
+        state.open("sample:vowels")
+    state.source.set_options(sizes=sizes)
+    state.accuracy.show_all_rules(False)
+    state.run()
+    stage.when_settled(lambda: state.accuracy.select(size, "hnb"))
 
 
 def _right(stage: Stage, rule: str, size: int) -> float:
-    result = stage.datasets().model.result
+    result = stage.datasets().state.accuracy.result
     if result is None or size not in result.sizes:
         raise InputError("The Datasets tab has no result for this step. Start the lesson again.")
     return 100 * result.score(size, rule).accuracy

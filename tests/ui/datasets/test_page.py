@@ -26,7 +26,7 @@ def page(show_page):
 
 @pytest.fixture
 def settle(qtbot, page):
-    return lambda: qtbot.waitUntil(lambda: not page.model.busy, timeout=20_000)
+    return lambda: qtbot.waitUntil(lambda: not page.context.loop.busy, timeout=20_000)
 
 
 @pytest.fixture
@@ -66,15 +66,18 @@ def test_one_click_on_a_sample_gives_what_the_reports_command_gives(page, settle
 
 
 def test_a_lesson_can_ask_for_everything_at_once(page, settle):
-    model = page.model
-    model.load_sample("vowels")
-    model.set_options(sizes=(1, 2), repeats=2)
-    model.set_recipe(smoothing=0.5)
-    model.run()
-    model.select(size=2, rule="voting")
+    state = page.state
+    state.open("sample:vowels")
+    state.source.set_options(sizes=(1, 2), repeats=2)
+    state.source.set_recipe(smoothing=0.5)
+    state.run()
+    state.accuracy.select(size=2, rule="voting")
     settle()
-    assert model.result_is_current
-    assert (model.result.sizes, model.result.options.recipe) == ([1, 2], Recipe(smoothing=0.5))
+    assert state.accuracy.is_current
+    assert (state.accuracy.result.sizes, state.accuracy.result.options.recipe) == (
+        [1, 2],
+        Recipe(smoothing=0.5),
+    )
     assert page.accuracy_view.confusion.heat_map.title == "Confusions: Voting, sets of 2"
 
 
@@ -93,12 +96,12 @@ def test_the_preview_shows_roles_that_can_be_changed_and_undone(opened, settle, 
     qtbot.keyClick(view.columns, Key.Key_Return)
     qtbot.keyClick(view.columns.menu, Key.Key_G)
     settle()
-    assert opened.model.data.named(Role.GROUP) == ["plant_id"]
+    assert opened.state.source.data.named(Role.GROUP) == ["plant_id"]
     choose(view.label, "2")
     settle()
     assert "measurements" in opened.notice.text
     assert not opened.run_button.isEnabled()
-    opened.undo_stack.undo()
+    opened.undo.undo()
     settle()
     assert (opened.notice.text, view.label.currentText()) == ("", "class")
 
@@ -108,47 +111,50 @@ def test_results_follow_the_options_and_cancel_keeps_the_last(opened, settle):
     settle()
     choose(opened.options.kind, "aode")
     settle()
-    result = opened.model.result
+    result = opened.state.accuracy.result
     assert (result.rules, opened.options.bins.value()) == (["hnb", "voting", "avg", "max"], 8)
     opened.options.repeats.setValue(1000)
-    opened.model.worker.cancel()
-    assert opened.model.result is result
+    opened.state.jobs.cancel()
+    assert opened.state.accuracy.result is result
     assert opened.accuracy_view.caption.text().startswith("Out of date")
 
 
 def test_a_bad_file_loses_nothing_and_its_encoding_can_be_named(opened, settle, tmp_path, monkeypatch):
-    data, path = opened.model.data, tmp_path / "other.csv"
+    data, path = opened.state.source.data, tmp_path / "other.csv"
     path.write_bytes("長さ,種\n1,あ\n2,い、\n".encode("shift-jis"))
     opened.open_path(path)
     settle()
-    assert opened.model.data is data
+    assert opened.state.source.data is data
     assert "other.csv" in opened.notice.text
     monkeypatch.setattr(QInputDialog, "getItem", lambda *_: ("shift-jis", True))
     opened.notice.remedy_buttons[0].click()
     settle()
-    assert opened.model.data.classes == ["あ", "い、"]
+    assert opened.state.source.data.classes == ["あ", "い、"]
 
 
 def test_a_set_plays_row_by_row_to_its_end(opened, settle, qtbot):
-    view, model = opened.draw_view, opened.model
-    view.timer.setInterval(1)
+    view, state = opened.draw_view, opened.state
     opened.tabs.setCurrentIndex(2)
-    qtbot.waitUntil(lambda: model.drawn is not None and model.cursor == len(model.drawn))
-    assert not view.timer.isActive()
+    qtbot.waitUntil(
+        lambda: state.drawing.drawn is not None and state.drawing.seen == len(state.drawing.drawn)
+    )
+    assert not state.drawing.playing
     view.slider.setValue(2)
-    answers = model.drawn.model.log_likelihood(model.drawn.rows[:2])
-    np.testing.assert_allclose(view.evidence.traces[0].now, model.drawn.model.log_prior + answers.sum(axis=0))
+    answers = state.drawing.drawn.model.log_likelihood(state.drawing.drawn.rows[:2])
+    np.testing.assert_allclose(
+        view.evidence.traces[0].now, state.drawing.drawn.model.log_prior + answers.sum(axis=0)
+    )
     view.features.shares.selectRow(1)
     assert [row[0] for row in view.features.chart.exporter.numbers().rows] == ["u", "v", "w"]
     choose(view.truth, "1")
     settle()
-    assert model.drawn.truth == 1
+    assert state.drawing.drawn.truth == 1
 
 
 def test_a_dropped_query_is_classified_by_group_and_saved(
     opened, table, settle, qtbot, answer_dialogs, tmp_path
 ):
-    opened.model.show("classify")
+    opened.state.show("classify")
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(table)])
     opened.classify_view.dropEvent(
@@ -171,15 +177,15 @@ def test_a_dropped_query_is_classified_by_group_and_saved(
 
 def test_a_failure_is_still_shown_when_other_work_ends(opened, settle, tmp_path):
     (tmp_path / "query.csv").write_text("other\n1\n")
-    opened.model.run()
-    opened.model.open_query(tmp_path / "query.csv")
+    opened.state.run()
+    opened.state.open_query(tmp_path / "query.csv")
     settle()
-    assert opened.model.result_is_current
+    assert opened.state.accuracy.is_current
     assert "none of the training columns" in opened.notice.text
 
 
 def test_the_presenter_needs_only_keys(opened, settle, qtbot):
-    model = opened.model
+    state = opened.state
 
     def press(*keys):
         for key in keys:
@@ -195,13 +201,17 @@ def test_the_presenter_needs_only_keys(opened, settle, qtbot):
     assert [line.name for line in opened.accuracy_view.chart.chart.series] == ["HNB", "Voting", "One row"]
     press(Key.Key_Left, Key.Key_Up, Key.Key_M, Key.Key_A)
     assert len(opened.accuracy_view.chart.chart.series) == 5
-    assert (model.size, model.result.options.wrong_share, model.result.options.recipe.model) == (
+    assert (
+        state.accuracy.size,
+        state.accuracy.result.options.wrong_share,
+        state.accuracy.result.options.recipe.model,
+    ) == (
         2,
         0.05,
         "aode",
     )
     press(Key.Key_D, Key.Key_Right, Key.Key_Right)
-    assert (opened.draw_view.evidence.isVisible(), model.cursor) == (True, 3)
+    assert (opened.draw_view.evidence.isVisible(), state.drawing.seen) == (True, 3)
     assert not [each for each in opened.findChildren(QAbstractButton) if each.isVisible()]
     opened.set_anonymous(True)
     assert opened.draw_view.evidence.contest.names == ["A", "B", "C"]
@@ -211,9 +221,9 @@ def test_the_presenter_needs_only_keys(opened, settle, qtbot):
 
 @pytest.mark.parametrize("view", ["table", "accuracy", "draw", "classify"])
 def test_a_view_fits_names_its_controls_keeps_text_plain_and_exports(opened, table, settle, tmp_path, view):
-    opened.model.run()
-    opened.model.open_query(table)
-    opened.model.show(view)
+    opened.state.run()
+    opened.state.open_query(table)
+    opened.state.show(view)
     settle()
     theme.apply(theme.DARK)
     assert opened.minimumSizeHint().width() <= 980
@@ -258,26 +268,28 @@ def test_tab_goes_down_the_options_then_across_the_view(opened):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_any_order_of_requests_ends_in_a_state_that_agrees_with_itself(opened, table, settle, qtbot, seed):
-    rng, model = random.Random(seed), opened.model
+    rng, state = random.Random(seed), opened.state
     requests = [
         lambda: opened.open_path(rng.choice([table, table, table.with_name("none.csv")])),
-        lambda: model.load_sample("iris"),
-        lambda: model.set_role(rng.randrange(5), rng.choice(list(Role))),
-        lambda: model.set_recipe(model=rng.choice(["naive", "aode"]), smoothing=rng.choice([0, 1])),
-        lambda: model.set_options(wrong_share=rng.choice([0, 0.5]), repeats=1),
-        lambda: model.open_query(table),
-        lambda: model.draw(rng.randrange(4)),
+        lambda: state.open("sample:iris"),
+        lambda: state.source.set_role(rng.randrange(5), rng.choice(list(Role))),
+        lambda: state.source.set_recipe(model=rng.choice(["naive", "aode"]), smoothing=rng.choice([0, 1])),
+        lambda: state.source.set_options(wrong_share=rng.choice([0, 0.5]), repeats=1),
+        lambda: state.open_query(table),
+        lambda: state.drawing.draw(rng.randrange(4)),
         lambda: opened.tabs.setCurrentIndex(rng.randrange(4)),
-        lambda: opened.draw_view.step_to(rng.randrange(9)),
+        lambda: state.drawing.go_to(rng.randrange(9)),
         lambda: opened.set_presenting(rng.random() < 0.3),
         lambda: opened.set_anonymous(rng.random() < 0.5),
-        model.run, model.worker.cancel, opened.undo_stack.undo, opened.undo_stack.redo, opened.copy,
+        state.run, state.jobs.cancel, opened.undo.undo, opened.undo.redo, opened.copy,
     ]  # fmt: skip
     for _ in range(150):
         rng.choice(requests)()
         qtbot.wait(rng.choice([0, 1, 10]))
     settle()
-    model.run()
+    state.run()
     settle()
-    assert all(model.preview.roles[column] is role for column, role in model.setup.roles.items())
-    assert model.result_is_current or opened.notice.text
+    assert all(
+        state.source.preview.roles[column] is role for column, role in state.source.setup.roles.items()
+    )
+    assert state.accuracy.is_current or opened.notice.text

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QLayout, QSlider, QWidget
 
-from hnbapp.bayes.recipe import BINNINGS, MODELS, Recipe
+from hnbapp.bayes.recipe import BINNINGS, MODELS
 from hnbapp.limits import MAX_BINS, MAX_REPEATS, MAX_SMOOTHING
-from hnbapp.ui.datasets.model import DatasetsModel
+from hnbapp.ui.datasets.state.source import MOST_WRONG_SHARE, WRONG_SHARE_STEP
+from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.widgets.basics import Choice, button, column, label, row
+from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import tooltip
-
-WRONG_SHARE_STEP = 0.05
-MOST_WRONG_SHARE = 0.6
 
 
 def _number(
@@ -31,17 +30,19 @@ def _titled(control: QWidget) -> QLayout:
     return row(label(control.accessibleName()), None, control, gap=0)
 
 
-class OptionsPanel(QWidget):
-    def __init__(self, model: DatasetsModel) -> None:
-        super().__init__()
-        self._model = model
-        self.kind = Choice("Model", MODELS, lambda key: model.set_recipe(model=key))
-        self.binning = Choice("Continuous features", BINNINGS, lambda key: model.set_recipe(binning=key))
+class OptionsPanel(Observer):
+    def __init__(self, state: DatasetsState) -> None:
+        super().__init__(state.changed)
+        self._state = state
+        self.kind = Choice("Model", MODELS, lambda key: state.source.set_recipe(model=key))
+        self.binning = Choice(
+            "Continuous features", BINNINGS, lambda key: state.source.set_recipe(binning=key)
+        )
         self.bins = _number(
-            "Bins", 2, MAX_BINS, lambda n: model.set_recipe(bins=int(n)), "For each continuous feature"
+            "Bins", 2, MAX_BINS, lambda n: state.source.set_recipe(bins=int(n)), "For each continuous feature"
         )
         self.smoothing = _number(
-            "Smoothing", 0, MAX_SMOOTHING, lambda a: model.set_recipe(smoothing=a),
+            "Smoothing", 0, MAX_SMOOTHING, lambda a: state.source.set_recipe(smoothing=a),
             "Added to every count. With none, one empty bin rules a class out for the whole set.",
         )  # fmt: skip
         self.smoothing.setDecimals(2)
@@ -55,20 +56,24 @@ class OptionsPanel(QWidget):
             tooltip("HNB takes it on trust that a set's rows share a class. Break that trust.")
         )
         self.wrong.valueChanged.connect(
-            lambda n: model.set_options(wrong_share=round(n * WRONG_SHARE_STEP, 2))
+            lambda n: state.source.set_options(wrong_share=round(n * WRONG_SHARE_STEP, 2))
         )
         self._wrong_value = label(role="muted")
         self.repeats = _number(
             "Repeats",
             1,
             MAX_REPEATS,
-            lambda n: model.set_options(repeats=int(n)),
+            lambda n: state.source.set_options(repeats=int(n)),
             "Each deals five new folds",
         )
         self.seed = _number(
-            "Seed", 0, 999_999, lambda n: model.set_options(seed=int(n)), "The same seed, the same result"
+            "Seed",
+            0,
+            999_999,
+            lambda n: state.source.set_options(seed=int(n)),
+            "The same seed, the same result",
         )
-        self._reset = button("Reset the options", self._restore_defaults)
+        self._reset = button("Reset the options", state.source.reset_options)
         self.setLayout(
             column(
                 column(label("Model", "heading"), self.kind, gap=6),
@@ -91,15 +96,9 @@ class OptionsPanel(QWidget):
                 gap=14,
             )
         )
-        model.changed.connect(self._refresh)
 
-    def _restore_defaults(self) -> None:
-        self._model.set_options(
-            recipe=Recipe.of(self.kind.key), wrong_share=0.0, seed=0, sizes=None, rules=None
-        )
-
-    def _refresh(self) -> None:
-        options = self._model.options
+    def refresh(self) -> None:
+        options = self._state.source.options
         recipe = options.recipe
         self.kind.select(recipe.model)
         offered = {

@@ -8,8 +8,8 @@ from hnbapp.report.evaluation_features import Histograms, evidence_sheet, histog
 from hnbapp.tables.reading.cells import quoted, shortened
 from hnbapp.tables.validation.drawing import DrawnSet
 from hnbapp.ui import theme
-from hnbapp.ui.datasets.bar_sheet import BarSheet
-from hnbapp.ui.datasets.model import DatasetsModel
+from hnbapp.ui.datasets.state.tab import DatasetsState
+from hnbapp.ui.datasets.views.bar_sheet import BarSheet
 from hnbapp.ui.widgets.basics import ElidedLabel, column
 from hnbapp.ui.widgets.chart_view import ChartView
 
@@ -17,14 +17,12 @@ _TICK_CHARACTERS = 32
 
 
 class FeaturesView(QWidget):
-    def __init__(self, model: DatasetsModel) -> None:
+    def __init__(self, state: DatasetsState) -> None:
         super().__init__()
-        self._model = model
-        self._drawn: DrawnSet | None = None
+        self._state = state
         self._histograms: Histograms | None = None
-        self.feature = 0
         self._title, self._caption = ElidedLabel("Share of the evidence"), ElidedLabel(role="muted")
-        self._title.setFont(theme.font(1.08, bold=True))
+        theme.set_font(self._title, 1.08, bold=True)
         self.shares, self.chart = BarSheet(), ChartView(titled=False)
         self.shares.setAccessibleDescription("Select a feature to see its class histograms.")
         self.shares.selectionModel().currentRowChanged.connect(self._pick)
@@ -33,25 +31,24 @@ class FeaturesView(QWidget):
         theme.changed.connect(self._name_ticks)
 
     def show_set(self, drawn: DrawnSet) -> None:
-        if self._drawn is None or drawn.data is not self._drawn.data:
-            self.feature = int(np.abs(drawn.feature_evidence(len(drawn))).argmax())
-        self._drawn = drawn
-        seen, names = self._model.cursor, self._model.names(drawn.data.classes)
+        seen, names = self._state.drawing.seen, self._state.names(drawn.data.classes)
         alone = ", each feature alone" if drawn.model.aode else ""
         self._caption.setText(f"for {quoted(names[drawn.truth])} against {quoted(names[drawn.rival])}{alone}")
         sides = np.where(drawn.feature_evidence(seen) < 0, drawn.rival, drawn.truth).tolist()
-        self.shares.show_bars(evidence_sheet(drawn, seen), sides, self.feature)
+        self.shares.show_bars(evidence_sheet(drawn, seen), sides, self._state.drawing.feature)
         self._show_histograms()
 
     def _pick(self, index: QModelIndex) -> None:
-        if index.isValid() and index.row() != self.feature:
-            self.feature = index.row()
-            self._show_histograms()
+        if index.isValid() and index.row() != self._state.drawing.feature:
+            self._state.drawing.select_feature(index.row())
 
     def _show_histograms(self) -> None:
-        if drawn := self._drawn:
+        if drawn := self._state.drawing.drawn:
             self._histograms = histograms(
-                drawn, self.feature, self._model.cursor, self._model.names(drawn.data.classes)
+                drawn,
+                self._state.drawing.feature,
+                self._state.drawing.seen,
+                self._state.names(drawn.data.classes),
             )
             self.chart.show_chart(self._histograms.chart)
             self._name_ticks()

@@ -1,0 +1,1 @@
+"""What the Datasets tab holds and decides, with no Qt in it."""

@@ -1,0 +1,1 @@
+"""The widgets that show the state of the Datasets tab."""
