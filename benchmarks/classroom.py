@@ -11,7 +11,7 @@ from hnbapp.audio import RATE
 from hnbapp.audio.convert import ToMono16k, resample
 from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.class_file import ClassFile, encode
-from hnbapp.speech.classes.enrolment import speaker_folders
+from hnbapp.speech.classes.folders import speaker_folders
 from hnbapp.speech.evidence.identify import judge_runs
 from hnbapp.speech.evidence.tally import Beliefs, EvidenceOptions
 from hnbapp.speech.features.voice import Voice

@@ -20,7 +20,7 @@ from benchmarks.driving import drive, pause, settle
 from benchmarks.measure import show
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
-from hnbapp.speech.classes.enrolment import speaker_folders
+from hnbapp.speech.classes.folders import speaker_folders
 from hnbapp.speech.signal.windowing import FRAME, HOP
 from hnbapp.ui.window import Window
 

@@ -21,7 +21,8 @@ from benchmarks.child import HNBAPP, run_hnbapp
 from benchmarks.measure import show
 from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.class_file import ClassFile, encode
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, merge_files
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder
+from hnbapp.speech.classes.merging import merge_files
 from hnbapp.speech.classes.roster import Recording
 from hnbapp.speech.classes.sample_class import ENROLLED, enrolment_path
 

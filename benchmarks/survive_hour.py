@@ -21,7 +21,7 @@ from hnbapp import limits
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.classes.enrolment import speaker_folders
+from hnbapp.speech.classes.folders import speaker_folders
 from hnbapp.ui.speakers.feed import TICK_MS
 from hnbapp.ui.window import Window
 

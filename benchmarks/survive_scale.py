@@ -22,8 +22,8 @@ from hnbapp.audio import RATE
 from hnbapp.audio.convert import resample
 from hnbapp.audio.files import read_audio
 from hnbapp.progress import Progress
-from hnbapp.speech.classes import enrolment
 from hnbapp.speech.classes.class_file import ClassFile, encode
+from hnbapp.speech.classes.folders import speaker_folders
 from hnbapp.speech.classes.sample_class import clip_path
 from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.models.presets import TUNED
@@ -96,7 +96,7 @@ def refusals(folder: Path) -> None:
 
 
 def main(corpora: Path, folder: Path) -> None:
-    readers = list(enrolment.speaker_folders(corpora / "speech" / "readers").values())
+    readers = list(speaker_folders(corpora / "speech" / "readers").values())
     few, many, short, long = (folder / f"{name}.hnb" for name in ("few", "many", "short", "long"))
     classes = {path: write_speakers(path.with_suffix(""), readers, n) for path, n in ((few, 30), (many, 300))}
     growth("Enrolling 300 speakers", *(run_hnbapp("enroll", c, "--folder", d) for c, d in classes.items()))

@@ -13,6 +13,10 @@ class InputError(HnbError, ValueError):
     """A file, value or option is wrong, or past a limit."""
 
 
+class DamagedClassError(InputError):
+    """A class file is damaged. Some of its recordings may still be whole."""
+
+
 class MachineError(HnbError):
     """A device, the disk or the system failed."""
 

@@ -20,14 +20,17 @@ if TYPE_CHECKING:
     from av.container import InputContainer
 
 SUFFIXES = (".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".mp4", ".aac", ".aif", ".aiff", ".wma",
-            ".webm", ".caf", ".amr", ".3gp", ".mov")  # fmt: skip
+            ".webm", ".caf", ".amr", ".3gp", ".mov", ".mkv", ".mka", ".avi", ".wmv", ".flv", ".mpg",
+            ".mpeg", ".m4v", ".m4b", ".m4r", ".3ga", ".mp2", ".ac3", ".aifc", ".au", ".snd", ".sph", ".nist",
+            ".w64", ".wv", ".ape", ".tta", ".spx", ".voc", ".awb", ".weba", ".ogv", ".qta")  # fmt: skip
 
 # No playlists: FFmpeg would follow them to other files and to the network.
-_OPTIONS = {
-    "format_whitelist": "wav,w64,flac,mp3,ogg,mov,aac,aiff,asf,matroska,caf,amr",
-    "protocol_whitelist": "file",
-}
-_LEAST_RATE, _MOST_RATE = 4000, 768_000
+_STATE_THEIR_LENGTH = "w64,flac,ogg,mov,aiff,asf,matroska,caf,nistsphere,au,wv,ape,tta,tak"
+_OTHER_FORMATS = (
+    "wav,mp3,aac,loas,amr,avi,flv,mpeg,mpegts,ac3,eac3,dts,voc,ircam,sox,shn,mpc,mpc8,rm,nut,dss,oma"
+)
+_OPTIONS = {"format_whitelist": f"{_STATE_THEIR_LENGTH},{_OTHER_FORMATS}", "protocol_whitelist": "file"}
+LEAST_RATE, MOST_RATE = 4000, 768_000
 _BLOCK_SAMPLES = 65_536
 # Encoders pad and trim a little, so a file may fall this many seconds short of its header.
 _SLACK_SECONDS = 0.25
@@ -67,7 +70,7 @@ def audio_blocks(path: Path, progress: Progress = silent) -> Iterator[Floats]:
 def _decode(container: "InputContainer", name: str, progress: Progress) -> Iterator[Floats]:
     rate = _sample_rate(container, name)
     stated, exact = _stated_seconds(container)
-    _require_short_enough(name, stated if exact or (container.size or 0) > stated * _LEAST_RATE else 0)
+    require_short_enough(name, stated if exact or (container.size or 0) > stated * LEAST_RATE else 0)
     converter, seconds = ToMono16k(rate), 0.0
     heard_apart = heard_together = False
     for channels in _float_blocks(container, name, rate):
@@ -75,7 +78,7 @@ def _decode(container: "InputContainer", name: str, progress: Progress) -> Itera
         seconds += len(channels) / rate
         heard_apart = heard_apart or bool(np.nan_to_num(channels).any())
         heard_together = heard_together or bool(block.any())
-        _require_short_enough(name, seconds)
+        require_short_enough(name, seconds)
         progress(min(1.0, seconds / stated) if stated else 0.0)
         yield block
     tail = converter.convert(np.zeros((0, 1), np.float32), last=True)
@@ -93,9 +96,9 @@ def _sample_rate(container: "InputContainer", name: str) -> int:
         raise InputError(f"{name} has no sound track. Choose an audio file.")
     codec = container.streams.audio[0].codec_context
     # FFmpeg opens anything whose name ends in .flac or .aac, and then finds no rate in it.
-    if codec is None or not 0 < codec.rate <= _MOST_RATE:
+    if codec is None or not 0 < codec.rate <= MOST_RATE:
         raise _not_audio(name)
-    if codec.rate < _LEAST_RATE:
+    if codec.rate < LEAST_RATE:
         raise InputError(f"{name} has {codec.rate} samples a second, too few for speech. Use 8,000 or more.")
     return codec.rate
 
@@ -105,10 +108,12 @@ def _stated_seconds(container: "InputContainer") -> tuple[float, bool]:
     import av
 
     stream, kind = container.streams.audio[0], container.format.name
-    if not stream.duration or not stream.time_base:
-        return (container.duration or 0) / av.time_base, len(container.streams) == 1
     # A WAV written to a pipe states no real length, and that of a bare MP3 or AAC stream is a guess.
-    exact = kind not in ("wav", "mp3", "aac", "amr") or (kind == "mp3" and bool(stream.start_time))
+    exact = kind.split(",")[0] in _STATE_THEIR_LENGTH.split(",") or (
+        kind == "mp3" and bool(stream.start_time)
+    )
+    if not stream.duration or not stream.time_base:
+        return (container.duration or 0) / av.time_base, exact and len(container.streams) == 1
     return float(stream.duration * stream.time_base), exact
 
 
@@ -153,7 +158,7 @@ def _not_audio(name: str) -> InputError:
     )
 
 
-def _require_short_enough(name: str, seconds: float) -> None:
+def require_short_enough(name: str, seconds: float) -> None:
     minutes = limits.MAX_AUDIO_SECONDS // 60
     limits.require_within(seconds / 60, minutes, "minutes of audio at a time", f"Cut {name} into parts.")
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from hnbapp.cli.output import progress_line
 from hnbapp.cli.speech_options import report_outcome
 from hnbapp.speech.classes.class_file import ClassFile
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, merge_files
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome
+from hnbapp.speech.classes.merging import merge_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -66,7 +66,7 @@ def test_names_match_in_any_case_and_audio_is_stored_once(file):
     assert file.add(" ADA ", "again", noise(0)) is None
     assert contents(file) == {"Ada": ["take 0", "take 2"], "Ben": ["take 1"]}
     with pytest.raises(InputError, match="already has a speaker called Ada"):
-        file.rename(2, "ADA")
+        file.rename(file.speakers()[1], "ADA")
 
 
 @pytest.mark.parametrize("text", ["'); DROP TABLE speakers; --", "<b>Zoë</b>", "=1+1", "陈 سلمى", "../x"])
@@ -84,7 +84,7 @@ def test_any_file_name_will_do(file, name):
 
 def test_removing_overwrites_the_audio_and_restoring_brings_all_back(file):
     before = file.speakers()
-    removed = file.remove([recording.id for recording in before[0].recordings])
+    removed = file.remove(before[0].recordings)
     assert [on_disk(file.path.parent, noise(seed)) for seed in range(3)] == [False, True, False]
     assert b"Ada" not in file.path.read_bytes()
     file.restore(removed)
@@ -173,3 +173,19 @@ def test_a_full_class_takes_no_new_speaker_but_more_speech(file, monkeypatch):
     with pytest.raises(InputError, match="at most 2 speakers"):
         file.add("Chen", "new", noise(5))
     assert file.add("Ben", "more", noise(5))
+
+
+def test_an_edit_cannot_land_on_another_class_with_the_same_ids(file, tmp_path):
+    ada = file.speakers()[0]
+    removed = file.remove(ada.recordings)
+    other = ClassFile.create(tmp_path / "other.hnb")
+    other.add("Chen", "take 0", noise(9))
+    before = other.speakers()
+    assert (before[0].id, before[0].recordings[0].id) == (ada.id, ada.recordings[0].id)
+    assert not file.replaced
+    other.path.replace(file.path)
+    assert file.replaced and file.remove(ada.recordings) == []
+    for edit in (lambda: file.restore(removed), lambda: file.rename(ada, "Eve")):
+        with pytest.raises(InputError, match="changed or replaced"):
+            edit()
+    assert file.speakers() == before

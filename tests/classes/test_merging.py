@@ -1,8 +1,9 @@
 import pytest
 
-from hnbapp.errors import Cancelled
+from hnbapp.errors import Cancelled, DamagedClassError
 from hnbapp.speech.classes.class_file import ClassFile, encode
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, merge_files
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome
+from hnbapp.speech.classes.merging import merge_files, rescue
 from tests.sound_files import speech
 
 
@@ -62,3 +63,26 @@ def test_a_cancelled_merge_keeps_and_reports_what_it_finished(tmp_path, lab):
     with pytest.raises(Cancelled):
         merge_files(lab, paths, outcome := EnrolmentOutcome(), cancel_midway)
     assert (counts(lab), outcome.summary()) == ({"june": 1}, "Added 1 recording of june.")
+
+
+def test_a_shared_clip_does_not_make_two_people_one(tmp_path, lab):
+    ada = handed_in(tmp_path / "a.hnb", "Ada", ("june", 0), ("june", 3))
+    ben = handed_in(tmp_path / "b.hnb", "Ben", ("carlo", 0), ("june", 0))
+    merge_files(lab, [ada, ben], outcome := EnrolmentOutcome())
+    assert counts(lab) == {"Ada": 2, "Ben": 2}
+    assert "Ben and Ada both have the same recording" in outcome.notes[0]
+
+
+def test_the_whole_recordings_of_a_damaged_class_are_rescued(tmp_path, lab):
+    path = handed_in(tmp_path / "old.hnb", "Ada", ("june", 0), ("june", 3))
+    ClassFile.open(path).add("Ada", "last.wav", pcm := encode(speech("june", 3, 6)))
+    damaged = bytearray(path.read_bytes())
+    damaged[damaged.index(pcm[40_000:40_016])] ^= 1
+    path.write_bytes(damaged)
+    with pytest.raises(DamagedClassError):
+        ClassFile.open(path)
+    merge_files(lab, [path], merged := EnrolmentOutcome())
+    new = rescue(path, tmp_path / "new.hnb", rescued := EnrolmentOutcome())
+    assert counts(lab) == counts(new) == {"Ada": 2}
+    assert merged.problems == rescued.problems and "“last.wav”" in merged.problems[0]
+    assert path.read_bytes() == damaged

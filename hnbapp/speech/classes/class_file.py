@@ -14,7 +14,7 @@ from hnbapp import limits
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.convert import from_pcm, to_pcm
-from hnbapp.errors import InputError
+from hnbapp.errors import DamagedClassError, InputError
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.classes.class_store import (
     check_header,
@@ -31,6 +31,11 @@ from hnbapp.speech.classes.roster import Recording, Speaker, clean_name, named, 
 
 SUFFIX = ".hnb"
 _BYTES_PER_SECOND = 2 * RATE
+_LISTING = (
+    "SELECT speakers.id, name, colour, recordings.id, label, sha256"
+    " FROM recordings LEFT JOIN speakers ON speakers.id = speaker ORDER BY speakers.id, recordings.id"
+)
+_Row = tuple[int, str, int, int, str, str]
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,10 @@ def encode(samples: Floats) -> bytes:
     return to_pcm(samples).astype("<i2").tobytes()
 
 
+def decode(pcm: bytes) -> Floats:
+    return from_pcm(np.frombuffer(pcm, "<i2"))
+
+
 def digest(pcm: bytes) -> str:
     return hashlib.sha256(pcm).hexdigest()
 
@@ -55,6 +64,7 @@ class ClassFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._identity = _identity(path)
 
     @classmethod
     def open(cls, path: Path, progress: Progress = silent) -> Self:
@@ -64,7 +74,7 @@ class ClassFile:
         with transaction(path) as database:
             check_schema(database, path)
             speakers = opened._speakers(database)
-            _require_room(len(speakers), _stored_bytes(database))
+            require_room(len(speakers), _stored_bytes(database))
             check_pages(database, path)
             for recording, _ in steps([r for speaker in speakers for r in speaker.recordings], progress):
                 opened._pcm(database, recording)
@@ -87,13 +97,18 @@ class ClassFile:
     def title(self) -> str:
         return self.path.stem
 
+    @property
+    def replaced(self) -> bool:
+        """Whether another file has been moved to the path since this one was opened. It costs one stat."""
+        return _identity(self.path) not in (None, self._identity)
+
     def speakers(self) -> list[Speaker]:
         with transaction(self.path) as database:
             return self._speakers(database)
 
     def samples(self, recording: Recording) -> Floats:
         with transaction(self.path) as database:
-            return from_pcm(np.frombuffer(self._pcm(database, recording), "<i2"))
+            return decode(self._pcm(database, recording))
 
     def require_writable(self) -> None:
         rehearse_write(self.path)
@@ -110,33 +125,43 @@ class ClassFile:
             wanted = Speaker(0, name, -1, ())
             return self._insert(database, wanted, Recording(0, printable(label), digest(pcm)), pcm)
 
-    def rename(self, speaker_id: int, name: str) -> None:
+    def rename(self, speaker: Speaker, name: str) -> None:
+        """Refused if the file no longer holds this speaker."""
         name = clean_name(name)
         with transaction(self.path, write=True) as database:
-            namesake = named(self._speakers(database), name)
-            if namesake and namesake.id != speaker_id:
+            speakers = self._speakers(database)
+            if not any(_is_same(each, speaker) for each in speakers):
+                raise self._changed()
+            if (namesake := named(speakers, name)) and namesake.id != speaker.id:
                 raise InputError(
                     f"The class already has a speaker called {namesake.name}. Choose another name."
                 )
-            database.execute("UPDATE speakers SET name = ? WHERE id = ?", (name, speaker_id))
+            database.execute("UPDATE speakers SET name = ? WHERE id = ?", (name, speaker.id))
 
-    def remove(self, recording_ids: Iterable[int]) -> list[Removed]:
-        """Overwrite these recordings, and any speaker left with none."""
-        wanted = set(recording_ids)
+    def remove(self, recordings: Iterable[Recording]) -> list[Removed]:
+        """Overwrite those of these recordings that are still there, and any speaker left with none."""
+        wanted = set(recordings)
         with transaction(self.path, write=True) as database:
             removed = [
                 Removed(speaker, recording, self._pcm(database, recording))
                 for speaker in self._speakers(database)
                 for recording in speaker.recordings
-                if recording.id in wanted
+                if recording in wanted
             ]
-            database.executemany("DELETE FROM recordings WHERE id = ?", [(each,) for each in wanted])
+            database.executemany("DELETE FROM recordings WHERE id = ?", [(r.recording.id,) for r in removed])
             database.execute("DELETE FROM speakers WHERE id NOT IN (SELECT speaker FROM recordings)")
         return removed
 
     def restore(self, removed: Iterable[Removed]) -> None:
+        """Refused as a whole if one of the ids now belongs to another speaker or recording."""
         with transaction(self.path, write=True) as database:
+            present = self._speakers(database)
+            recordings = {recording.id: recording for speaker in present for recording in speaker.recordings}
             for each in removed:
+                holders = [s for s in present if s.id == each.speaker.id and s.name != each.speaker.name]
+                taken = recordings.get(each.recording.id, each.recording) != each.recording
+                if taken or not all(_is_same(holder, each.speaker) for holder in holders):
+                    raise self._changed()
                 self._insert(database, each.speaker, each.recording, each.pcm)
 
     def forget_everyone(self) -> None:
@@ -150,9 +175,9 @@ class ClassFile:
         """An id of 0, or a colour that is negative or taken, asks for a new one."""
         speakers = self._speakers(database)
         speaker = next((s for s in speakers if s.id == wanted.id), None) or named(speakers, wanted.name)
-        if speaker and any(recording.digest == new.digest for recording in speaker.recordings):
+        if speaker and new.digest in speaker.digests:
             return None
-        _require_room(len(speakers) + (speaker is None), _stored_bytes(database) + len(pcm))
+        require_room(len(speakers) + (speaker is None), _stored_bytes(database) + len(pcm))
         if speaker:
             owner: int | None = speaker.id
         else:
@@ -165,31 +190,76 @@ class ClassFile:
         return Recording(recording_id or 0, new.label, new.digest)
 
     def _speakers(self, database: sqlite3.Connection) -> list[Speaker]:
-        rows = database.execute(
-            "SELECT speakers.id, name, colour, recordings.id, label, sha256"
-            " FROM recordings LEFT JOIN speakers ON speakers.id = speaker ORDER BY speakers.id, recordings.id"
-        ).fetchall()
-        if any(tuple(map(type, row)) != (int, str, int, int, str, str) for row in rows):
+        rows = database.execute(_LISTING).fetchall()
+        if not all(map(_is_sound, rows)):
             raise damaged(self.path)
-        return [
-            Speaker(speaker_id, name, colour, tuple(Recording(*row[3:]) for row in own))
-            for (speaker_id, name, colour), own in itertools.groupby(rows, lambda row: row[:3])
-        ]
+        return _grouped(rows)
 
     def _pcm(self, database: sqlite3.Connection, recording: Recording) -> bytes:
-        row = database.execute("SELECT pcm FROM recordings WHERE id = ?", (recording.id,)).fetchone()
-        if row is None:
-            raise InputError(f"{self.path.name} was changed in another window. Try again.")
+        row = database.execute("SELECT pcm, sha256 FROM recordings WHERE id = ?", (recording.id,)).fetchone()
+        if row is None or row[1] != recording.digest:
+            raise self._changed()
         if not isinstance(row[0], bytes) or len(row[0]) % 2 or digest(row[0]) != recording.digest:
             raise damaged(self.path)
         return row[0]
+
+    def _changed(self) -> InputError:
+        return InputError(
+            f"{self.path.name} was changed or replaced meanwhile, so nothing was done. Try again."
+        )
+
+
+class DamagedClassFile(ClassFile):
+    """What can still be read of a damaged file. ``samples`` refuses only a recording that is not whole."""
+
+    @classmethod
+    def salvage(cls, path: Path) -> Self:
+        check_header(path)
+        try:
+            with transaction(path) as database:
+                check_schema(database, path)
+            if (source := cls(path)).speakers():
+                return source
+        except DamagedClassError:
+            pass
+        raise InputError(
+            f"{path.name} is too damaged to rescue, and was left as it is. Use another copy of it."
+        )
+
+    def _speakers(self, database: sqlite3.Connection) -> list[Speaker]:
+        database.text_factory = lambda text: text.decode(errors="replace")
+        return _grouped([row for row in database.execute(_LISTING) if _is_sound(row)])
+
+
+def _is_sound(row: _Row) -> bool:
+    return tuple(map(type, row)) == (int, str, int, int, str, str)
+
+
+def _grouped(rows: list[_Row]) -> list[Speaker]:
+    return [
+        Speaker(speaker_id, name, colour, tuple(Recording(*row[3:]) for row in own))
+        for (speaker_id, name, colour), own in itertools.groupby(rows, lambda row: row[:3])
+    ]
+
+
+def _is_same(speaker: Speaker, earlier: Speaker) -> bool:
+    """Every class numbers its speakers from 1, so an id alone could name somebody in another file."""
+    return speaker.id == earlier.id and bool(speaker.digests & earlier.digests)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _stored_bytes(database: sqlite3.Connection) -> int:
     return int(database.execute("SELECT total(length(pcm)) FROM recordings").fetchone()[0])
 
 
-def _require_room(speakers: int, stored_bytes: int) -> None:
+def require_room(speakers: int, stored_bytes: int) -> None:
     remedy = "Remove some, or start another class."
     limits.require_within(speakers, limits.MAX_SPEAKERS, "speakers in a class", remedy)
     minutes = stored_bytes / _BYTES_PER_SECOND / 60

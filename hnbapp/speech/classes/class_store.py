@@ -6,9 +6,10 @@ import struct
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
-from hnbapp.errors import HnbError, InputError, MachineError, file_errors
+from hnbapp.errors import DamagedClassError, HnbError, InputError, MachineError, file_errors
 
 APPLICATION_ID = int.from_bytes(b"HNBc")
 FORMAT_VERSION = 1
@@ -36,14 +37,26 @@ CREATE INDEX recordings_by_speaker ON recordings (speaker, sha256);
 _writing = threading.RLock()
 
 
-def damaged(path: Path) -> InputError:
-    return InputError(f"{path.name} is damaged, and was left as it is. Use another copy of it.")
+def damaged(path: Path) -> DamagedClassError:
+    return DamagedClassError(
+        f"{path.name} is damaged, and was left as it is. Use another copy, or rescue the recordings that are "
+        "whole by merging it into a new class."
+    )
+
+
+def is_class_file(path: Path) -> bool:
+    """Whether the file is named or marked as a class, whole or not."""
+    return path.suffix.lower() == ".hnb" or _header(path)[68:72] == APPLICATION_ID.to_bytes(4)
+
+
+def _header(path: Path) -> bytes:
+    with _writing, file_errors(path, "read"), path.open("rb") as file:
+        return file.read(100).ljust(100, b"\0")
 
 
 def check_header(path: Path) -> None:
     """Refuse a foreign or newer file before SQLite, which may write to what it opens, sees it."""
-    with _writing, file_errors(path, "read"), path.open("rb") as file:
-        header = file.read(100).ljust(100, b"\0")
+    header = _header(path)
     version, _, application = struct.unpack_from(">iii", header, 60)
     if not header.startswith(b"SQLite format 3\0") or application != APPLICATION_ID:
         raise InputError(
@@ -167,10 +180,14 @@ def _journal(path: Path) -> Path:
     return Path(f"{os.path.realpath(path)}-journal")
 
 
+def sqlite_address(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so a Windows network path needs four slashes: file:////server/share."""
+    return "file:///" + quote(os.fsencode(path.as_posix()).removeprefix(b"/"), safe="/:")
+
+
 @contextmanager
 def _connect(path: Path) -> Iterator[sqlite3.Connection]:
-    # A URI with an empty host also suits a Windows network path.
-    address = "file:///" + path.absolute().as_uri().removeprefix("file:").removeprefix("///")
+    address = sqlite_address(path.absolute())
     with closing(
         sqlite3.connect(f"{address}?mode=rw", uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
     ) as database:

@@ -24,6 +24,10 @@ class Speaker:
     colour: int
     recordings: tuple[Recording, ...]
 
+    @property
+    def digests(self) -> set[str]:
+        return {recording.digest for recording in self.recordings}
+
 
 class Roster(Protocol):
     """A class file, or the sample class."""
@@ -34,6 +38,12 @@ class Roster(Protocol):
     def speakers(self) -> list[Speaker]: ...
 
     def samples(self, recording: Recording) -> Floats: ...
+
+
+class GrowingRoster(Roster, Protocol):
+    """A class file, or a class in memory."""
+
+    def add(self, name: str, label: str, pcm: bytes) -> Recording | None: ...
 
 
 def printable(text: str) -> str:

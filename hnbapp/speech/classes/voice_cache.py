@@ -1,21 +1,45 @@
 """The voices of a class, analysed once and kept until their recordings change."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent, steps
-from hnbapp.speech.classes.enrolment import LEAST_FRAMES
 from hnbapp.speech.classes.roster import Recording, Roster, Speaker
 from hnbapp.speech.classes.sample_class import ENROLLED, sample_voice
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
 
+LEAST_FRAMES = 30
 _Key = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class UsableVoices:
+    speakers: list[Speaker]
+    voices: list[Voice]
+    notes: list[str]
+    """A sentence about each speaker who was left out."""
 
 
 class VoiceCache:
     def __init__(self) -> None:
         self._voices: dict[FeatureSet, dict[_Key, Voice]] = {}
+
+    def usable(
+        self, roster: Roster, speakers: Sequence[Speaker], features: FeatureSet, progress: Progress = silent
+    ) -> UsableVoices:
+        """The speakers who have enough speech to train on, so that one who has not blocks nobody else."""
+        usable = UsableVoices([], [], [])
+        for speaker, voice in zip(speakers, self.voices(roster, speakers, features, progress), strict=True):
+            if len(voice) >= LEAST_FRAMES:
+                usable.speakers.append(speaker)
+                usable.voices.append(voice)
+            else:
+                usable.notes.append(f"{speaker.name} is left out, having too little speech. Record more.")
+        if usable.notes and not usable.speakers:
+            raise InputError("Nobody in this class has enough speech. Record a few seconds of each speaker.")
+        return usable
 
     def voices(
         self, roster: Roster, speakers: Sequence[Speaker], features: FeatureSet, progress: Progress = silent
@@ -31,8 +55,6 @@ class VoiceCache:
                 for r, each in steps(speaker.recordings[done:], step)
             ]
             voices.append(known.setdefault(key, Voice.joined(parts)))
-            if len(voices[-1]) < LEAST_FRAMES:
-                raise InputError(f"The recordings of {speaker.name} hold no speech. Remove that speaker.")
         self._voices = {
             each: {key: voice for key, voice in cached.items() if key in keys}
             for each, cached in self._voices.items()

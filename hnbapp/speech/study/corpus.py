@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
 from hnbapp.audio.files import read_audio
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.classes.class_file import ClassFile
-from hnbapp.speech.classes.enrolment import LEAST_FRAMES, speaker_folders
+from hnbapp.speech.classes.folders import speaker_folders
 from hnbapp.speech.classes.roster import Roster
 from hnbapp.speech.classes.sample_class import SampleClass
-from hnbapp.speech.classes.voice_cache import recording_voice
+from hnbapp.speech.classes.voice_cache import LEAST_FRAMES, recording_voice
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.study.protocols import FOLDS
 
 _LEAST_SPEAKER_FRAMES = 250
+_WORD_FRAMES = 100
 
 
 @dataclass
@@ -24,6 +28,10 @@ class Corpus:
     notes: list[str] = field(default_factory=list)
 
     def add(self, name: str, voices: Sequence[Voice]) -> None:
+        if len(voices) > FOLDS and sum(map(len, voices)) < _WORD_FRAMES * len(voices):
+            # Clips of a word or two are joined into as many recordings as the protocols need.
+            groups = np.array_split(range(len(voices)), FOLDS)
+            voices = [Voice.joined([voices[index] for index in group]) for group in groups]
         usable = [voice for voice in voices if len(voice) >= LEAST_FRAMES]
         if sum(map(len, usable)) < _LEAST_SPEAKER_FRAMES:
             self.notes.append(
@@ -42,7 +50,7 @@ def load_corpus(source: Path | None, features: FeatureSet, progress: Progress = 
 
 def _from_folder(folder: Path, features: FeatureSet, progress: Progress) -> Corpus:
     corpus = Corpus()
-    for (name, paths), step in steps(list(speaker_folders(folder).items()), progress):
+    for (name, paths), step in steps(list(speaker_folders(folder, corpus.notes).items()), progress):
         voices = []
         for path, each in steps(paths, step):
             try:

@@ -117,7 +117,7 @@ class ClassPanel(QWidget):
 
     def _remove(self, speaker: Speaker) -> None:
         with self._notice.catching():
-            self._state.editor.remove("remove speaker", [recording.id for recording in speaker.recordings])
+            self._state.editor.remove("remove speaker", speaker.recordings)
 
     def _refresh(self) -> None:
         editor = self._state.editor

@@ -15,8 +15,9 @@ from hnbapp.errors import HnbError, file_errors
 from hnbapp.progress import Progress, silent
 from hnbapp.resources import user_folder
 from hnbapp.speech.classes.class_file import SUFFIX, ClassFile, Removed
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, merge
-from hnbapp.speech.classes.roster import Roster, Speaker, clean_name
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome
+from hnbapp.speech.classes.merging import merge
+from hnbapp.speech.classes.roster import Recording, Roster, Speaker, clean_name
 from hnbapp.speech.classes.sample_class import SampleClass
 from hnbapp.ui.tasks import Worker
 
@@ -128,14 +129,14 @@ class ClassEditor(QObject):
 
         def finish() -> None:
             if outcome.added:
-                take_out, put_back = self._reversible([recording.id for _, recording in outcome.added])
+                take_out, put_back = self._reversible([recording for _, recording in outcome.added])
                 self._undo_stack.push(_Change(label.lower(), put_back, take_out))
             then(outcome)
 
         self._edit(_Job(label, work, must_finish=must_finish), finish)
 
-    def remove(self, text: str, recording_ids: Sequence[int]) -> None:
-        take_out, put_back = self._reversible(recording_ids)
+    def remove(self, text: str, recordings: Sequence[Recording]) -> None:
+        take_out, put_back = self._reversible(recordings)
         take_out()
         self._undo_stack.push(_Change(text, take_out, put_back))
 
@@ -143,7 +144,7 @@ class ClassEditor(QObject):
         file, name = self._file(), clean_name(name)
 
         def to(new: str, then: Callable[[Any], object] = lambda _: None) -> None:
-            self._edit(_Job("Renaming", lambda _: file.rename(speaker.id, new), then, must_finish=True))
+            self._edit(_Job("Renaming", lambda _: file.rename(speaker, new), then, must_finish=True))
 
         to(
             name,
@@ -175,12 +176,12 @@ class ClassEditor(QObject):
             raise HnbError("The sample class is fixed. Open your own class to change speakers.")
         return self.roster
 
-    def _reversible(self, recording_ids: Sequence[int]) -> tuple[Callable[[], None], Callable[[], None]]:
+    def _reversible(self, recordings: Sequence[Recording]) -> tuple[Callable[[], None], Callable[[], None]]:
         """Taking recordings out of the file and putting them back. In between, only memory holds them."""
         file, removed = self._file(), list[Removed]()
 
         def take_out(_: Progress) -> None:
-            removed.extend(file.remove(recording_ids))
+            removed.extend(file.remove(recordings))
 
         def put_back(_: Progress) -> None:
             file.restore(removed)

@@ -8,14 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
 from hnbapp.speech.classes.class_file import SUFFIX
-from hnbapp.speech.classes.enrolment import (
-    EnrolmentOutcome,
-    enrol,
-    from_files,
-    from_folder,
-    merge,
-    merge_files,
-)
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder
+from hnbapp.speech.classes.merging import merge, merge_files
 from hnbapp.speech.classes.roster import clean_name
 from hnbapp.speech.classes.sample_class import CLIPS, SampleClass, clip_path
 from hnbapp.speech.models.presets import Preset

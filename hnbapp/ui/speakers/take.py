@@ -54,7 +54,7 @@ class Take(QObject):
 
     def redo(self) -> None:
         if self.saved:
-            self._editor.remove("redo the recording", [self.saved.id])
+            self._editor.remove("redo the recording", [self.saved])
         self.record(self.name)
 
     def toggle_listening_back(self) -> None:

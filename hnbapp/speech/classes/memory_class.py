@@ -1,0 +1,42 @@
+"""A class that is never written to disk, for ``hnbapp.Speakers()``."""
+
+import itertools
+from collections.abc import Iterable
+from dataclasses import replace
+
+from hnbapp.arrays import Floats
+from hnbapp.speech.classes.class_file import decode, digest, require_room
+from hnbapp.speech.classes.roster import Recording, Speaker, clean_name, named
+
+
+class MemoryClass:
+    title = "The class"
+
+    def __init__(self) -> None:
+        self._speakers: dict[int, Speaker] = {}
+        self._pcm: dict[Recording, bytes] = {}
+        self._ids = itertools.count(1)
+
+    def speakers(self) -> list[Speaker]:
+        return list(self._speakers.values())
+
+    def samples(self, recording: Recording) -> Floats:
+        return decode(self._pcm[recording])
+
+    def add(self, name: str, label: str, pcm: bytes) -> Recording | None:
+        recording = Recording(next(self._ids), label, digest(pcm))
+        speaker = named(self.speakers(), name) or Speaker(recording.id, clean_name(name), 0, ())
+        if recording.digest in speaker.digests:
+            return None
+        require_room(len({*self._speakers, speaker.id}), sum(map(len, [pcm, *self._pcm.values()])))
+        self._speakers[speaker.id] = replace(speaker, recordings=(*speaker.recordings, recording))
+        self._pcm[recording] = pcm
+        return recording
+
+    def remove(self, recordings: Iterable[Recording]) -> None:
+        for recording in recordings:
+            del self._pcm[recording]
+        left = (
+            replace(s, recordings=tuple(r for r in s.recordings if r in self._pcm)) for s in self.speakers()
+        )
+        self._speakers = {speaker.id: speaker for speaker in left if speaker.recordings}
