@@ -45,7 +45,8 @@ def test_commands_succeed_and_print_what_the_page_shows(page, examples, cli):
 
 
 @pages_with("python")
-def test_python_examples_pass_their_own_assertions(page):
+def test_python_examples_pass_their_own_assertions(page, examples, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
     for code in blocks(page, "python"):
         exec(compile(code, str(page), "exec"), {})
 

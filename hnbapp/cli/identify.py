@@ -1,10 +1,8 @@
 """hnbapp identify: say who is speaking."""
 
 import argparse
-from collections.abc import Iterable
 from pathlib import Path
 
-from hnbapp.arrays import Floats
 from hnbapp.audio.files import audio_blocks
 from hnbapp.cli.options import add_json, whole_number
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
@@ -16,15 +14,12 @@ from hnbapp.cli.speech_options import (
     microphone_blocks,
 )
 from hnbapp.errors import InputError
-from hnbapp.progress import part
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.speech.classes.class_file import ClassFile
-from hnbapp.speech.classes.voice_cache import VoiceCache
-from hnbapp.speech.evidence.identify import identify
-from hnbapp.speech.evidence.tally import DEFAULT_SENSITIVITY, Beliefs, EvidenceOptions, prior_from_sensitivity
-from hnbapp.speech.models.presets import PRESETS
-from hnbapp.speech.models.trained import Models
+from hnbapp.speech.evidence.tally import DEFAULT_SENSITIVITY, EvidenceOptions, prior_from_sensitivity
+from hnbapp.speech.speakers import Identification, Speakers, TrainedClass, no_speech
 
+_JSON_KEYS = ("frames", "speaker", "sure", "someone_new", "methods")
 _MOST_ROWS = 8
 
 
@@ -42,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=DEFAULT_SENSITIVITY,
         metavar="X",
-        help="to strangers, 0 to 1 (0.5)",
+        help="how readily a voice is taken for someone new, from 0 (never) to 1 (0.5)",
     )
     add_json(parser)
 
@@ -53,63 +48,44 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("Give audio files, or --mic --seconds S.")
     if not 0 <= args.sensitivity <= 1:
         raise InputError("--sensitivity must be from 0 to 1.")
-    roster = ClassFile.open(args.class_file)
-    if not (speakers := roster.speakers()):
-        raise InputError(f"{args.class_file.name} has no speakers. Add some with 'hnbapp enroll'.")
     with progress_line("Training") as progress:
-        voices = VoiceCache().voices(roster, speakers, PRESETS[args.preset].features, part(progress, 0, 0.4))
-        models = Models.complete(voices, PRESETS[args.preset], part(progress, 0.4, 1))
-    names, problems = [speaker.name for speaker in speakers], []
+        trained = Speakers.of(ClassFile.open(args.class_file)).trained(args.preset, progress)
+    for note in trained.notes:
+        warn(note)
+    problems = []
     for source in args.audio or ["microphone"]:
         try:
-            blocks = microphone_blocks(args) if args.mic else audio_blocks(Path(source))
-            _judge(source, blocks, models, names, args)
+            _judge(source, trained, args)
         except InputError as error:
             problems.append(str(error))
     finish(problems)
 
 
-def _judge(
-    source: str, blocks: Iterable[Floats], models: Models, names: list[str], args: argparse.Namespace
-) -> None:
-    results = 0
+def _judge(source: str, trained: TrainedClass, args: argparse.Namespace) -> None:
+    blocks = microphone_blocks(args) if args.mic else audio_blocks(Path(source))
     options = EvidenceOptions(someone_new=prior_from_sensitivity(args.sensitivity))
-    for beliefs in identify(blocks, models, options, args.frames):
-        results += 1
+    result = None
+    for result in trained.results(blocks, options, args.frames, raw=args.raw):
         if args.json:
-            print_json(_record(source, beliefs, names, args))
+            print_json({"source": source} | {key: getattr(result, key) for key in _JSON_KEYS})
         else:
-            print_sheet(_sheet(source, beliefs, names, args))
-    if not results and args.frames:
+            print_sheet(_sheet(source, result, trained.models.preset.titles))
+    if not result and args.frames:
         warn(f"{source} holds fewer than {args.frames} frames of speech, so it gives no result.")
-    elif not results:
-        raise InputError(
-            f"No speech was found in {source}. Speak closer to the microphone, or try another file."
+    elif not result:
+        raise no_speech(source)
+
+
+def _sheet(source: str, result: Identification, titles: dict[str, str]) -> Sheet:
+    who = ("" if result.sure else "probably ") + (result.speaker or "someone new")
+    shares = list(result.methods.values())
+    names = sorted(shares[0], key=lambda name: (name != result.likeliest, -max(p[name] for p in shares)))
+    rows: list[list[Cell]] = [[name, *(100 * p[name] for p in shares)] for name in names[:_MOST_ROWS]]
+    notes = [f"{len(names) - _MOST_ROWS} less likely speakers are not shown."] * (len(names) > _MOST_ROWS)
+    if result.someone_new is not None:
+        notes.append(
+            f"The probability of someone new is {100 * result.someone_new:.1f} %. "
+            "The table assumes that the speaker is in the class."
         )
-
-
-def _record(source: str, beliefs: Beliefs, names: list[str], args: argparse.Namespace) -> dict[str, object]:
-    verdict = beliefs.verdict()
-    return {
-        "source": source,
-        "frames": verdict.frames,
-        "speaker": None if verdict.stranger else names[verdict.leader],
-        "sure": verdict.sure,
-        "methods": {
-            key: dict(zip(names, p.tolist(), strict=True)) for key, p in beliefs.shares(raw=args.raw).items()
-        },
-    }
-
-
-def _sheet(source: str, beliefs: Beliefs, names: list[str], args: argparse.Namespace) -> Sheet:
-    verdict, shares = beliefs.verdict(), beliefs.shares(raw=args.raw)
-    who = ("" if verdict.sure else "probably ") + (
-        "nobody enrolled" if verdict.stranger else names[verdict.leader]
-    )
-    order = sorted(
-        range(len(names)), key=lambda i: (i != verdict.leader, -max(p[i] for p in shares.values()))
-    )
-    rows: list[list[Cell]] = [[names[i], *(100 * float(p[i]) for p in shares.values())] for i in order]
-    note = f"and {len(rows) - _MOST_ROWS} less likely" if len(rows) > _MOST_ROWS else ""
-    columns = ["Speaker", *(f"{PRESETS[args.preset].titles[key]} %" for key in shares)]
-    return Sheet(f"{source}: {who}, after {verdict.frames} frames", columns, rows[:_MOST_ROWS], ".1f", note)
+    columns = ["Speaker", *(f"{titles[key]} %" for key in result.methods)]
+    return Sheet(f"{source}: {who}, after {result.frames} frames", columns, rows, ".1f", " ".join(notes))

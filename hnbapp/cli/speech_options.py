@@ -14,7 +14,9 @@ from hnbapp.speech.models.presets import PRESETS
 
 
 def add_preset(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--preset", type=str.lower, choices=PRESETS, default="tuned", help="(tuned)")
+    parser.add_argument(
+        "--preset", type=str.lower, choices=PRESETS, default="tuned", help="the features and models (tuned)"
+    )
 
 
 def add_microphone(parser: argparse.ArgumentParser) -> None:
