@@ -1,14 +1,17 @@
 """The command line. Each subcommand is a module with ``add_arguments(parser)`` and ``run(args)``."""
 
 import argparse
+import errno
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 from hnbapp import __version__
+from hnbapp.cli.options import protect_inputs
 from hnbapp.errors import HnbError, InputError
 
 COMMANDS = {
@@ -34,14 +37,21 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _dispatch(list(sys.argv[1:] if argv is None else argv))
+        print(end="", flush=True)
     except HnbError as error:
         print("hnbapp:", *str(error).splitlines(), file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader (head, say) has had enough; keep Python's last flush from complaining.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        # Keep Python's last flush from complaining again.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # A closed pipe means that the reader (head, say) has had enough. Windows calls that EINVAL.
+        if not isinstance(error, BrokenPipeError) and (sys.platform, error.errno) != ("win32", errno.EINVAL):
+            what = f"use {error.filename}" if error.filename else "write the output"
+            print(f"hnbapp: Cannot {what}: {error.strerror or error}.", file=sys.stderr)
+            return 1
     return 0
 
 
@@ -61,4 +71,6 @@ def _dispatch(words: list[str]) -> None:
         parser.add_argument("--version", action="version", version=f"hnbapp {__version__}")
     command = import_module(f"hnbapp.cli.{name}")
     command.add_arguments(parser)
-    command.run(parser.parse_intermixed_args(words))
+    args = parser.parse_intermixed_args(words)
+    protect_inputs(args)
+    command.run(args)

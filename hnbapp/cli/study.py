@@ -33,19 +33,26 @@ def run(args: argparse.Namespace) -> None:
         study = study_source(args.source, PRESETS[args.preset], args.seed, progress)
     for note in study.notes:
         warn(note)
+    if args.report:
+        # First, as a closed pipe ends the command.
+        write_html(study_report(study, args.source), args.report)
     if args.json:
         _print_records(study)
     else:
         for sheet in sheets(study):
             print_sheet(sheet)
-    if args.report:
-        write_html(study_report(study, args.source), args.report)
 
 
 def _print_records(study: Study) -> None:
     for result in study.accuracies:
         percent = published.PERCENT.get((result.speakers, result.size, result.method))
         theirs = percent / 100 if percent and result.protocol == "random" else None
-        print_json({"kind": "accuracy", **asdict(result), "published": theirs})
+        print_json({"kind": "accuracy", **asdict(result), "published": theirs, "preset": study.preset.key})
     for timing in study.timings:
-        print_json({"kind": "test_time" if timing.size else "training_time", **asdict(timing)})
+        print_json(
+            {
+                "kind": "test_time" if timing.size else "training_time",
+                **asdict(timing),
+                "preset": study.preset.key,
+            }
+        )

@@ -38,7 +38,7 @@ def html_page(report: Report) -> str:
 def write_html(report: Report, path: Path) -> None:
     page = html_page(report)
     with file_errors(path, "write"):
-        path.write_text(page, encoding="utf-8")
+        path.write_text(page, encoding="utf-8", errors="replace")
 
 
 def _part(part: str | Sheet | LineChart | HeatMap) -> str:

@@ -3,17 +3,19 @@
 import csv
 import io
 import math
+import re
 from pathlib import Path
 
 from hnbapp.errors import file_errors
 from hnbapp.report.content import Cell, Sheet
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NUMBER = re.compile(r"[+-]([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
 
 def as_text(cell: Cell) -> Cell:
     """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS):
+    if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell):
         return "'" + cell
     return None if isinstance(cell, float) and math.isnan(cell) else cell
 
@@ -27,4 +29,4 @@ def csv_text(sheet: Sheet, *, delimiter: str = ",") -> str:
 def write_csv(sheet: Sheet, path: Path) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
     with file_errors(path, "write"):
-        path.write_text(csv_text(sheet), encoding="utf-8-sig", newline="")
+        path.write_text(csv_text(sheet), encoding="utf-8-sig", errors="replace", newline="")

@@ -1,32 +1,37 @@
 """The speaker study as the paper's Tables IV to VIII, with plots, the published figures beside ours."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from hnbapp.report import palette
 from hnbapp.report.content import Cell, LineChart, Report, Series, Sheet
 from hnbapp.speech.study import published
 from hnbapp.speech.study.experiment import PROTOCOLS, SIZES, Study
 
 PROTOCOL_TITLES = {"random": "random frames", "consecutive": "consecutive frames"}
 _SIZE = "Set size (frames)"
-_PUBLISHED = "The published figures are for other speakers (Mandarin, TCC-300), LPC-12 and random frames."
+_PUBLISHED = (
+    "The published figures are for other speakers (the Mandarin corpus TCC-300), 12 LPC coefficients and "
+    "random frames."
+)
 
 
 def accuracy_chart(study: Study, protocol: str) -> LineChart:
     most = _counts(study)[-1]
     series = []
-    for colour, method in enumerate(study.preset.methods()):
+    for place, method in enumerate(study.preset.methods()):
         ours = {size: _percent(study, protocol, most, size, method) for size in SIZES}
         theirs = {size: published.PERCENT.get((most, size, method)) for size in SIZES if protocol == "random"}
         for name, values, dashed in (
             (study.preset.titles[method], ours, False),
-            (f"{study.preset.titles[method]}, paper", theirs, True),
+            (f"{study.preset.titles[method]}, published", theirs, True),
         ):
             if points := [(size, value) for size, value in values.items() if value is not None]:
                 x, y = np.array(points).T
-                series.append(Series(name, x, y, colour, dashed=dashed))
-    title = f"{most} speakers, {PROTOCOL_TITLES[protocol]}"
+                series.append(Series(name, x, y, palette.method(place), dashed=dashed))
+    title = f"{most} speakers, {PROTOCOL_TITLES[protocol]}, {study.preset.title} preset"
     return LineChart(title, _SIZE, "Accuracy (%)", series, log_x=True, y_range=(0, 100))
 
 
@@ -39,12 +44,14 @@ def sheets(study: Study) -> list[Sheet]:
         for number, speakers, methods in (("IV", counts, study.preset.methods()[:2]), ("V", large, rivals))
         for protocol in PROTOCOLS
     ]
-    return [
+    tables = [
         *accuracy,
         _time_sheet(study, "Table VI: training time (ms)", large, rivals, [None]),
         _time_sheet(study, "Table VII: time to judge a set (ms)", large, rivals, list(SIZES)),
         _perfect_sheet(study, large, rivals),
     ]
+    preset = f"Measured with the {study.preset.title} preset."
+    return [replace(table, note=f"{preset} {table.note}".strip()) for table in tables]
 
 
 def study_report(study: Study, source: Path | None) -> Report:
@@ -53,13 +60,14 @@ def study_report(study: Study, source: Path | None) -> Report:
     settings: dict[str, Cell] = {
         "Speech": str(source or "the sample class"),
         "Speakers": _counts(study)[-1],
-        "Preset": study.preset.key,
+        "Preset": study.preset.title,
         "Seed": study.seed,
     }
     introduction = (
-        "Random frames, the paper's protocol, draws each set from all over a held-out recording, which "
-        "flatters "
-        "every method. Consecutive frames is what a listener gets. " + _PUBLISHED
+        "The study tests each method in two ways. With random frames, as in the paper, a set is drawn from "
+        "all over a held-out recording. Such frames are nearly independent, so accuracy looks better than it "
+        "is in use. With consecutive frames, a set is a stretch of speech as a listener hears it. "
+        + _PUBLISHED
     )
     charts = [accuracy_chart(study, protocol) for protocol in PROTOCOLS]
     parts: list[str | Sheet | LineChart] = [introduction, *study.notes, *charts, *sheets(study)]
@@ -80,7 +88,7 @@ def _accuracy_sheet(study: Study, title: str, protocol: str, counts: list[int], 
         "Speakers",
         "Frames",
         *(study.preset.titles[m] for m in methods),
-        *(f"{study.preset.titles[m]}, paper" for m in compared),
+        *(f"{study.preset.titles[m]}, published" for m in compared),
     ]
     return Sheet(f"{title}: accuracy (%)", columns, rows, ".1f", _PUBLISHED if compared else "")
 
@@ -100,7 +108,7 @@ def _time_sheet(
         "Frames",
         *(study.preset.titles[m] for m in methods),
         "GMM ÷ HNB",
-        "GMM ÷ HNB, paper",
+        "GMM ÷ HNB, published",
     ]
     return Sheet(title, columns, rows, ".2f", "Feature extraction is not counted.")
 
@@ -123,7 +131,7 @@ def _perfect_sheet(study: Study, counts: list[int], methods: list[str]) -> Sheet
                         time,
                     ]
                 )
-    columns = ["Protocol", "Speakers", "Method", "Frames", "Frames, paper", "Time (ms)"]
+    columns = ["Protocol", "Speakers", "Method", "Frames", "Frames, published", "Time (ms)"]
     return Sheet("Table VIII: frames to perfect accuracy", columns, rows, ".2f")
 
 

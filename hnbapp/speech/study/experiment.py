@@ -73,7 +73,8 @@ def run_study(corpus: Corpus, preset: Preset, seed: int, progress: Progress = si
     notes = list(corpus.notes)
     if lone := sum(len(voices) == 1 for voices in corpus.recordings.values()):
         notes.append(
-            f"{lone} of the speakers have one recording, cut here into five stretches, which flatters."
+            f"{lone} of the speakers {'has' if lone == 1 else 'have'} only one recording, "
+            "so training and test speech come from the same one. Accuracy will look better than it is."
         )
     speakers = [protocols.as_recordings(voices) for voices in corpus.recordings.values()]
     tally = _Results(preset, np.random.default_rng(seed))
