@@ -23,9 +23,14 @@ from hnbapp.speech.classes.memory_class import MemoryClass
 from hnbapp.speech.classes.roster import Speaker, named
 from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.evidence.identify import identify
-from hnbapp.speech.evidence.tally import Beliefs, EvidenceOptions, Tally
+from hnbapp.speech.evidence.tally import (
+    DEFAULT_SENSITIVITY,
+    Beliefs,
+    EvidenceOptions,
+    Tally,
+    prior_from_sensitivity,
+)
 from hnbapp.speech.models.presets import PRESETS
-from hnbapp.speech.models.strangers import DEFAULT_SENSITIVITY
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
 
@@ -107,7 +112,10 @@ class Speakers:
             raise InputError("Identify one file at a time.")
         blocks = audio_blocks(paths[0]) if paths else _in_blocks(from_array(audio, rate))
         trained = self.trained(preset)
-        tally, stream = Tally(trained.models, EvidenceOptions(sensitivity=sensitivity)), FrameStream()
+        tally, stream = (
+            Tally(trained.models, EvidenceOptions(someone_new=prior_from_sensitivity(sensitivity))),
+            FrameStream(),
+        )
         rows = (trained.models.preset.features.of_samples(stream, block) for block in blocks)
         if not (pieces := [tally.add(some) for some in rows if len(some)]):
             raise no_speech(str(paths[0]) if paths else "the samples")
@@ -151,7 +159,7 @@ class TrainedClass:
         return Identification(
             speaker=None if verdict.stranger else likeliest,
             sure=verdict.sure,
-            someone_new=getattr(verdict, "someone_new", None),
+            someone_new=verdict.someone_new,
             likeliest=likeliest,
             frames=verdict.frames,
             methods={key: dict(zip(names, curve[-1].tolist(), strict=True)) for key, curve in curves.items()},
