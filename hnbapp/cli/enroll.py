@@ -13,8 +13,10 @@ from hnbapp.cli.speech_options import (
     report_outcome,
 )
 from hnbapp.errors import InputError, MachineError
+from hnbapp.progress import part
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, held
+from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import clean_name
 
 
@@ -41,7 +43,8 @@ def run(args: argparse.Namespace) -> None:
         target.require_writable()
         _enrol_from_microphone(target, args, outcome)
     with progress_line("Enrolling") as progress:
-        enrol(target, incoming, outcome, progress)
+        enrol(target, incoming, outcome, part(progress, 0, 0.6))
+        outcome.notes += enrolment_warnings(target, outcome, part(progress, 0.6, 1))
     report_outcome(outcome)
 
 

@@ -20,6 +20,7 @@ from hnbapp.progress import Progress, part, silent
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, held
 from hnbapp.speech.classes.memory_class import MemoryClass
+from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import Speaker, named
 from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.evidence.identify import identify
@@ -88,7 +89,7 @@ class Speakers:
         enrol(self._class, incoming, outcome)
         if outcome.problems:
             raise InputError(" ".join([*outcome.problems, *[outcome.summary()] * bool(outcome.added)]))
-        return outcome.notes
+        return outcome.notes + enrolment_warnings(self._class, outcome)
 
     def remove(self, name: str) -> None:
         """Erase a speaker and all their recordings."""

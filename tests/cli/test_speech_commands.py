@@ -57,7 +57,9 @@ def test_a_folder_is_enrolled_past_its_bad_files(cli, tmp_path):
         (tmp_path / "voices" / junk).touch()
     done = cli("enroll", tmp_path / "new.hnb", "--folder", tmp_path / "voices")
     assert (done.status, done.out) == (2, "Added 2 recordings of 2 speakers.\n")
-    assert done.err == "hnbapp: Ben: a.wav is empty. Record or copy it again.\n"
+    warning, problem = done.err.splitlines()
+    assert warning.startswith("hnbapp: Ada, Ben: Each has less than 10 s of speech")
+    assert problem == "hnbapp: Ben: a.wav is empty. Record or copy it again."
     assert names(tmp_path / "new.hnb") == ["Ada", "Ben"]
 
 

@@ -1,0 +1,173 @@
+"""Which enrolments will work badly in another room: clipped, narrow-band, echoing or too short.
+
+Each fault has one measure, which does not depend on the recording's volume, and one threshold.
+``scripts/fit_recording_check.py`` chooses the thresholds and counts the mistakes on other speakers.
+"""
+
+import itertools
+import json
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from hnbapp.arrays import Floats
+from hnbapp.audio import RATE
+from hnbapp.progress import Progress, silent, steps
+from hnbapp.resources import ASSETS
+from hnbapp.speech.classes.enrolment import ADVISED_SECONDS, EnrolmentOutcome
+from hnbapp.speech.classes.roster import Roster, Speaker
+from hnbapp.speech.signal.frames import Frames, FrameStream
+from hnbapp.speech.signal.windowing import EMPHASIS_GAIN, FRAMES_PER_SECOND, FREQUENCIES, WINDOW
+
+ENOUGH_SECONDS = ADVISED_SECONDS / 2
+THRESHOLDS_FILE = ASSETS / "fitted" / "recording_check.json"
+
+# So that a long recording, or a speaker with many, is checked as quickly as a short one.
+_MOST_SAMPLES = 60 * RATE
+_LEAST_FRAMES_TO_JUDGE = 2 * FRAMES_PER_SECOND
+_FALL_FRAMES = 6
+_ECHO_BANDS = (250, 600, 1200, 2200, 3400)
+
+
+@dataclass(frozen=True)
+class Finding:
+    key: str
+    """``clipped``, ``narrow``, ``echo`` or ``short``."""
+    label: str
+    sentence: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"{self.sentence} {self.remedy}"
+
+
+FAULTS = {
+    finding.key: finding
+    for finding in (
+        Finding(
+            "clipped",
+            "Clipped",
+            "The recording is clipped: it was too loud for the microphone, which distorts the voice.",
+            "Record again further from the microphone, or lower the input volume.",
+        ),
+        Finding(
+            "narrow",
+            "Narrow band",
+            "The recording has no high frequencies, like a telephone call or a Bluetooth headset.",
+            "Record again with the computer's own microphone, or with a wired one.",
+        ),
+        Finding(
+            "echo",
+            "Echo",
+            "The recording has a strong echo, so it may not match this voice in another room.",
+            "Record again closer to the microphone, or in a room with more furniture.",
+        ),
+    )
+}
+_SEVERAL_TOO_SHORT = Finding(
+    "short",
+    "Too short",
+    f"Each has less than {ENOUGH_SECONDS:g} s of speech, not counting pauses.",
+    f"Record about {ADVISED_SECONDS} s of each.",
+)
+
+
+def check_recording(samples: Floats) -> list[Finding]:
+    """What is wrong with one recording of 16 kHz samples, taken as a speaker's whole enrolment."""
+    return check_recordings([samples])
+
+
+def check_speaker(roster: Roster, speaker: Speaker) -> list[Finding]:
+    """What is wrong with this speaker's enrolment. The latest minute of sound is looked at."""
+    recordings: list[Floats] = []
+    for recording in reversed(speaker.recordings):
+        if sum(map(len, recordings)) < _MOST_SAMPLES:
+            recordings.append(roster.samples(recording))
+    return check_recordings(recordings)
+
+
+def enrolment_warnings(roster: Roster, outcome: EnrolmentOutcome, progress: Progress = silent) -> list[str]:
+    """One line for each fault of the speakers who were just enrolled, naming those who have it."""
+    added = {recording for _, recording in outcome.added}
+    found: dict[str, dict[str, Finding]] = {}
+    for speaker, _ in steps([each for each in roster.speakers() if added & set(each.recordings)], progress):
+        for finding in check_speaker(roster, speaker):
+            found.setdefault(finding.key, {})[speaker.name] = finding
+    lines = []
+    for key, by_name in found.items():
+        finding = _SEVERAL_TOO_SHORT if key == "short" and len(by_name) > 1 else next(iter(by_name.values()))
+        lines.append(f"{', '.join(by_name)}: {finding}")
+    return lines
+
+
+def check_recordings(recordings: list[Floats]) -> list[Finding]:
+    """A fault is reported if the recordings that have it hold a third of the speech."""
+    thresholds = json.loads(THRESHOLDS_FILE.read_text())
+    parts = [(samples[:_MOST_SAMPLES], frames_of(samples[:_MOST_SAMPLES])) for samples in recordings]
+    speech = sum(len(frames.positions) for _, frames in parts)
+    judged = [part for part in parts if len(part[1].positions) >= _LEAST_FRAMES_TO_JUDGE]
+    if not judged and speech >= _LEAST_FRAMES_TO_JUDGE:
+        # Clips of one word each say enough only together.
+        whole = np.concatenate([samples for samples, _ in parts])
+        judged = [(whole, frames_of(whole))]
+    measured = [(len(frames.positions), measures(samples, frames)) for samples, frames in judged]
+    findings = [
+        finding
+        for key, finding in FAULTS.items()
+        if sum(count for count, values in measured if values[key] > thresholds[key]) > speech / 3
+    ]
+    seconds, heard_all = speech / FRAMES_PER_SECOND, sum(map(len, recordings)) < _MOST_SAMPLES
+    return findings + [_too_short(seconds)] * (heard_all and seconds < ENOUGH_SECONDS)
+
+
+def frames_of(samples: Floats) -> Frames:
+    return Frames.joined(list(FrameStream().feed(np.pad(samples, (0, max(0, WINDOW - len(samples)))))))
+
+
+def measures(samples: Floats, frames: Frames) -> dict[str, float]:
+    """One number for each of ``FAULTS``, in dB. A higher number is worse."""
+    power = frames.power / EMPHASIS_GAIN
+    return {"clipped": _flat_top(samples), "narrow": _treble_loss(power), "echo": _slow_fall(power, frames)}
+
+
+def _flat_top(samples: Floats) -> float:
+    """Clean speech rarely comes near its own peak. Clipped speech sits there, on one side or on both."""
+    centred = samples - np.median(samples)
+    loud = centred[np.abs(centred) > centred.std() / 4]
+    gaps = []
+    for side in (loud, -loud):
+        near, top = np.maximum(np.percentile(side, [99, 99.9]), 1e-20) if len(side) else (1e-20, 1)
+        gaps.append(20 * math.log10(near / top))
+    return max(gaps)
+
+
+def _treble_loss(power: Floats) -> float:
+    """How far the loudest sounds above 5 kHz (such as "s") lie below the loudest from 2 to 3.4 kHz."""
+    middle, high = (np.percentile(_level(power, *band), 99) for band in ((2000, 3400), (5000, 7000)))
+    return float(middle - high)
+
+
+def _slow_fall(power: Floats, frames: Frames) -> float:
+    """Minus the steepest falls in level over 60 ms. A voice stops at once, but its echo dies slowly."""
+    starts = frames.positions[frames.positions < len(power) - _FALL_FRAMES]
+    falls = []
+    for band in itertools.pairwise(_ECHO_BANDS):
+        level = _level(power, *band)
+        falls.append(np.percentile(level[starts] - level[starts + _FALL_FRAMES], 98))
+    return -float(np.mean(falls))
+
+
+def _level(power: Floats, low: float, high: float) -> Floats:
+    """``[frame]``: the level in dB between two frequencies in Hz."""
+    level: Floats = 10 * np.log10(power[:, (low <= FREQUENCIES) & (high > FREQUENCIES)].sum(axis=1) + 1e-20)
+    return level
+
+
+def _too_short(seconds: float) -> Finding:
+    return Finding(
+        "short",
+        "Too short",
+        f"There is only {math.floor(seconds * 10) / 10:g} s of speech, not counting pauses.",
+        f"Record about {math.ceil(ADVISED_SECONDS - seconds)} s more.",
+    )
