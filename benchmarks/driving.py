@@ -13,7 +13,6 @@ from PySide6.QtCore import QEventLoop, QTimer
 from threadpoolctl import threadpool_limits
 
 from hnbapp.ui import app
-from hnbapp.ui.tasks import Worker
 from hnbapp.ui.window import Window
 
 
@@ -27,11 +26,7 @@ def pause(seconds: float) -> None:
 def settle(window: Window) -> None:
     """Wait until no work is in hand."""
     pause(0.05)
-    while (
-        window.speakers.state.busy
-        or any(worker.busy for worker in window.findChildren(Worker))
-        or (window.lessons and window.lessons.waiting)
-    ):
+    while window.context.loop.busy or (window.lessons and window.lessons.course.waiting):
         pause(0.05)
     pause(0.05)
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+from hnbapp.ui.speakers.feed import TICK_MS
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import classroom as room
@@ -22,7 +23,6 @@ from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.folders import speaker_folders
-from hnbapp.ui.speakers.feed import TICK_MS
 from hnbapp.ui.window import Window
 
 _STAGE_MINUTES, _STAGES = 10, 6

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from hnbapp.ui.widgets.task_bar import TaskBar
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -29,7 +30,6 @@ from benchmarks.measure import show
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.ui.datasets.page import DatasetsPage
 from hnbapp.ui.pairwise.page import PairwisePage
-from hnbapp.ui.widgets.task_bar import TaskBar
 from hnbapp.ui.window import Window
 
 _WINDOWS, _ACTIONS = 20, 250

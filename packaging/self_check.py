@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
 
+from hnbapp.ui.speakers.verdict_text import verdict_text
 from PySide6.QtCore import QEventLoop, QTimer
 
 import hnbapp
@@ -23,7 +24,6 @@ from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.tables.preparing.samples import SAMPLES, open_table
 from hnbapp.ui import app
 from hnbapp.ui.datasets.page import DatasetsPage
-from hnbapp.ui.speakers.verdict_text import verdict_text
 from hnbapp.ui.window import Window
 
 _PATIENCE_SECONDS = 90

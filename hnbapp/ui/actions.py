@@ -9,8 +9,10 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QLineEdit,
     QMenu,
     QPushButton,
     QTabBar,
@@ -37,6 +39,7 @@ class Actions(QObject):
         self._owner = owner
         self._actions: dict[str, QAction] = {}
         self._buttons: list[tuple[QPushButton, QAction]] = []
+        self._reserved: set[str] = set()
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._lend_keys)
@@ -102,25 +105,35 @@ class Actions(QObject):
 
     def shortcuts(self) -> list[tuple[str, str]]:
         """Each command that has keys: the keys, and its title."""
-        with_keys = (command for command in self.table.values() if command.keys)
+        with_keys = (command for command in self.table.values() if command.keys and command.listed)
         return [(" or ".join(map(_native, each.keys)), each.title.rstrip("…")) for each in with_keys]
 
     def hints(self) -> list[str]:
         """The keys that a presenter can use now."""
-        usable = (c for key, c in self.table.items() if c.hint and self._actions[key].isEnabled())
+        usable = (
+            c for c in self.table.values() if c.hint and c.enabled() and c.keys[0] not in self._reserved
+        )
         return [
             " ".join([*(_SHORT_NAMES.get(each.keys[0], _native(each.keys[0])) for each in alike), hint])
             for hint, alike in groupby(usable, lambda command: command.hint)
         ]
 
+    def reserve(self, keys: Iterable[str]) -> None:
+        """Give up these keys, which another table needs for now. Qt ignores a key that two actions claim."""
+        self._reserved = set(keys)
+        self._lend_keys()
+
     def _lend_keys(self) -> None:
         """A control that was reached with Tab keeps the keys that work it."""
         focus = QApplication.focusWidget()
-        lent = {"Space"} if isinstance(focus, QAbstractButton) else set()
+        lent = {"Space", "Return"} if isinstance(focus, QAbstractButton) else set()
         if isinstance(focus, QAbstractSlider | QTabBar | QComboBox):
             lent = _STEERING
         elif isinstance(focus, QAbstractItemView):
             lent = {"Up", "Down"}
+        elif isinstance(focus, QLineEdit | QAbstractSpinBox):
+            lent = {"Return"}
+        lent = lent | self._reserved
         for key, command in self.table.items():
             self._actions[key].setShortcuts([QKeySequence(each) for each in command.keys if each not in lent])
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.report.content import Report
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.qt_loop import QtLoop
 from hnbapp.ui.settings import Settings
+from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.shared import Heard
 from hnbapp.ui.state.undo import UndoStack
@@ -27,6 +27,8 @@ class Context:
     heard: Callable[[], Heard | None] = lambda: None
     send_table: Callable[["Dataset"], object] = lambda _: None
     """Opens a table in the Pairwise tab."""
+    forgetting: Event[()] = field(default_factory=Event[()])
+    """The voices are being erased, so any tab that borrowed some must let go of them."""
     loop: Loop = field(default_factory=QtLoop)
 
 
@@ -46,22 +48,7 @@ class Page(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
-        self.undo_stack = QUndoStack(self)
         self.undo, self.commands = UndoStack(), Actions(self)
-
-    def can_undo(self) -> bool:
-        return bool(self.undo.undo_text) or self.undo_stack.canUndo()
-
-    def can_redo(self) -> bool:
-        return bool(self.undo.redo_text) or self.undo_stack.canRedo()
-
-    def undo_last(self) -> None:
-        self.undo.undo()
-        self.undo_stack.undo()
-
-    def redo_last(self) -> None:
-        self.undo.redo()
-        self.undo_stack.redo()
 
     def open_path(self, path: Path) -> None:
         """Open a file; a problem with it is shown in place."""

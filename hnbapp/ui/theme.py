@@ -15,7 +15,6 @@ from hnbapp.resources import ASSETS
 GAP = 8
 MARGIN = 12
 TEXT_PIXELS = 13
-PRESENTER_SCALE = 1.1
 
 _GLYPHS = {"circle": "●", "square": "■", "triangle": "▲", "diamond": "◆", "triangle_down": "▼",
            "cross": "✚", "star": "★", "hexagon": "⬢", "x": "✖", "triangle_right": "▶", "pentagon": "⬟",

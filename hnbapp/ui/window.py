@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -25,7 +25,6 @@ from hnbapp.ui.settings import Settings
 from hnbapp.ui.speakers.page import SpeakersPage
 from hnbapp.ui.state.commands import Command, Commands
 from hnbapp.ui.state.jobs import Job, Jobs
-from hnbapp.ui.tasks import Worker
 from hnbapp.ui.widgets.basics import ElidedLabel, column, panel, row
 from hnbapp.ui.widgets.files import ask_open, ask_save
 from hnbapp.ui.widgets.job_bar import JobBar
@@ -94,11 +93,12 @@ class Window(QMainWindow):
             "file.report": Command("HTML report…", self._ask_to_report, ("Ctrl+E",), "export"),
             "file.quit": Command("Quit", self.close, ("Ctrl+Q",), "quit"),
             "edit.undo": Command(
-                "Undo", lambda: self.page.undo_last(), ("Ctrl+Z",), "undo", lambda: self.page.can_undo()
+                "Undo", lambda: self.page.undo.undo(), ("Ctrl+Z",), "undo",
+                lambda: bool(self.page.undo.undo_text)
             ),
             "edit.redo": Command(
-                "Redo", lambda: self.page.redo_last(), ("Ctrl+Shift+Z", "Ctrl+Y"), "undo",
-                lambda: self.page.can_redo(),
+                "Redo", lambda: self.page.undo.redo(), ("Ctrl+Shift+Z", "Ctrl+Y"), "undo",
+                lambda: bool(self.page.undo.redo_text),
             ),
             "edit.copy": Command("Copy", lambda: self.page.copy(), ("Ctrl+C",), "clipboard"),
             "edit.paste": Command("Paste", lambda: self.page.paste(), ("Ctrl+V",), "clipboard"),
@@ -118,7 +118,7 @@ class Window(QMainWindow):
             "help.lessons": Command(
                 "Lessons", self.toggle_lessons, ("F1", "Ctrl+G"), "read",
                 checked=lambda: bool(self.lessons and not self.lessons.isHidden()),
-                tip="Short guided lessons, which need no microphone",
+                tip="Short guided lessons, which need no microphone", hint="lessons",
             ),
             "help.keys": Command("Keyboard shortcuts", self._show_keys, ("Ctrl+/",), "about"),
             "help.about": Command("About hnbapp", partial(show_about, self), group="about"),
@@ -154,7 +154,6 @@ class Window(QMainWindow):
             page = self._pages[title] = page_class(self.context)
             page.file_used.connect(lambda path: remember_file(self.settings, title, path))
             page.undo.changed.connect(self._refresh)
-            page.undo_stack.indexChanged.connect(self._refresh)
             page.commands.refreshed.connect(self._list_keys)
             self._stack.addWidget(page)
             if self.presenting:
@@ -183,16 +182,21 @@ class Window(QMainWindow):
 
     def toggle_lessons(self) -> None:
         if self.lessons is None:
+            from hnbapp.ui.lessons.course import Course
             from hnbapp.ui.lessons.panel import LessonPanel
             from hnbapp.ui.lessons.stage import Stage
 
-            self.lessons = LessonPanel(Stage(self.speakers, self.show_page, self))
+            stage = Stage(
+                self.context.loop, self.speakers.state, lambda title: cast(Any, self.show_page(title)).state
+            )
+            self.lessons = LessonPanel(Course(self.context.loop, stage))
+            self.lessons.commands.refreshed.connect(self._list_keys)
             self.lessons.close_requested.connect(self.toggle_lessons)
             self.lessons.hide()
             self._body.addWidget(self.lessons)
         showing = self.lessons.isHidden()
         if not showing:
-            self.lessons.show_list()
+            self.lessons.course.close()
             self.page.setFocus()
         self.speakers.set_narrow(showing)
         self.lessons.setVisible(showing)
@@ -234,24 +238,32 @@ class Window(QMainWindow):
             event.ignore()
             return
         if self.lessons:
-            self.lessons.show_list()
+            self.lessons.course.close()
         for page in self._pages.values():
             page.shut_down()
-        for worker in self.findChildren(Worker):
-            worker.shut_down()
         self.context.loop.shut_down()
         self.settings.flush()
         portaudio.settle()
 
     def _refresh(self) -> None:
         self.commands.refresh()
+        taken = [key for command in self._lesson_commands() for key in command.keys]
+        self.page.commands.reserve(taken)
         self.commands["edit.undo"].setText(f"Undo {self.page.undo.undo_text}".strip())
         self.commands["edit.redo"].setText(f"Redo {self.page.undo.redo_text}".strip())
         self._list_keys()
 
+    def _lesson_commands(self) -> list[Command]:
+        return (
+            list(self.lessons.commands.table.values()) if self.lessons and not self.lessons.isHidden() else []
+        )
+
     def _list_keys(self) -> None:
         if self.presenting:
-            self.key_line.setText("     ".join([*self.page.commands.hints(), *self.commands.hints()]))
+            of_lessons = self.lessons.commands.hints() if self.lessons and self._lesson_commands() else []
+            self.key_line.setText(
+                "     ".join([*of_lessons, *self.page.commands.hints(), *self.commands.hints()])
+            )
 
     def _show_keys(self) -> None:
         pages = [self.page_of(title) for title in self.titles]

@@ -28,3 +28,7 @@ def tooltip(text: str) -> str:
 def menu_text(text: str) -> str:
     """Keep an ampersand in a menu or button from becoming a shortcut."""
     return text.replace("&", "&&")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -9,7 +9,6 @@ from hnbapp.ui import theme
 from hnbapp.ui.app import open_window
 from hnbapp.ui.page import Context
 from hnbapp.ui.settings import Settings
-from hnbapp.ui.tasks import Worker
 from tests.fake_sound import FakeSound
 from tests.ui.driver import Driver
 
@@ -42,8 +41,6 @@ def show_page(qtbot):
     yield show
     for page in pages:
         page.shut_down()
-        for worker in page.findChildren(Worker):
-            worker.shut_down()
         page.context.loop.shut_down()
         page.close()
         running = [t for t in page.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from hnbapp.ui.tasks import Worker
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -9,7 +10,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
-from hnbapp.ui.tasks import Worker
 
 PATIENCE_MS = 60_000
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from hnbapp.ui.widgets.evidence_model import choose_rows, log_odds
+from hnbapp.ui.state.traces import choose_rows, log_odds
 from hnbapp.ui.wording import letter, percent
 
 

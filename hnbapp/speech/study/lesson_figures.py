@@ -1,29 +1,37 @@
-"""The figures that the lessons quote, measured on the sample clips."""
+"""The figures that the lessons draw and quote, measured on speech that the models were not trained on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from hnbapp.arrays import Floats
-from hnbapp.audio.files import read_audio
+from hnbapp.arrays import Bools, Floats
+from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
-from hnbapp.speech.classes.sample_class import ENROLLED, clip_path, sample_voice
+from hnbapp.speech.classes.roster import Roster, Speaker
+from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.evidence.identify import judge_runs
+from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.speech.models.presets import Preset
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
+from hnbapp.speech.study.unseen import can_spare, unseen_speech
 
 CERTAIN = 0.99
-_MOST_RUNS = 100
+_MOST_SETS = 600
 
 
 @dataclass(frozen=True)
 class Record:
-    """How a method did on runs of one length."""
+    """How a method did on sets of one size. Each field is ``[set]``."""
 
     confidence: Floats
-    right: Floats
+    """The probability that it gave to its answer."""
+    right: Bools
+    for_truth: Floats
+    """The probability that it gave to the true speaker."""
 
     @property
     def percent_right(self) -> float:
@@ -31,27 +39,59 @@ class Record:
 
     @property
     def certain(self) -> int:
-        """The runs on which it showed ``CERTAIN`` or more."""
+        """The sets on which it showed ``CERTAIN`` or more."""
         return int((self.confidence >= CERTAIN).sum())
 
     @property
     def certain_and_wrong(self) -> int:
-        return int(((self.confidence >= CERTAIN) & (self.right == 0)).sum())
+        return int(((self.confidence >= CERTAIN) & ~self.right).sum())
 
 
-def measure_samples(
-    preset: Preset, sizes: tuple[int, ...], progress: Progress = silent, *, raw: bool = False
-) -> dict[tuple[str, int], Record]:
-    """Each method's record, by ``(method, frames in a run)``."""
-    models = Models.complete(
-        [sample_voice(key, preset.features) for key in ENROLLED], preset, part(progress, 0, 0.4)
-    )
-    results: dict[tuple[str, int], list[tuple[float, bool]]] = {}
-    for (truth, key), _ in steps(list(enumerate(ENROLLED)), part(progress, 0.4, 1)):
-        rows = preset.features.of_samples(FrameStream(), read_audio(clip_path(key)))
-        for size in sizes:
-            runs = rows[: len(rows) // size * size].reshape(-1, size, rows.shape[1])
-            for beliefs in judge_runs(runs[:: -(-len(runs) // _MOST_RUNS)], models, EvidenceOptions(), size):
-                for method, shares in beliefs.shares(raw=raw).items():
-                    results.setdefault((method, size), []).append((shares.max(), shares.argmax() == truth))
-    return {key: Record(*np.array(values, float).T) for key, values in results.items()}
+@dataclass(frozen=True, eq=False)
+class ClassTrial:
+    """A class under one preset, trained on part of its speech and tested on the rest."""
+
+    speakers: list[Speaker]
+    records: dict[tuple[str, int, bool], Record]
+    """By method, frames in a set, and whether the product is raw."""
+    example: Run
+    example_speaker: int
+
+    @classmethod
+    def of(cls, roster: Roster, preset: Preset, sizes: Sequence[int], progress: Progress = silent) -> Self:
+        heard = VoiceCache().usable(roster, roster.speakers(), preset.features, part(progress, 0, 0.2))
+        able = [pair for pair in zip(heard.speakers, heard.voices, strict=True) if can_spare(pair[1])]
+        if len(able) < 2:
+            raise InputError(
+                "The lessons need two speakers or more, each with at least 4 s of speech. Use the sample "
+                "class, or enrol more."
+            )
+        unseen = [unseen_speech(roster, speaker, voice) for speaker, voice in able]
+        models = Models.complete([each.training for each in unseen], preset, part(progress, 0.2, 0.5))
+        clips = [preset.features.of_samples(FrameStream(), each.samples) for each in unseen]
+        records = _measure(clips, models, sizes, part(progress, 0.5, 1))
+        # The example is one that ends well, so that "watch it settle" has something to show.
+        runs = (Run.of(each.samples, models, EvidenceOptions()) for each in unseen)
+        for speaker, run in enumerate(runs):
+            if run.scores("hnb", np.array([min(run.count, max(sizes))])).argmax() == speaker:
+                break
+        return cls([speaker for speaker, _ in able], records, run, speaker)
+
+
+def _measure(
+    clips: list[Floats], models: Models, sizes: Sequence[int], progress: Progress
+) -> dict[tuple[str, int, bool], Record]:
+    found: dict[tuple[str, int, bool], list[tuple[float, bool, float]]] = {}
+    for (truth, rows), _ in steps(list(enumerate(clips)), progress):
+        for size in (size for size in sizes if size <= len(rows)):
+            # Sets overlap where a clip is short, which smooths the figures and does not bias them.
+            starts = np.unique(np.linspace(0, len(rows) - size, _MOST_SETS // len(clips) + 1).astype(int))
+            for beliefs in judge_runs(
+                (rows[start : start + size] for start in starts), models, EvidenceOptions(), size
+            ):
+                for raw in (False, True):
+                    for method, shares in beliefs.shares(raw=raw).items():
+                        found.setdefault((method, size, raw), []).append(
+                            (shares.max(), shares.argmax() == truth, shares[truth])
+                        )
+    return {key: Record(*map(np.array, zip(*values, strict=True))) for key, values in found.items()}

@@ -1,1 +1,1 @@
-"""Five guided lessons that drive the real tabs."""
+"""Six guided lessons that drive the real tabs. Only panel.py uses Qt."""

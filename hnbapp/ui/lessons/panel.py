@@ -2,124 +2,92 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QStackedWidget
 
-from hnbapp.errors import HnbError
 from hnbapp.ui import theme
-from hnbapp.ui.lessons.lesson import Lesson
-from hnbapp.ui.lessons.priors_lesson import PRIORS
-from hnbapp.ui.lessons.speech_lessons import AGAINST_A_GMM, ONE_AND_MANY, OVERCONFIDENCE
-from hnbapp.ui.lessons.stage import Stage
-from hnbapp.ui.lessons.voting_lesson import VOTING
-from hnbapp.ui.widgets.basics import button, card, column, label, panel, row, scrolled
+from hnbapp.ui.actions import Actions
+from hnbapp.ui.lessons.course import LESSONS, Course
+from hnbapp.ui.widgets.basics import button, card, check_box, column, label, panel, row, scrolled
+from hnbapp.ui.widgets.job_bar import JobBar
+from hnbapp.ui.widgets.observer import Observer
+from hnbapp.ui.wording import menu_text
 
-LESSONS = (ONE_AND_MANY, VOTING, AGAINST_A_GMM, OVERCONFIDENCE, PRIORS)
 _WIDTH = 300
 _MOST_CHOICES = 3
-_POLL_MS = 40
 
 
-class LessonPanel(QWidget):
+class LessonPanel(Observer):
     close_requested = Signal()
 
-    def __init__(self, stage: Stage) -> None:
-        super().__init__()
-        self.stage = stage
-        self.lesson: Lesson | None = None
-        self.place = 0
-        self._predicted = 0
-        self.starters = [button("Start", partial(self.start, lesson)) for lesson in LESSONS]
-        entries = []
-        for number, (lesson, starter) in enumerate(zip(LESSONS, self.starters, strict=True), 1):
-            starter.setAccessibleName(f"Start: {lesson.title}")
-            question = label(lesson.question, "muted", wrap=True)
-            entries.append(
-                column(
-                    label(f"{number}. {lesson.title}", "heading", wrap=True),
-                    row((question, 1), starter),
-                    gap=2,
-                )
-            )
-        introduction = label(
-            "Each sets up the tabs and asks you to predict. None needs a microphone.", "muted", wrap=True
+    def __init__(self, course: Course) -> None:
+        speakers = course.stage.speakers
+        super().__init__(course.changed, speakers.editor.changed)
+        self.course, self.commands = course, Actions(self)
+        self.commands.declare(course.commands(), course.changed, speakers.changed)
+        self.starters = [
+            _option(f"{n}  {each.title}", partial(course.start, each)) for n, each in enumerate(LESSONS, 1)
+        ]
+        self._questions = [label(lesson.question, "muted", wrap=True) for lesson in LESSONS]
+        entries = [column(*pair, gap=2) for pair in zip(self.starters, self._questions, strict=True)]
+        self.own_class = check_box(
+            "Use the open class", course.use_own_class, tip="In place of the sample voices"
+        )
+        self._introduction = label(
+            "Each lesson asks you to predict, and then shows you. None needs a microphone.", wrap=True
         )
         self.title, self.position = label(role="heading", wrap=True), label(role="muted")
-        self.feedback, self.text = label(role="heading", wrap=True), label(wrap=True)
-        self.text.setFont(theme.font(1.08))
-        self.choices = [button("", partial(self._predict, index)) for index in range(_MOST_CHOICES)]
-        self.onward = button("Next lesson", self._next_lesson, "primary")
-        self.back = button("All lessons", self.show_list)
-        body = scrolled(panel(column(self.feedback, self.text, *self.choices, None)))
+        self.feedback, self.text = label(wrap=True), label(wrap=True)
+        theme.set_font(self.feedback, 1, bold=True)
+        self.choices = [_option("", partial(course.predict, index)) for index in range(_MOST_CHOICES)]
+        self.back, self.onward = self.commands.button("back"), self.commands.button("next")
         self._stack = QStackedWidget()
-        self._stack.addWidget(scrolled(panel(column(introduction, *entries, None, gap=18))))
         self._stack.addWidget(
-            panel(column(self.title, self.position, (body, 1), row(self.back, None, self.onward)))
+            scrolled(panel(column(self._introduction, *entries, self.own_class, None, gap=10)))
         )
-        close = button("✕", self.close_requested.emit, "quiet", tip="Close the lessons")
-        close.setAccessibleName("Close the lessons")
-        layout = column(card(row(label("Lessons", "title"), None, close), (self._stack, 1)))
-        layout.setContentsMargins(0, theme.GAP, theme.GAP, theme.GAP)
-        self.setLayout(layout)
-        self.setFixedWidth(_WIDTH)
-        self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self._show_when_settled)
-
-    @property
-    def waiting(self) -> bool:
-        return self._poll.isActive()
-
-    def start(self, lesson: Lesson) -> None:
-        self.lesson = lesson
-        self.title.setText(lesson.title)
-        self._stack.setCurrentIndex(1)
-        self._enter(0)
-
-    def show_list(self) -> None:
-        self._poll.stop()
-        self.lesson = None
-        self._stack.setCurrentIndex(0)
-        self.stage.leave()
-
-    def _enter(self, place: int) -> None:
-        if self.lesson is None:
-            return
-        self.place = place
-        self.position.setText(f"Step {place + 1} of {len(self.lesson.steps)}")
-        self.text.setText("Setting up…")
-        # Otherwise the focus would wander to another button as these are hidden.
-        self.setFocus(Qt.FocusReason.OtherFocusReason)
-        for widget in (self.feedback, self.onward, *self.choices):
-            widget.hide()
-        self.lesson.steps[place].set_up(self.stage)
-        self._poll.start()
-
-    def _show_when_settled(self) -> None:
-        if self.lesson is None or not self.stage.settled():
-            return
-        self._poll.stop()
-        step = self.lesson.steps[self.place]
-        try:
-            self.text.setText(step.text(self.stage).replace(" %", "\N{NO-BREAK SPACE}%"))
-            answer = step.answer(self.stage) if step.answer else None
-        except HnbError as error:
-            self.text.setText(str(error))
-            return
-        if answer is not None:
-            said = self.lesson.steps[self.place - 1].choices[self._predicted]
-            self.feedback.setText(
-                f"You said “{said}”. " + ("Right." if answer == self._predicted else "Not so.")
+        body = scrolled(panel(column(self.feedback, self.text, None)))
+        self._stack.addWidget(
+            panel(
+                column(
+                    (body, 1),
+                    *self.choices,
+                    JobBar(course.stage.jobs),
+                    row(self.back, None, self.position, None, self.onward),
+                    gap=5,
+                )
             )
-            self.feedback.show()
-        for choice, text in zip(self.choices, step.choices, strict=False):
-            choice.setText(text)
-            choice.show()
-        self.onward.setVisible(not step.choices and self.lesson is not LESSONS[-1])
+        )
+        self._all = button("All", course.close, "quiet", tip="Go back to the list of lessons")
+        self._close = button("✕", self.close_requested.emit, "quiet", tip="Close the lessons")
+        self._close.setAccessibleName("Close the lessons")
+        layout = column(card(row((self.title, 1), self._all, self._close, gap=0), (self._stack, 1)))
+        layout.setContentsMargins(0, 4, theme.GAP, theme.GAP)
+        self.setLayout(layout)
 
-    def _predict(self, choice: int) -> None:
-        self._predicted = choice
-        self._enter(self.place + 1)
+    def refresh(self) -> None:
+        course, lesson, speakers = self.course, self.course.lesson, self.course.stage.speakers
+        self.setFixedWidth(theme.pixels(_WIDTH))
+        self._stack.setCurrentIndex(lesson is not None)
+        self.title.setText(lesson.title if lesson else "Lessons")
+        self._all.setVisible(lesson is not None and not speakers.presenting)
+        for widget in (*self._questions, self._introduction, self._close):
+            widget.setVisible(not speakers.presenting)
+        self.own_class.setVisible(speakers.editor.path is not None)
+        self.own_class.setChecked(course.stage.uses_own_class)
+        if lesson is None:
+            return
+        theme.set_font(self.text, 1.0 if speakers.presenting else 1.1)
+        self.position.setText(f"{course.place + 1} of {len(lesson.steps)}")
+        self.text.setText(course.text.replace(" %", "\N{NO-BREAK SPACE}%"))
+        self.feedback.setText(course.feedback)
+        self.feedback.setVisible(bool(course.feedback))
+        for number, (choice, text) in enumerate(zip(self.choices, course.choices, strict=False), 1):
+            choice.setText(menu_text(f"{number}  {text}"))
+        for place, choice in enumerate(self.choices):
+            choice.setVisible(place < len(course.choices))
+        last = "Finish" if lesson is LESSONS[-1] else "Next lesson"
+        self.onward.setText(last if course.is_last_step else "Skip" if course.choices else "Next")
 
-    def _next_lesson(self) -> None:
-        if self.lesson:
-            self.start(LESSONS[(LESSONS.index(self.lesson) + 1) % len(LESSONS)])
+
+def _option(text: str, on_click: partial[None]) -> QPushButton:
+    return button(text, on_click, "option")

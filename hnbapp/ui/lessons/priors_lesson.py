@@ -5,26 +5,26 @@ from hnbapp.ui.lessons.stage import Stage
 
 
 def _show(stage: Stage, preset: str, *, equal_priors: bool = False) -> None:
-    page = stage.pairwise()
-    page.state.set_sweeping(False)
-    page.state.show("compare")
-    page.state.matrix.load_example(preset)
+    state = stage.pairwise()
+    state.set_sweeping(False)
+    state.show("compare")
+    state.matrix.load_example(preset)
     if equal_priors:
-        page.state.matrix.set_priors(None)
+        state.matrix.set_priors(None)
 
 
 def _name(stage: Stage, index: int) -> str:
-    return stage.pairwise().state.matrix.problem.names[index]
+    return stage.pairwise().matrix.problem.names[index]
 
 
 def _winners(stage: Stage, method: str) -> tuple[int, int]:
     """With the priors applied before combining, and after."""
-    comparison = stage.pairwise().state.matrix.comparison(method)
+    comparison = stage.pairwise().matrix.comparison(method)
     return int(comparison.before.argmax()), int(comparison.after.argmax())
 
 
 def _gap(stage: Stage, method: str) -> float:
-    return float(stage.pairwise().state.matrix.comparison(method).gap)
+    return float(stage.pairwise().matrix.comparison(method).gap)
 
 
 def _flip(stage: Stage) -> str:

@@ -1,110 +1,118 @@
-"""A lesson's handle on the real tabs."""
+"""A lesson's handle on the real tabs. Whatever it borrows of the Speakers tab, it gives back."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, cast
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QObject
-
-from hnbapp.speech.classes.sample_class import CLIPS, clip_path
-from hnbapp.speech.evidence.tally import EvidenceOptions
-from hnbapp.speech.models.presets import Preset
-from hnbapp.speech.study.lesson_figures import Record, measure_samples
-from hnbapp.ui.page import Page
-from hnbapp.ui.speakers.page import SpeakersPage
-from hnbapp.ui.speakers.state import View
-from hnbapp.ui.tasks import Worker
+from hnbapp.report.content import LineChart
+from hnbapp.speech.classes.sample_class import SampleClass
+from hnbapp.speech.models.presets import PAPER, TUNED, Preset
+from hnbapp.speech.study.lesson_figures import ClassTrial
+from hnbapp.ui.speakers.state.tab import Display, SpeakersState
+from hnbapp.ui.speakers.state.voices import MapChoices
+from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.jobs import Job, Jobs
+from hnbapp.ui.state.loop import Loop
 
 if TYPE_CHECKING:
-    from hnbapp.ui.datasets.page import DatasetsPage
-    from hnbapp.ui.pairwise.page import PairwisePage
+    from hnbapp.ui.datasets.state.tab import DatasetsState
+    from hnbapp.ui.pairwise.state.tab import PairwiseState
 
-_SIZES = (1, 20, 100)
+SIZES = {PAPER: (1, 2, 5, 10, 20, 50, 100), TUNED: (20,)}
 
 
-class Stage(QObject):
-    def __init__(self, speakers: SpeakersPage, show_page: Callable[[str], Page], parent: QObject) -> None:
-        """``show_page`` brings the tab of that title to the front."""
-        super().__init__(parent)
-        self.state, self.worker = speakers.state, Worker(self)
-        self._speakers, self._show_page = speakers, show_page
-        self._page: Page = speakers
-        self._records: dict[tuple[str, bool], dict[tuple[str, int], Record]] = {}
-        self._when_settled: Callable[[], object] | None = None
+class Stage:
+    def __init__(self, loop: Loop, speakers: SpeakersState, show_tab: Callable[[str], object]) -> None:
+        """``show_tab`` brings the tab of that title to the front, and returns its state."""
+        self.speakers, self.jobs = speakers, Jobs(loop)
+        self.uses_own_class = False
+        self._show_tab = show_tab
+        self._trials: dict[Preset, ClassTrial] = {}
+        self._tried: tuple[object, ...] = ()
+        self._last_touch: Callable[[], object] | None = None
         self._give_back: Callable[[], None] | None = None
 
-    def settled(self) -> bool:
-        """Whether the tab has done all that the step asked of it."""
-        if self.worker.busy or self.state.busy or self._page.context.loop.busy:
-            return False
-        if any(w.busy for w in self._page.findChildren(Worker)):
-            return False
-        last, self._when_settled = self._when_settled, None
-        if last:
-            last()
-        return True
+    def datasets(self) -> "DatasetsState":
+        return cast("DatasetsState", self._show_tab("Datasets"))
+
+    def pairwise(self) -> "PairwiseState":
+        return cast("PairwiseState", self._show_tab("Pairwise"))
 
     def when_settled(self, last_touch: Callable[[], object]) -> None:
-        self._when_settled = last_touch
+        """Do this once the tabs' jobs have ended. It may start more, and may ask again."""
+        self._last_touch = last_touch
 
-    def hear(
-        self, key: str, preset: Preset, frames: int, *, raw: bool = False, view: View = "evidence"
-    ) -> None:
-        """Weigh a sample clip against the sample class, and hold the views after so many frames."""
-        state = self.state
-        self._page = self._show_page("Speakers")
+    def touch_up(self) -> bool:
+        """Returns whether there was anything to do."""
+        last_touch, self._last_touch = self._last_touch, None
+        if last_touch:
+            last_touch()
+        return last_touch is not None
+
+    def trial(self, preset: Preset = PAPER) -> ClassTrial:
+        """It is there once ``prepare`` has called back."""
+        return self._trials[preset]
+
+    def prepare(self, then: Callable[[], object], *more: Preset) -> None:
+        """Measure the class under the Paper preset and any others, and show its example run."""
+        self._show_tab("Speakers")
         self._borrow()
-        if state.editor.path:
-            state.editor.open_sample()
-        state.set_preset(preset)
-        state.session.restore_assumptions()
-        state.session.set_options(**vars(EvidenceOptions()))
-        state.session.set_raw(raw)
-        state.set_display(log_odds=False, plus_shown=True)
+        editor = self.speakers.editor
+        roster = editor.roster if self.uses_own_class else SampleClass()
+        if (tried := (editor.path, editor.speakers) if self.uses_own_class else ()) != self._tried:
+            self._trials, self._tried = {}, tried
+        for preset in {PAPER, *more} - self._trials.keys():
+            work = partial(ClassTrial.of, roster, preset, SIZES[preset])
+            self.jobs.submit(Job("Measuring the class", work, partial(self._trials.__setitem__, preset)))
+
+        def show() -> None:
+            self.speakers.session.borrow(self.trial().speakers, self.trial().example, "")
+            then()
+
+        self.when_settled(show)
+
+    def show_run(self, view: str, frame: int, choices: MapChoices | None = None, **display: Any) -> None:
+        state = self.speakers
+        state.set_display(**vars(replace(Display(), **display)))
+        state.voices.choose(**vars(choices or MapChoices()))
         state.show(view)
-        state.session.play(clip_path(key), CLIPS[key], aloud=False)
-        self.when_settled(lambda: state.replay.go_to(frames))
-        if (wanted := (preset.key, raw)) not in self._records:
-            self.worker.start(
-                "Measuring",
-                lambda progress: measure_samples(preset, _SIZES, progress, raw=raw),
-                lambda records: self._records.update({wanted: records}),
-            )
+        state.cursor.go_to(frame)
 
-    def record(self, preset: Preset, method: str, frames: int, *, raw: bool = False) -> Record:
-        """How a method does on all the sample clips. ``hear`` has measured it."""
-        return self._records[preset.key, raw][method, frames]
+    def show_picture(self, picture: LineChart | Histograms) -> None:
+        self.speakers.picture = picture
+        self.speakers.show("picture")
+        self.speakers.changed.emit()
 
-    def datasets(self) -> "DatasetsPage":
-        self._page = self._show_page("Datasets")
-        return cast("DatasetsPage", self._page)
-
-    def pairwise(self) -> "PairwisePage":
-        self._page = self._show_page("Pairwise")
-        return cast("PairwisePage", self._page)
+    def stop(self) -> None:
+        while self.jobs.busy:
+            self.jobs.cancel()
+        self._last_touch = None
 
     def leave(self) -> None:
-        """Return the Speakers tab to the user's class and settings."""
-        self.worker.drop()
-        self._when_settled = None
-        if self._give_back:
-            self._give_back()
-            self._give_back = None
+        self.stop()
+        give_back, self._give_back = self._give_back, None
+        if give_back:
+            give_back()
+
+    def forget(self) -> None:
+        self._trials = {}
 
     def _borrow(self) -> None:
-        state = self.state
+        state = self.speakers
         if self._give_back:
             return
-        path, preset, options = state.editor.path, state.trainer.preset, state.session.options
-        raw = state.session.raw
+        state.mystery.end()
+        state.stop_sound()
+        view, display, choices = state.view, state.display, state.voices.choices
 
         def give_back() -> None:
-            state.borrowed = False
-            state.set_preset(preset)
-            state.session.set_options(**vars(options))
-            state.session.set_raw(raw)
-            if path and not state.editor.path:
-                state.session.discard()
-                state.editor.open(path)
+            state.in_lesson, state.picture = False, None
+            state.session.give_back()
+            state.voices.choose(**vars(choices))
+            state.set_display(**vars(display))
+            state.show("evidence" if view == "enrol" else view)
 
-        self._give_back, state.borrowed = give_back, True
-        self._speakers.notice.clear()
+        self._give_back, state.in_lesson = give_back, True
+        state.messages.resolve("", "device", "run")
+        state.changed.emit()

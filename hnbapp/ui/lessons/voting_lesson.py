@@ -6,7 +6,7 @@ from hnbapp.ui.lessons.stage import Stage
 
 
 def _run(stage: Stage, size: int, sizes: tuple[int, ...], *, fresh: bool = False) -> None:
-    state = stage.datasets().state
+    state = stage.datasets()
     if fresh:
         state.open("sample:vowels")
     state.source.set_options(sizes=sizes)
@@ -16,7 +16,7 @@ def _run(stage: Stage, size: int, sizes: tuple[int, ...], *, fresh: bool = False
 
 
 def _right(stage: Stage, rule: str, size: int) -> float:
-    result = stage.datasets().state.accuracy.result
+    result = stage.datasets().accuracy.result
     if result is None or size not in result.sizes:
         raise InputError("The Datasets tab has no result for this step. Start the lesson again.")
     return 100 * result.score(size, rule).accuracy

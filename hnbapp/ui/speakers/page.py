@@ -1,154 +1,161 @@
 """The Speakers tab: lays out its views and answers the window's menus."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from hnbapp.audio.files import SUFFIXES
 from hnbapp.report.content import Report
 from hnbapp.speech.classes.class_file import SUFFIX
 from hnbapp.ui import theme
 from hnbapp.ui.page import Context, Page
-from hnbapp.ui.speakers.check_view import CheckView
-from hnbapp.ui.speakers.class_panel import ClassPanel
-from hnbapp.ui.speakers.enrol_view import EnrolView
-from hnbapp.ui.speakers.keys import HINT, SHORTCUTS, Keys
-from hnbapp.ui.speakers.live_view import LiveView
-from hnbapp.ui.speakers.messages import Messages
-from hnbapp.ui.speakers.options_panel import OptionsPanel
-from hnbapp.ui.speakers.state import SpeakersState
-from hnbapp.ui.speakers.study_view import StudyView
-from hnbapp.ui.speakers.toolbar import Toolbar
-from hnbapp.ui.speakers.what_if_panel import WhatIfPanel
+from hnbapp.ui.speakers.state.commands import command_table
+from hnbapp.ui.speakers.state.tab import LIVE_VIEWS, SpeakersState
+from hnbapp.ui.speakers.views.check_view import CheckView
+from hnbapp.ui.speakers.views.class_panel import ClassPanel
+from hnbapp.ui.speakers.views.enrol_view import EnrolView
+from hnbapp.ui.speakers.views.evidence_view import SpeakerEvidence
+from hnbapp.ui.speakers.views.frame_view import FrameView
+from hnbapp.ui.speakers.views.picture_view import PictureView
+from hnbapp.ui.speakers.views.status_line import StatusLine
+from hnbapp.ui.speakers.views.study_view import StudyView
+from hnbapp.ui.speakers.views.toolbar import Toolbar
+from hnbapp.ui.speakers.views.transport import Transport
+from hnbapp.ui.speakers.views.voices_view import VoicesView
+from hnbapp.ui.speakers.views.what_if_panel import WhatIfPanel
 from hnbapp.ui.state.commands import Command
-from hnbapp.ui.widgets.basics import ElidedLabel, EmptyState, button, card, column, panel, row
+from hnbapp.ui.widgets.basics import EmptyState, card, column, row, scrolled
+from hnbapp.ui.widgets.files import FileDialogs
 from hnbapp.ui.widgets.notice import Notice
-from hnbapp.ui.widgets.task_bar import TaskBar
+from hnbapp.ui.wording import menu_text
 
-_SIDE_WIDTH = 244
+_SIDE_WIDTH = 214
 
 
 class SpeakersPage(Page):
     title = "Speakers"
     open_caption = "Open a class, or audio to identify"
     open_filter = f"Classes and audio ({' '.join('*' + suffix for suffix in (SUFFIX, *SUFFIXES))})"
-    shortcuts = SHORTCUTS
+    shortcuts = (
+        ("1 to 9", "Name the speaker in that row"),
+        ("Del or Backspace", "Remove the selected speaker"),
+    )
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.state = state = SpeakersState(context.settings, self.undo_stack, self)
-        self.notice, self.toolbar, self.live = Notice(), Toolbar(state), LiveView(state)
-        self.enrol_view, self.check, self.study = (
-            EnrolView(state, self.notice),
-            CheckView(state),
-            StudyView(state),
+        self.state = state = SpeakersState(context.loop, context.settings, self.undo, FileDialogs(self))
+        self.names, commands = QMenu(self), self.commands
+        self.names.aboutToShow.connect(self._list_names)
+        that_was = Command(
+            "That was…", self._ask_who, ("A",), "run", lambda: state.can_name_speaker, hint="name"
         )
-        self.class_panel = ClassPanel(state, self.notice, self.enrol_view.begin)
-        self.options, self.what_if = OptionsPanel(state), WhatIfPanel(state.session)
-        self._presenting = self._narrow = False
+        commands.declare(
+            {**command_table(state), "that_was": that_was}, state.changed, state.take.phase_changed
+        )
+        self.notice, self.toolbar, self.status = (
+            Notice(state.messages),
+            Toolbar(state, commands),
+            StatusLine(state),
+        )
+        self.evidence, self.voices, self.frame = (
+            SpeakerEvidence(state),
+            VoicesView(state),
+            FrameView(state, commands),
+        )
+        self.enrol_view, self.check, self.study = (
+            EnrolView(state, commands),
+            CheckView(state),
+            StudyView(state, commands),
+        )
+        self.picture, self.transport = PictureView(state), Transport(state, commands, self.names)
+        self.class_panel, self.what_if = ClassPanel(state, commands), WhatIfPanel(state.session, commands)
+        self._narrow = False
         self._build()
-        Messages(state, self.notice, self.class_panel.ask_to_save)
-        Keys(self, state, self._press_space, lambda: self.enrol_view.begin(""))
-        panel_ = self.class_panel
-        self.commands.declare({
-            "new": Command("New class…", panel_.ask_to_create),
-            "merge": Command("Merge class files…", panel_.ask_to_merge),
-            "forget": Command("Forget everyone…", panel_.ask_to_forget),
-        })  # fmt: skip
-        for changed in (
-            state.view_changed,
-            state.session.changed,
-            state.editor.changed,
-            state.editor.worker.ended,
-        ):
-            changed.connect(self._refresh)
+        state.changed.connect(self._refresh)
+        theme.changed.connect(self._refresh)
         state.editor.opened.connect(self._announce_file)
-        state.trainer.worker.busy_changed.connect(self._refresh)
+        state.files.forgetting.connect(context.forgetting.emit)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refresh()
 
     def start(self) -> None:
         """Open the last class and look for microphones. The window calls this once it is on the screen."""
-        self.state.open_last_class()
+        self.state.files.open_last()
         self.state.devices.scan()
 
     def _build(self) -> None:
-        state = self.state
-        self.side_tabs = QTabWidget()
-        self.side_tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.side_tabs.tabBar().setAccessibleName("Side panel")
-        for content, title in (
-            (column((self.class_panel, 1), self.options, gap=theme.MARGIN), "Class"),
-            (column(self.what_if), "Break it"),
-        ):
-            content.setContentsMargins(0, theme.GAP, 0, 0)
-            self.side_tabs.addTab(panel(content), title)
-        workers = (state.editor.worker, state.trainer.worker, state.session.loader, state.session.worker)
-        self._side = card((self.side_tabs, 1), *map(TaskBar, workers), margin=theme.GAP, gap=4)
-        self._side.setFixedWidth(_SIDE_WIDTH)
-        self._empty = card(
-            EmptyState(
-                "Nobody is enrolled yet",
-                "Record about 20 seconds of each speaker, or import audio. Two speakers make a contest.",
-                button("Enrol a speaker", lambda: self.enrol_view.begin(""), "primary"),
-                button("Add the sample voices", state.add_sample_voices),
-            )
-        )
-        self._restart = button("Start again", state.trainer.train)
-        self._waiting = card(EmptyState("Getting to know the voices…", "This takes a moment.", self._restart))
+        self._what_if_area = scrolled(self.what_if)
+        self._side = card((self.class_panel, 1), (self._what_if_area, 1), margin=theme.GAP)
         self._views: dict[str, QWidget] = {
-            "enrol": card(self.enrol_view, margin=20),
-            "check": card(self.check),
-            "study": card(self.study),
+            "empty": EmptyState(
+                "Nobody is enrolled yet",
+                "Record about 20 seconds of each speaker, or import audio. You need two speakers for a "
+                "contest.",
+                self.commands.button("enrol", "primary"),
+                self.commands.button("add_samples"),
+            ),
+            "waiting": EmptyState("Getting to know the voices…", "This takes a moment."),
+            "untrained": EmptyState(
+                "No voice has been learnt", "Training did not finish.", self.commands.button("train")
+            ),
+            "evidence": self.evidence,
+            "voices": self.voices,
+            "frame": self.frame,
+            "study": self.study,
+            "enrol": self.enrol_view,
+            "check": self.check,
+            "picture": self.picture,
         }
-        self._stack = QStackedWidget()
-        for view in (self._waiting, self._empty, self.live, *self._views.values()):
-            self._stack.addWidget(view)
-        self._hint = ElidedLabel(HINT, "muted")
-        self._hint.setFont(theme.font(1.2))
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        main = column(self.toolbar, self.notice, (self._stack, 1), self._hint)
-        self.setLayout(row(self._side, (main, 1), margin=theme.GAP))
+        # A stacked widget would be as large as its largest view needs, even while that is hidden.
+        for view in self._views.values():
+            view.hide()
+        main = card(*((view, 1) for view in self._views.values()), self.transport, gap=4)
+        layout = column(self.toolbar, self.status, self.notice, (row(self._side, (main, 1)), 1), gap=6)
+        layout.setContentsMargins(theme.GAP, 4, theme.GAP, theme.GAP)
+        self.setLayout(layout)
 
     def open_path(self, path: Path) -> None:
         self.open_paths([path])
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        if self.state.view == "enrol" and all(path.suffix.lower() in SUFFIXES for path in paths):
-            with self.notice.catching():
-                self.state.import_files(self.enrol_view.name.text(), paths)
-        else:
-            self.state.open(paths)
+        self.state.open(paths)
 
     def save_as(self) -> None:
-        self.class_panel.ask_to_save()
+        self.state.files.ask_to_save()
 
     def report_builder(self) -> Callable[[], Report]:
-        return self.study.report_builder()
+        return self.state.study.report_builder()
 
     def set_presenting(self, presenting: bool) -> None:
-        self._presenting = presenting
-        if presenting:
-            self.notice.clear()
-            self.state.show("evidence")
-        self.live.set_presenting(presenting)
-        self._refresh()
+        self.state.set_presenting(presenting)
 
     def set_narrow(self, narrow: bool) -> None:
-        """Give up the side panel, while a lesson takes its place."""
+        """Give up the side panel, while the lessons take its place."""
         self._narrow = narrow
         self._refresh()
 
     def set_anonymous(self, anonymous: bool) -> None:
-        self.notice.clear()
+        self.state.messages.resolve("", "run")
         self.state.session.set_anonymous(anonymous)
-        self.state.view_changed.emit()
+
+    def may_close(self) -> bool:
+        if not self.state.take.at_risk:
+            return True
+        answers = QMessageBox.StandardButton
+        question = "A recording could not be saved. If you quit now, it will be lost."
+        answer = QMessageBox.warning(
+            self, "Quit without saving?", question, answers.Discard | answers.Cancel, answers.Cancel
+        )
+        if answer != answers.Discard:
+            self.state.take.stop()
+        return answer == answers.Discard
 
     def shut_down(self) -> None:
-        self.state.shut_down()
+        self.state.stop_sound()
 
     def hideEvent(self, event: QHideEvent) -> None:
         # The microphone is never left open behind another tab.
@@ -163,19 +170,30 @@ class SpeakersPage(Page):
         if self.state.editor.path:
             self.file_used.emit(self.state.editor.path)
 
-    def _press_space(self) -> None:
-        (self.enrol_view.toggle_recording if self.state.view == "enrol" else self.state.toggle_listening)()
+    def _list_names(self) -> None:
+        self.names.clear()
+        for place, name in enumerate(self.state.session.names):
+            key = f"\t{place + 1}" * (place < 9)
+            self.names.addAction(menu_text(name) + key, partial(self.state.name_speaker, place))
+
+    def _ask_who(self) -> None:
+        self.names.popup(self.mapToGlobal(self.rect().center()))
 
     def _refresh(self) -> None:
-        state = self.state
-        waiting = bool(state.editor.speakers) or state.editor.path is None or state.editor.busy
-        watching = self.live if state.session.run else self._waiting if waiting else self._empty
-        front = self._views.get(state.view, watching)
-        if front is not self._stack.currentWidget():
+        state, front = self.state, self.state.front
+        if self._views[front].isHidden():
             if self.isVisible() and not self._side.isAncestorOf(self.focusWidget()):
                 self.setFocus()
-            self._stack.setCurrentWidget(front)
-        self._restart.setVisible(bool(state.editor.speakers) and not state.busy)
-        self._side.setVisible(not (self._presenting or self._narrow))
-        self.toolbar.setVisible(not self._presenting)
-        self._hint.setVisible(self._presenting)
+            for key, view in self._views.items():
+                if key != front:
+                    view.hide()
+            self._views[front].show()
+        breaking = state.display.breaking and front in LIVE_VIEWS and not state.session.borrowed
+        lists = front not in ("frame", "study", "check") and not (state.presenting or self._narrow)
+        self.class_panel.setVisible(not breaking)
+        self._what_if_area.setVisible(breaking)
+        self._side.setVisible(breaking or lists)
+        self._side.setFixedWidth(theme.pixels(_SIDE_WIDTH))
+        self.toolbar.setVisible(not (state.presenting or state.in_lesson))
+        self.status.setVisible(state.presenting)
+        self.transport.setVisible(front in LIVE_VIEWS and state.has_sound and not state.presenting)

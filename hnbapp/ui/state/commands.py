@@ -18,6 +18,8 @@ class Command:
     tip: str = ""
     hint: str = ""
     """A word or two for the line of keys in presenter mode. Neighbours with the same hint share an entry."""
+    listed: bool = True
+    """False keeps one of a run of like commands out of the shortcut list."""
 
 
 Commands = Mapping[str, Command]

@@ -40,7 +40,7 @@ class ChartView(QWidget):
         self._lines: list[_Line] = []
         self.setLayout(column(self._title, (self.canvas, 1), self._legend, gap=2))
         self._title.setVisible(titled)
-        self.set_scale(1.0)
+        theme.set_font(self._title, 1.08, bold=True)
         self.exporter = Exporter(self, lambda: self.chart.sheet())
         theme.changed.connect(self._draw)
 
@@ -50,12 +50,6 @@ class ChartView(QWidget):
         self._title.setText(chart.title)
         self._legend.set_entries((line.name, line.colour, line.dashed) for line in chart.series)
         self.axes.set_labels(chart.x_label, chart.y_label)
-        self._draw()
-
-    def set_scale(self, scale: float) -> None:
-        theme.set_font(self._title, scale * 1.08, bold=True)
-        theme.set_font(self._legend, scale)
-        self.canvas.set_scale(scale)
         self._draw()
 
     def _draw(self) -> None:

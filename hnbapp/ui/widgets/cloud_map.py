@@ -45,6 +45,8 @@ class Clouds:
     reversed_axes: bool = False
     trimmed: float = 0.0
     """The share of the points at each edge that may fall outside the picture."""
+    standing_out: int | None = None
+    """A class whose dots are drawn stronger than the others'."""
 
     @cached_property
     def ranges(self) -> list[tuple[float, float]]:
@@ -105,6 +107,7 @@ class CloudMap(Painted):
         clouds, area = self.clouds, self.area
         area.draw_axes(painter, clouds.x_label, clouds.y_label)
         painter.setClipRect(area.box)
+        self.draw_under_points(painter, area)
         self._draw_points(painter, area)
         for ellipse in clouds.ellipses:
             self._draw_ellipse(painter, area, ellipse)
@@ -117,6 +120,8 @@ class CloudMap(Painted):
             painter.drawEllipse(area.point(*place), size, size)
         for place in self._chosen.tolist():
             self.draw_cross_hairs(painter, area.point(*place))
+
+    def draw_under_points(self, painter: QPainter, area: PlotArea) -> None: ...
 
     def draw_cross_hairs(self, painter: QPainter, centre: QPointF) -> None:
         size = theme.pixels(9)
@@ -131,8 +136,11 @@ class CloudMap(Painted):
         stride = -(-len(clouds.points) // _MOST_DOTS) or 1
         for index, colour in enumerate(clouds.colours):
             own = clouds.points[clouds.classes == index][::stride]
-            if len(clouds.points) > _MOST_SHAPES or clouds.ellipses:
-                area.draw_dots(painter, own, faint(theme.colour(colour), 0.3), 3.6)
+            if len(clouds.points) > _MOST_SHAPES or clouds.trimmed:
+                opacity = (
+                    0.3 if clouds.standing_out is None else 0.6 if clouds.standing_out == index else 0.13
+                )
+                area.draw_dots(painter, own, faint(theme.colour(colour), opacity), 3.6)
                 continue
             painter.setOpacity(0.7)
             for place in own.tolist():

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
+from hnbapp.ui.state.traces import Contest, Trace, choose_rows, traces_sheet
 from hnbapp.ui.widgets.basics import column
 from hnbapp.ui.widgets.evidence_bars import EvidenceBars
 from hnbapp.ui.widgets.evidence_curves import EvidenceCurves
-from hnbapp.ui.widgets.evidence_model import Contest, Trace, choose_rows, traces_sheet
 from hnbapp.ui.widgets.export import Exporter
 
 _MOST_CURVES, _CURVES_IN_A_CROWD = 6, 4
@@ -67,8 +67,6 @@ class EvidenceView(QWidget):
     def set_log_odds(self, as_log_odds: bool) -> None:
         self.curves.as_log_odds = as_log_odds
         self.curves.update()
-
-    def set_scale(self, scale: float) -> None: ...
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_height()

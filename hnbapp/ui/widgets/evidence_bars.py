@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
 from hnbapp.arrays import Floats
 from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
-from hnbapp.ui.widgets.evidence_model import Contest, Trace, choose_rows
+from hnbapp.ui.state.traces import Contest, Trace, choose_rows
 from hnbapp.ui.widgets.painted import LEFT, RIGHT, Painted, faint, write
 from hnbapp.ui.wording import percent
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from hnbapp.arrays import Bools, Floats
 from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
+from hnbapp.ui.state.traces import Contest, Trace, log_odds
 from hnbapp.ui.widgets.evidence_bars import columns
-from hnbapp.ui.widgets.evidence_model import Contest, Trace, log_odds
 from hnbapp.ui.widgets.painted import (
     RIGHT,
     Painted,
@@ -173,8 +173,8 @@ class EvidenceCurves(Painted):
         if self._contest.focus is not None:
             painter.setFont(theme.font(0.85))
             painter.setPen(colours.good)
-            box = QRectF(area.box.left() + 6, float(area.y(level)), area.box.width(), text_height())
-            write(painter, box, f"Sure above {level:g} %")
+            box = QRectF(area.box.left(), float(area.y(level)), area.box.width(), text_height())
+            write(painter, box, f"Sure above {level:g} %", RIGHT)
 
     def _draw_lines(
         self, painter: QPainter, area: PlotArea, trace: Trace, *, is_ghost: bool = False

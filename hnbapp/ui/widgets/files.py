@@ -37,6 +37,22 @@ def ask_save(parent: QWidget, caption: str, stem: str, suffix: str) -> Path | No
     return typed if typed.suffix or completed.exists() else completed
 
 
+class FileDialogs:
+    """The same, for state, which has no widget to be their parent."""
+
+    def __init__(self, parent: QWidget) -> None:
+        self._parent = parent
+
+    def open_files(self, caption: str, name_filter: str) -> list[Path]:
+        return ask_open_many(self._parent, caption, name_filter)
+
+    def folder(self, caption: str) -> Path | None:
+        return ask_folder(self._parent, caption)
+
+    def save_file(self, caption: str, stem: str, suffix: str) -> Path | None:
+        return ask_save(self._parent, caption, stem, suffix)
+
+
 def _start() -> str:
     """Where the user last was, or else Documents: a program started from Finder has / as its folder."""
     places = (Settings().get(_LAST_FOLDER, ""), user_documents_path(), Path.home())

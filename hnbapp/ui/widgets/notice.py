@@ -1,18 +1,13 @@
 """A message in place, with an optional remedy one click away."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Literal
+from contextlib import AbstractContextManager
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from hnbapp.errors import HnbError
+from hnbapp.ui.state.messages import Kind, Messages, Remedy
 from hnbapp.ui.widgets.basics import button, label, row
 from hnbapp.ui.wording import menu_text, tooltip
-
-Kind = Literal["info", "warning", "error"]
-Remedy = tuple[str, Callable[[], object]]
 
 _MOST_LINES = 4
 _MOST_CHARACTERS = 600
@@ -21,10 +16,10 @@ _MOST_CHARACTERS = 600
 class Notice(QFrame):
     """Hidden until it has something to say."""
 
-    def __init__(self) -> None:
+    def __init__(self, messages: Messages | None = None) -> None:
         super().__init__()
-        self._text = ""
-        self._remedies: tuple[Remedy, ...] = ()
+        self.messages = messages or Messages()
+        self.messages.changed.connect(self._refresh)
         self._label = label(wrap=True)
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -39,11 +34,23 @@ class Notice(QFrame):
     @property
     def text(self) -> str:
         """The whole message, or "" while hidden."""
-        return self._text
+        return self.messages.current.text
 
     def say(self, text: str, kind: Kind = "info", *remedies: Remedy) -> None:
         """Show ``text``, with up to two ``(button title, action)`` remedies."""
-        self._text, self._remedies = text, remedies
+        self.messages.say(text, kind, *remedies)
+
+    def error(self, text: str) -> None:
+        self.messages.error(text)
+
+    def clear(self) -> None:
+        self.messages.clear()
+
+    def catching(self) -> AbstractContextManager[None]:
+        return self.messages.catching()
+
+    def _refresh(self) -> None:
+        text, kind, remedies = self.text, self.messages.current.kind, self.messages.current.remedies
         lines = text.splitlines()
         shown = "\n".join(lines[:_MOST_LINES])[:_MOST_CHARACTERS]
         cut = shown != "\n".join(lines)
@@ -55,24 +62,9 @@ class Notice(QFrame):
         self.setAccessibleName(text)
         self.setProperty("role", kind)
         self.style().polish(self)
-        self.show()
-
-    def error(self, text: str) -> None:
-        self.say(text, "error")
-
-    def clear(self) -> None:
-        self._text = ""
-        self.hide()
-
-    @contextmanager
-    def catching(self) -> Iterator[None]:
-        """Show here any of the app's errors that the block raises."""
-        try:
-            yield
-        except HnbError as error:
-            self.error(str(error))
+        self.setVisible(bool(text))
 
     def _act(self, index: int) -> None:
-        action = self._remedies[index][1]
+        action = self.messages.current.remedies[index][1]
         self.clear()
         action()

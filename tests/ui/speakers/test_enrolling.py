@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
+from hnbapp.ui.speakers.editor import own_class_path
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -9,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 from hnbapp.errors import MachineError
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.sample_class import enrolment_path
-from hnbapp.ui.speakers.editor import own_class_path
 from tests.ui.driver import clip, enrolment
 
 

@@ -12,9 +12,9 @@ from hnbapp.tables.validation.drawing import DrawnSet
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.views.features_view import FeaturesView
+from hnbapp.ui.state.traces import Trace
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, button, check_box, column, label, panel, row
 from hnbapp.ui.widgets.evidence import EvidenceView
-from hnbapp.ui.widgets.evidence_model import Trace
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import percent
 

@@ -11,9 +11,9 @@ from hnbapp.report.coupling import answers_sheet
 from hnbapp.report.coupling_words import NO_GAP, gap_text, winner
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.state.traces import Contest, Trace
 from hnbapp.ui.widgets.basics import ElidedLabel, column, label, row
 from hnbapp.ui.widgets.evidence_bars import EvidenceBars
-from hnbapp.ui.widgets.evidence_model import Contest, Trace
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import percent, tooltip

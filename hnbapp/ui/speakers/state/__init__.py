@@ -1,0 +1,1 @@
+"""What the Speakers tab knows and decides. Nothing here imports Qt."""

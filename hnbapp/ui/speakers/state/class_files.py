@@ -1,0 +1,217 @@
+"""What the user can do with class files as wholes: open, copy, import into, rescue and erase them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from hnbapp.audio.files import SUFFIXES
+from hnbapp.errors import DamagedClassError, HnbError
+from hnbapp.speech.classes.class_file import SUFFIX, ClassFile
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder
+from hnbapp.speech.classes.merging import merge, merge_files
+from hnbapp.speech.classes.roster import clean_name
+from hnbapp.speech.classes.sample_class import SampleClass
+from hnbapp.ui.speakers.state.editor import ClassEditor, own_class_path
+from hnbapp.ui.speakers.state.saved_runs import SavedRuns
+from hnbapp.ui.speakers.state.take import Take
+from hnbapp.ui.state.events import Event
+from hnbapp.ui.state.messages import Messages, Remedy
+from hnbapp.ui.state.shared import Dialogs, Store
+
+CLASS_FILTER = f"Class files (*{SUFFIX})"
+AUDIO_FILTER = f"Audio ({' '.join('*' + suffix for suffix in SUFFIXES)})"
+_LAST_CLASS = "speakers/class"
+
+
+class ClassFiles:
+    def __init__(
+        self, editor: ClassEditor, take: Take, store: Store, dialogs: Dialogs, messages: Messages
+    ) -> None:
+        self.leaving = Event[()]()
+        """Another class is about to open."""
+        self.forgetting = Event[()]()
+        """Whatever holds sound, or anything made from it, must let go of it now."""
+        self._editor, self._take, self._store, self._dialogs, self._messages = (
+            editor,
+            take,
+            store,
+            dialogs,
+            messages,
+        )
+        self._runs = SavedRuns(store)
+        editor.opened.connect(self._on_opened)
+        editor.refused.connect(self._on_refused)
+        take.not_saved.connect(self._offer_to_save)
+
+    def open_last(self) -> None:
+        if last := self._store.get(_LAST_CLASS, ""):
+            self._editor.open(Path(last))
+        else:
+            self._editor.open_sample()
+
+    def open(self, path: Path) -> None:
+        self._leave()
+        self._editor.open(path)
+
+    def open_own(self) -> None:
+        self._leave()
+        self._editor.open_own()
+
+    def open_sample(self) -> None:
+        self._leave()
+        self._editor.open_sample()
+
+    def ask_to_create(self) -> None:
+        if path := self._dialogs.save_file("New class", "class", SUFFIX):
+            self._leave()
+            self._editor.create(path)
+
+    def ask_to_save(self) -> None:
+        if path := self._dialogs.save_file("Save the class as", self._editor.roster.title, SUFFIX):
+            self.save_as(path)
+
+    def save_as(self, path: Path) -> None:
+        source = self._editor.path
+
+        def saved() -> None:
+            if self._take.unsaved:
+                self._save_waiting()
+            elif source and source != path:
+                self._messages.say(
+                    f"You are now working in {path.name}. {source.name} still holds these voices too."
+                )
+
+        self._leave()
+        self._editor.save_as(path, saved)
+
+    def import_files(self, name: str, paths: Sequence[Path]) -> None:
+        with self._messages.catching():
+            incoming = from_files(clean_name(name), paths)
+            self._editor.add(
+                "import", lambda file, outcome, p: enrol(file, incoming, outcome, p), self._report
+            )
+
+    def ask_for_files(self, name: str) -> None:
+        with self._messages.catching():
+            if paths := self._dialogs.open_files(f"Recordings of {clean_name(name)}", AUDIO_FILTER):
+                self.import_files(name, paths)
+
+    def import_folder(self, folder: Path) -> None:
+        self._editor.add(
+            "import",
+            lambda file, outcome, p: enrol(file, from_folder(folder, outcome), outcome, p),
+            self._report,
+        )
+
+    def ask_for_folder(self) -> None:
+        if folder := self._dialogs.folder("A folder with a subfolder for each speaker"):
+            self.import_folder(folder)
+
+    def merge(self, paths: Sequence[Path]) -> None:
+        self._editor.add("merge", lambda file, outcome, p: merge_files(file, paths, outcome, p), self._report)
+
+    def ask_to_merge(self) -> None:
+        if paths := self._dialogs.open_files("Merge into this class", CLASS_FILTER):
+            self.merge(paths)
+
+    def add_sample_voices(self) -> None:
+        self._editor.add(
+            "import", lambda file, outcome, p: merge(file, SampleClass(), outcome, p), self._report
+        )
+
+    def ask_to_forget(self) -> None:
+        """The question names every place where the app knows there to be voices."""
+        path, own, runs = self._editor.path, own_class_path(), len(self._runs.present())
+        classes = [path] if path else []
+        if own != path and _holds_voices(own):
+            classes.append(own)
+        places = [f"My class (the app's own file, {own})" if each == own else str(each) for each in classes]
+        places += [f"{runs} saved run{'s' * (runs > 1)}"] * bool(runs)
+        if not places:
+            self.forget([])
+            return
+        remedies: list[Remedy] = [("Forget everyone", lambda: self.forget(classes))]
+        if path and len(places) > 1:
+            remedies.append((f"Erase only {path.name}", lambda: self.forget([path], with_runs=False)))
+        question = f"Erase every voice in {' and in '.join(places)}? This cannot be undone."
+        self._messages.say(question, "warning", *remedies, cause="forgetting")
+
+    def forget(self, classes: Sequence[Path], *, with_runs: bool = True) -> None:
+        self.forgetting.emit()
+        problems = self._runs.erase() if with_runs else []
+
+        def report(more: list[str]) -> None:
+            names = " and ".join(path.name for path in classes)
+            done = (
+                f"The voices in {names} have been erased." if classes else "The app holds no voices of yours."
+            )
+            if problems or more:
+                self._messages.error("\n".join(problems + more))
+            else:
+                self._messages.say(f"{done} Any copies that you made elsewhere are yours to delete.")
+
+        self._editor.forget_everyone(classes, report)
+
+    def _leave(self) -> None:
+        self._messages.clear()
+        self.leaving.emit()
+
+    def _on_opened(self) -> None:
+        path = self._editor.path
+        self._messages.resolve("forgetting")
+        self._store.put(_LAST_CLASS, str(path.absolute()) if path else "")
+        if self._take.unsaved:
+            self._offer_to_save("")
+
+    def _on_refused(self, path: Path, error: HnbError) -> None:
+        if self._editor.path is None and not self._editor.speakers:
+            self._editor.open_sample()
+        rescue: list[Remedy] = [("Rescue what is whole…", lambda: self._ask_to_rescue(path))]
+        if self._take.unsaved:
+            self._offer_to_save(str(error))
+        else:
+            self._messages.say(str(error), "error", *rescue * isinstance(error, DamagedClassError))
+
+    def _ask_to_rescue(self, damaged: Path) -> None:
+        path = self._dialogs.save_file("Save what can be rescued as", f"{damaged.stem} rescued", SUFFIX)
+        if path and path.resolve() == damaged.resolve():
+            self._messages.error("The rescue needs a new file, so that the damaged one stays as it is.")
+        elif path:
+            self._editor.create(path, lambda: self.merge([damaged]))
+
+    def _offer_to_save(self, problem: str) -> None:
+        names = ", ".join(dict.fromkeys(each.name for each in self._take.unsaved))
+        here = "Try again" if problem else "Save it in this class"
+        self._messages.say(
+            f"{problem} The recording of {names} is not saved yet.".strip(),
+            "error",
+            (here, self._take.save_waiting),
+            ("Save as…", self._save_elsewhere),
+        )
+
+    def _save_elsewhere(self) -> None:
+        source = self._editor.path
+        if (
+            path := self._dialogs.save_file("Save the recording in", self._editor.roster.title, SUFFIX)
+        ) is None:
+            self._offer_to_save("")
+        elif source and _holds_voices(source):
+            self.save_as(path)
+        else:
+            # The class has gone, so there is nothing to copy. The path may be where it went, which is kept.
+            (self._editor.open if _holds_voices(path) else self._editor.create)(path, self._save_waiting)
+
+    def _save_waiting(self) -> None:
+        self._messages.clear()
+        self._take.save_waiting()
+
+    def _report(self, outcome: EnrolmentOutcome, problem: str) -> None:
+        problems = [problem] * bool(problem) + outcome.problems
+        if lines := [outcome.summary()] * bool(outcome.added) + problems + outcome.notes:
+            self._messages.say("\n".join(lines), "error" if problem else "warning" if problems else "info")
+
+
+def _holds_voices(path: Path) -> bool:
+    with suppress(HnbError):
+        return bool(ClassFile(path).speakers())
+    return False

@@ -1,0 +1,366 @@
+"""The tab's state: its parts wired together, which view is in front, and how the evidence is displayed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hnbapp.audio.files import SUFFIXES
+from hnbapp.report.content import LineChart
+from hnbapp.speech.classes.class_file import SUFFIX
+from hnbapp.speech.classes.sample_class import CLIPS, clip_path
+from hnbapp.speech.models.presets import PRESETS, Preset
+from hnbapp.ui.speakers.state import saved_runs
+from hnbapp.ui.speakers.state.checks import Checks
+from hnbapp.ui.speakers.state.class_files import AUDIO_FILTER, ClassFiles
+from hnbapp.ui.speakers.state.correction import Corrections
+from hnbapp.ui.speakers.state.cursor import Cursor
+from hnbapp.ui.speakers.state.devices import Devices
+from hnbapp.ui.speakers.state.editor import ClassEditor
+from hnbapp.ui.speakers.state.mystery import Mystery
+from hnbapp.ui.speakers.state.session import Session
+from hnbapp.ui.speakers.state.study import StudyState
+from hnbapp.ui.speakers.state.take import Take
+from hnbapp.ui.speakers.state.traces import plotted_steps, trace_of, with_ghost
+from hnbapp.ui.speakers.state.trainer import Trainer
+from hnbapp.ui.speakers.state.verdict_text import VerdictText, mystery_text, verdict_text
+from hnbapp.ui.speakers.state.voices import Voices
+from hnbapp.ui.state.events import Event, on_any
+from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.jobs import Job
+from hnbapp.ui.state.loop import Loop
+from hnbapp.ui.state.messages import Messages
+from hnbapp.ui.state.shared import Dialogs, Heard, Store
+from hnbapp.ui.state.traces import Trace
+from hnbapp.ui.state.undo import UndoStack
+
+VIEWS = {"evidence": "Evidence", "voices": "Voices", "frame": "One frame", "study": "Study"}
+"""Those that have a tab. The others are "enrol", "check" and, in a lesson, "picture"."""
+LIVE_VIEWS = ("evidence", "voices", "frame")
+MOST_ORDER = 48
+
+
+@dataclass(frozen=True)
+class Display:
+    """Choices that change what is drawn, and no evidence."""
+
+    raw: bool = False
+    log_odds: bool = False
+    side_by_side: bool = False
+    focus: str = ""
+    """The method whose curves are large; by default, the one that gives the verdict."""
+    hides_extra: bool = False
+    """Leaves out a verdict's model that the paper does not have."""
+    breaking: bool = False
+    """The panel for breaking assumptions takes the speaker list's place."""
+    order: int = 0
+    """Of the envelope in One frame; 0 is the preset's own."""
+    all_features: bool = False
+    only_sound: bool = False
+    """One frame stops at the spectrum, for the lesson on frames."""
+
+
+class SpeakersState:
+    def __init__(self, loop: Loop, store: Store, undo: UndoStack, dialogs: Dialogs) -> None:
+        self.changed = Event[()]()
+        """Anything has changed, but for the cursor's frame and the sound heard."""
+        self.messages = messages = Messages()
+        self.editor = ClassEditor(loop, undo, messages)
+        self.trainer = Trainer(loop, self.editor, messages)
+        self.session = Session(loop, self.editor, self.trainer, messages)
+        self.cursor, self.devices = Cursor(loop, store, self.session), Devices(loop, store, messages)
+        self.take = Take(loop, self.editor, self.trainer, self.devices, messages)
+        self.files = ClassFiles(self.editor, self.take, store, dialogs, messages)
+        self.mystery = Mystery(loop, self.editor, self.trainer, self.session, self.cursor, messages)
+        self.corrections = Corrections(self.editor, self.session, messages)
+        self.voices, self.study = Voices(self.session, self.cursor), StudyState(loop, self.trainer, messages)
+        self.checks = Checks(loop, self.editor, self.session, messages, lambda: self.view == "check")
+        self.saved_runs = saved_runs.SavedRuns(store)
+        self.view, self.display = "evidence", Display()
+        self.picture: LineChart | Histograms | None = None
+        """What a lesson shows in the "picture" view."""
+        self.presenting = self.in_lesson = False
+        self.dialogs, self._next_sample = dialogs, 0
+        self.runners = (
+            self.editor.jobs,
+            self.trainer.jobs,
+            self.session.loader,
+            self.session.jobs,
+            self.mystery.jobs,
+            self.study.jobs,
+            self.checks.jobs,
+        )
+        parts = (
+            self.editor,
+            self.trainer,
+            self.session,
+            self.cursor,
+            self.mystery,
+            self.corrections,
+            self.voices,
+        )
+        on_any(self.changed.emit, *(each.changed for each in (*parts, *self.runners, self.study, messages)))
+        self.take.feed.changed.connect(self.changed.emit)
+        on_any(self.stop_sound, self.devices.scanning, self.files.leaving)
+        self.editor.changed.connect(self.checks.jobs.update)
+        on_any(self._let_go, self.files.forgetting)
+        for feed in (self.session.feed, self.take.feed):
+            feed.failed.connect(self._microphone_failed)
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """A class opens, several are merged, a folder is imported, and audio is identified or enrolled."""
+        classes = [path for path in paths if path.suffix.lower() == SUFFIX]
+        self.messages.clear()
+        if len(classes) > 1:
+            self.files.merge(classes)
+        elif classes:
+            self.files.open(classes[0])
+        elif paths[0].is_dir():
+            self.files.import_folder(paths[0])
+        elif self.view == "enrol" and all(path.suffix.lower() in SUFFIXES for path in paths):
+            self.files.import_files(self.take.name, paths)
+        else:
+            self.play(paths[0])
+
+    def show(self, view: str) -> None:
+        if view != self.view:
+            if self.view == "enrol" and not self.take.unsaved:
+                self.messages.clear()
+            self.take.stop()
+            if view not in LIVE_VIEWS:
+                self.stop_sound()
+            elif view == "frame" and self.cursor.end and not self.cursor.slowed:
+                self.cursor.go_to(max(1, self.cursor.frame))
+            self.view = view
+            self.checks.jobs.retry()
+            self.changed.emit()
+
+    def show_next_view(self) -> None:
+        keys = list(VIEWS)
+        self.show(keys[(keys.index(self.view) + 1) % len(keys)] if self.view in keys else keys[0])
+
+    def set_display(self, **changes: Any) -> None:
+        self.display = replace(self.display, **changes)
+        self.changed.emit()
+
+    def change_order(self, by: int) -> None:
+        if run := self.session.run:
+            order = self.display.order or run.models.preset.features.order
+            self.set_display(order=min(max(order + by, 1), MOST_ORDER))
+
+    def set_presenting(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self.messages.resolve("device", "")
+        self.changed.emit()
+
+    def begin_enrolment(self, name: str = "") -> None:
+        self.mystery.end()
+        if self.editor.path is None or not self.editor.speakers:
+            # What another class heard would greet the first volunteer as someone new.
+            self.session.discard()
+        if self.editor.path is None:
+            self.editor.open_own()
+        self.take.clear()
+        self.take.set_name(name)
+        self.show("enrol")
+        self.take.began.emit()
+        if self.devices.problem:
+            self.devices.complain(self.devices.problem)
+
+    def toggle_listening(self) -> None:
+        if self.session.feed.source:
+            self.session.stop()
+        elif self.devices.problem:
+            self.devices.complain(self.devices.problem)
+        elif self._ready_to_identify():
+            self.session.listen(self.devices.open())
+
+    def choose_microphone(self, name: str) -> None:
+        self.devices.choose(name)
+        if self.session.feed.listening:
+            self.session.feed.start(self.devices.open())
+
+    def play(self, path: Path, title: str = "") -> None:
+        """A saved run brings back the preset that it was made under."""
+        if self._ready_to_identify():
+            if saved := self.saved_runs.at(path):
+                self.trainer.set_preset(PRESETS.get(saved.preset, self.trainer.preset))
+                self.session.set_options(follow=bool(saved.follow))
+            self.session.play(path, title or path.name)
+
+    def ask_to_play(self) -> None:
+        if paths := self.dialogs.open_files("Audio, or a saved run", AUDIO_FILTER):
+            self.play(paths[0])
+
+    def play_sample(self, key: str | None = None) -> None:
+        """With no key, each sample in turn."""
+        keys = list(CLIPS)
+        key = key or keys[self._next_sample]
+        self._next_sample = (keys.index(key) + 1) % len(keys)
+        if not self.editor.speakers and not self.editor.jobs.busy:
+            self.editor.open_sample()
+        self.play(clip_path(key), f"the sample “{CLIPS[key]}”")
+
+    def ask_to_save_run(self) -> None:
+        if (run := self.session.run) is None:
+            return
+        self.session.stop()
+        settings = run.samples.kept(), run.models.preset.key, run.options.follow
+
+        def keep(saved: saved_runs.SavedRun) -> None:
+            self.saved_runs.remember(saved)
+            self.messages.say(
+                "The run is saved, and listed under Play a sample. Forget everyone erases it too."
+            )
+
+        if path := self.dialogs.save_file("Save the run with its sound", "run", saved_runs.SUFFIX):
+            if path.suffix.lower() != saved_runs.SUFFIX:
+                self.messages.error(
+                    f"A run is saved as sound. Give it a name that ends in {saved_runs.SUFFIX}."
+                )
+            else:
+                self.editor.jobs.submit(
+                    Job("Saving the run", lambda _: saved_runs.write_run(path, *settings), keep, writes=True)
+                )
+
+    def ask_for_study_folder(self) -> None:
+        if folder := self.dialogs.folder("A folder with a subfolder for each speaker"):
+            self.study.run(folder)
+
+    def begin_mystery(self) -> None:
+        if self._ready_to_identify():
+            self.mystery.begin()
+
+    def name_speaker(self, place: int) -> None:
+        """The room's guess in a mystery round; otherwise, a correction of the verdict."""
+        (self.mystery.guess if self.mystery.hidden else self.corrections.that_was)(place)
+
+    @property
+    def can_name_speaker(self) -> bool:
+        is_own_run = bool(self.cursor.end) and not self.session.borrowed
+        return self.view in LIVE_VIEWS and (self.mystery.hidden or is_own_run)
+
+    @property
+    def verdict_text(self) -> VerdictText:
+        if self.mystery.round:
+            return mystery_text(self.session, self.mystery, self.mystery.round, self.cursor.end)
+        return verdict_text(self.session, self.cursor.frame, self.corrections.speaker)
+
+    @property
+    def aside(self) -> str:
+        """What stands beside the headline: that the views are slowed, or else what they show."""
+        cursor, session = self.cursor, self.session
+        if cursor.slowed and cursor.end and not self.mystery.round:
+            return f"Slow start: frame {cursor.frame:,} of {cursor.end:,} heard"
+        if ghost := session.ghost:
+            return f"Faint curves and marks: {ghost.title}"
+        if cursor.frame < cursor.end:
+            return f"Frame {cursor.frame:,} of {cursor.end:,}"
+        return f"From {session.hearing.title}" if session.hearing.title and not session.anonymous else ""
+
+    @property
+    def status(self) -> str:
+        """For the presenter: whether the app is listening, and the preset."""
+        feed = self.session.feed
+        doing = "Listening" if feed.listening else "Playing" if feed.source else "Not listening"
+        return f"{'Recording' if self.take.recording else doing}  ·  {self.preset_shown.title} preset"
+
+    @property
+    def preset_shown(self) -> Preset:
+        """That of the results on the screen, which a newly chosen preset replaces only once it is trained."""
+        if self.view == "study":
+            return self.trainer.preset
+        return self.session.run.models.preset if self.session.run else self.trainer.preset
+
+    @property
+    def front(self) -> str:
+        """The view, or the reason why it has nothing to show."""
+        if self.session.run or self.view not in (*LIVE_VIEWS, "check"):
+            return self.view
+        if self.editor.jobs.busy or self.trainer.jobs.busy or not (self.editor.path or self.editor.speakers):
+            return "waiting"
+        return "untrained" if self.editor.speakers else "empty"
+
+    @property
+    def has_sound(self) -> bool:
+        session = self.session
+        return bool(session.feed.source or self.mystery.round or (session.run and session.run.samples.end))
+
+    @property
+    def methods(self) -> list[str]:
+        """Those that have bars."""
+        if (run := self.session.run) is None:
+            return []
+        extra = {model.key for model in run.models.preset.models} - {
+            model.key for model in PRESETS["paper"].models
+        }
+        return [method for method in run.methods if not (self.display.hides_extra and method in extra)]
+
+    @property
+    def focus(self) -> str:
+        """The method whose curves are large, unless they all stand side by side."""
+        run, methods = self.session.run, self.methods
+        wanted = (self.display.focus, run.models.judge if run else "", *methods)
+        return next((method for method in wanted if method in methods), "")
+
+    def focus_on_next_method(self) -> None:
+        if methods := self.methods:
+            self.set_display(
+                focus=methods[(methods.index(self.focus) + 1) % len(methods)], side_by_side=False
+            )
+
+    def traces(self, span: int | None = None) -> list[Trace]:
+        """Up to the cursor, with any ghost up to ``span``. With no span: every frame, for exporting."""
+        if (run := self.session.run) is None:
+            return []
+        steps = (
+            plotted_steps(run, self.cursor.frame)
+            if span
+            else np.arange(min(run.first, self.cursor.end), self.cursor.end + 1)
+        )
+        raw, training = self.display.raw, self.trainer.jobs.busy or self.session.jobs.busy
+        traces = {method: trace_of(run, method, steps, raw=raw, training=training) for method in self.methods}
+        if span and (ghost := self.session.ghost):
+            return [
+                with_ghost(trace, ghost.run, method, raw=raw, span=span) for method, trace in traces.items()
+            ]
+        return list(traces.values())
+
+    def heard(self) -> Heard | None:
+        run, speakers = self.session.run, self.session.hearing.speakers
+        if not run or not run.count:
+            return None
+        enrolment = [voice.rows for voice in run.models.voices]
+        return Heard(
+            [speaker.name for speaker in speakers],
+            enrolment,
+            run.features.kept(),
+            tuple(self.session.colours),
+        )
+
+    def stop_sound(self) -> None:
+        self.session.stop()
+        self.take.stop()
+        if self.cursor.moving:
+            self.cursor.release()
+
+    def _let_go(self) -> None:
+        self.take.forget()
+        self.mystery.end()
+        self.session.discard()
+        self.study.clear()
+
+    def _ready_to_identify(self) -> bool:
+        if not self.editor.speakers and not self.editor.jobs.busy:
+            self.messages.say("Nobody is in this class yet. Enrol a speaker first.")
+            return False
+        if not self.take.unsaved:
+            self.messages.resolve("", "device", "run")
+        self.show(self.view if self.view in LIVE_VIEWS else "evidence")
+        return True
+
+    def _microphone_failed(self, problem: str) -> None:
+        kept = self.take.has_sound if self.view == "enrol" else self.cursor.end
+        self.devices.complain(problem + " What was heard is kept." * bool(kept))

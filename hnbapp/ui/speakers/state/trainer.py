@@ -1,0 +1,118 @@
+"""Keeps the models in step with the class, in stages, so that the first is usable at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hnbapp.progress import Progress
+from hnbapp.speech.classes.roster import Speaker
+from hnbapp.speech.classes.voice_cache import VoiceCache
+from hnbapp.speech.models.presets import TUNED, Preset
+from hnbapp.speech.models.trained import Models
+from hnbapp.ui.speakers.state.editor import ClassEditor
+from hnbapp.ui.state.events import Event
+from hnbapp.ui.state.jobs import Job, Jobs
+from hnbapp.ui.state.loop import Loop
+from hnbapp.ui.state.messages import Messages
+
+_Sound = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedClass:
+    speakers: Sequence[Speaker]
+    """Those whom the models know, in the models' order."""
+    models: Models
+
+
+class Trainer:
+    def __init__(self, loop: Loop, editor: ClassEditor, messages: Messages) -> None:
+        self.changed = Event[()]()
+        self.preset = TUNED
+        self.trained: TrainedClass | None = None
+        self.jobs = Jobs(loop, self._wanted)
+        self._editor, self._messages, self._cache = editor, messages, VoiceCache()
+        self._trained_for: tuple[object, ...] = ()
+        self._round = 0
+        editor.changed.connect(self._follow_class)
+        self.jobs.failed.connect(messages.error)
+        self.jobs.cancelled.connect(self._admit_cancel)
+
+    def set_preset(self, preset: Preset) -> None:
+        self.preset = preset
+        self.jobs.retry()
+        self.changed.emit()
+
+    def go_back_to(self, trained: TrainedClass) -> None:
+        """Take up the models of an earlier preset again."""
+        self.preset, self._round = trained.models.preset, self._round + 1
+        self._trained_for = (self.preset, *map(_sound, trained.speakers))
+        self._publish(trained)
+        self.jobs.update()
+
+    def resume(self) -> None:
+        self._messages.resolve("training")
+        self.jobs.retry()
+
+    def _wanted(self) -> Iterator[Job[Any]]:
+        roster, speakers, preset, cache = self._editor.roster, self._editor.speakers, self.preset, self._cache
+        inputs = (preset, *map(_sound, speakers))
+
+        def analyse(progress: Progress) -> tuple[TrainedClass, list[str]]:
+            heard = cache.usable(roster, speakers, preset.features, progress)
+            return TrainedClass(heard.speakers, Models.quick(heard.voices, preset)), heard.notes
+
+        def keep_first(found: tuple[TrainedClass, list[str]]) -> None:
+            self._trained_for, self._round = inputs, self._round + 1
+            self._publish(found[0])
+            if found[1]:
+                self._messages.say("\n".join(found[1]), "warning")
+
+        if speakers and inputs != self._trained_for:
+            yield Job("Analysing the voices", analyse, keep_first, (*inputs, self._round))
+        elif (trained := self.trained) and (pending := trained.models.pending):
+            yield Job(
+                f"Training {pending[0].title}",
+                trained.models.with_next,
+                lambda models: self._publish(TrainedClass(trained.speakers, models)),
+                (self._round,),
+            )
+
+    def _follow_class(self) -> None:
+        self._messages.resolve("training")
+        present = {_sound(speaker) for speaker in self._editor.speakers}
+        if not present:
+            self._cache = VoiceCache()
+        if self.trained and not any(
+            set(_sound(old)) & set(new) for old in self.trained.speakers for new in present
+        ):
+            self._trained_for, self._round = (), self._round + 1
+            self._publish(None)
+        elif self.trained:
+            self._publish(self.trained)
+        self.jobs.update()
+
+    def _publish(self, trained: TrainedClass | None) -> None:
+        """A speaker may have been renamed since the work began."""
+        now = {_sound(speaker): speaker for speaker in self._editor.speakers}
+        by_id = {(speaker.id, _sound(speaker)): speaker for speaker in self._editor.speakers}
+        if trained:
+            speakers = [by_id.get((s.id, _sound(s))) or now.get(_sound(s), s) for s in trained.speakers]
+            trained = trained if speakers == trained.speakers else TrainedClass(speakers, trained.models)
+        self.trained = trained
+        self.changed.emit()
+
+    def _admit_cancel(self) -> None:
+        if self.trained and self.trained.models.preset is not self.preset:
+            self.set_preset(self.trained.models.preset)
+            return
+        self._messages.say(
+            "Training was cancelled, so some models are missing or out of date.",
+            "warning",
+            ("Finish training", self.resume),
+            cause="training",
+        )
+
+
+def _sound(speaker: Speaker) -> _Sound:
+    return tuple(recording.digest for recording in speaker.recordings)

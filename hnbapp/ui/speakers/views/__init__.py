@@ -1,0 +1,1 @@
+"""The Speakers tab's widgets, which show its state and call its commands."""

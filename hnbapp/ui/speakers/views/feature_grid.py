@@ -1,0 +1,90 @@
+"""Every feature's histograms for the two leading speakers, with the bin that this frame fell in."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from hnbapp.arrays import Floats
+from hnbapp.report.content import Cell, Sheet
+from hnbapp.speech.evidence.explain import FrameStep
+from hnbapp.ui import theme
+from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.wording import signed
+
+_CELL_SHAPE = 1.7
+
+
+class FeatureGrid(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._step: FrameStep | None = None
+        self._features: tuple[str, ...] = ()
+        self._histograms: list[Floats] = []
+        self._names, self._colours = ["", ""], [0, 0]
+        self.setMinimumSize(280, 150)
+        self.setAccessibleName("Feature histograms")
+        self.setToolTip(
+            "The leader's histogram rises and the runner-up's hangs. The box is this frame's bin."
+        )
+        self.exporter = Exporter(self, self._numbers)
+
+    def show_step(
+        self,
+        step: FrameStep,
+        features: tuple[str, ...],
+        histograms: list[Floats],
+        names: list[str],
+        colours: list[int],
+    ) -> None:
+        """``histograms`` are each feature's ``[bin, 2]``. Like ``names``, they are the two leaders'."""
+        self._step, self._features, self._histograms = step, features, histograms
+        self._names, self._colours = names, colours
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (step := self._step) is None:
+            return
+        count = len(self._features)
+        down = max(1, round(np.sqrt(count * _CELL_SHAPE * self.height() / self.width())))
+        across = -(-count // down)
+        width, height = self.width() / across, self.height() / down
+        with QPainter(self) as painter:
+            painter.setFont(theme.font(float(np.clip(width / theme.pixels(100), 0.7, 1.1))))
+            for index in range(count):
+                box = QRectF(index % across * width, index // across * height, width - 6, height - 3)
+                self._draw_feature(
+                    painter, box, index, int(step.bins[index]), float(step.contributions[index])
+                )
+
+    def _draw_feature(self, painter: QPainter, box: QRectF, index: int, chosen: int, added: float) -> None:
+        colours, histogram = theme.current(), self._histograms[index]
+        inks = [theme.colour(colour) for colour in self._colours]
+        number = signed(added, 1)
+        room = box.width() - painter.fontMetrics().horizontalAdvance(number) - 1
+        painter.setPen(colours.muted)
+        name = painter.fontMetrics().elidedText(self._features[index], Qt.TextElideMode.ElideRight, int(room))
+        painter.drawText(box, Qt.AlignmentFlag.AlignLeft, name)
+        painter.setPen(inks[added < 0] if abs(added) >= 0.05 else QColor(colours.muted))
+        painter.drawText(box, Qt.AlignmentFlag.AlignRight, number)
+        plot = box.adjusted(0, painter.fontMetrics().height(), 0, 0)
+        pitch, scale = plot.width() / len(histogram), plot.height() / 2 / histogram.max()
+        middle = plot.center().y()
+        painter.fillRect(plot, colours.well)
+        pale = [theme.blend(ink, colours.well, 0.62) for ink in inks]
+        # The leader's bars rise from the middle and the runner-up's hang from it.
+        for place, (above, below) in enumerate((histogram * scale).tolist()):
+            left, fills = plot.left() + place * pitch, inks if place == chosen else pale
+            painter.fillRect(QRectF(left, middle - above, pitch, above), fills[0])
+            painter.fillRect(QRectF(left, middle, pitch, below), fills[1])
+        if chosen >= 0:
+            painter.setPen(colours.text)
+            painter.drawRect(QRectF(plot.left() + chosen * pitch, plot.top(), pitch, plot.height() - 1))
+
+    def _numbers(self) -> Sheet:
+        rows: list[list[Cell]] = [
+            [name, place + 1, int(self._step is not None and place == self._step.bins[index]), *shares]
+            for index, (name, histogram) in enumerate(zip(self._features, self._histograms, strict=True))
+            for place, shares in enumerate(histogram.tolist())
+        ]
+        return Sheet("Feature histograms", ["Feature", "Bin", "This frame", *self._names], rows)

@@ -1,0 +1,50 @@
+"""The input level, with the range that speech should reach marked."""
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from hnbapp.audio.level import CLIPPING, SILENCE_DB
+from hnbapp.ui import theme
+from hnbapp.ui.speakers.state.feed import Feed
+from hnbapp.ui.wording import tooltip
+
+_RANGE_DB = 60
+_GOOD_DB = (-30, -6)
+_FALL_DB = 2.0
+
+
+class LevelMeter(QWidget):
+    def __init__(self, *feeds: Feed) -> None:
+        super().__init__()
+        self._feeds = feeds
+        self.decibels = SILENCE_DB
+        self.setAccessibleName("Input level")
+        self.setToolTip(tooltip("Input level. Speech should reach between the two marks."))
+        self.setMinimumSize(40, 14)
+        for feed in feeds:
+            feed.heard.connect(lambda _: self._follow())
+            feed.changed.connect(self._follow)
+
+    def sizeHint(self) -> QSize:
+        return QSize(90, 14)
+
+    def _follow(self) -> None:
+        levels = [feed.decibels for feed in self._feeds if feed.source]
+        shown = round(self._x(self.decibels))
+        self.decibels = max([*levels, self.decibels - _FALL_DB]) if levels else SILENCE_DB
+        if round(self._x(self.decibels)) != shown:
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, warning = theme.current(), "".join(feed.level_warning for feed in self._feeds)
+        track = QRectF(0, self.height() / 2 - 5, self.width(), 10)
+        ink = colours.danger if warning == CLIPPING else colours.warning if warning else colours.good
+        with QPainter(self) as painter:
+            painter.fillRect(track, colours.line)
+            painter.fillRect(QRectF(0, track.top(), self._x(self.decibels), track.height()), ink)
+            for mark in _GOOD_DB:
+                painter.fillRect(QRectF(self._x(mark), track.top() - 2, 1, track.height() + 4), colours.muted)
+
+    def _x(self, decibels: float) -> float:
+        return self.width() * min(1.0, max(0.0, 1 + decibels / _RANGE_DB))
