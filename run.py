@@ -4,7 +4,8 @@
     python run.py [ARGUMENT...]         the app; the arguments are hnbapp's
     python run.py test [ARGUMENT...]    the tests; the arguments are pytest's
 
-Both keep a private environment in .venv. All of this file must parse on an old Python 3.
+Both keep a private environment in .venv (on a Mac, venv.nosync).
+All of this file must parse on an old Python 3.
 """
 
 import sys
@@ -23,7 +24,8 @@ from pathlib import Path
 from hnbapp import system_libraries
 
 ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
+# iCloud hides every file inside a dot-folder, and Python and Qt skip hidden files. It leaves *.nosync alone.
+ENVIRONMENT = ROOT / ("venv.nosync" if sys.platform == "darwin" else ".venv")
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 

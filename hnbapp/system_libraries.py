@@ -1,6 +1,7 @@
-"""The Linux libraries that the wheels leave out. run.py uses this before installing anything."""
+"""The system libraries that the wheels leave out. run.py uses this before installing anything."""
 
 import ctypes
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -42,6 +43,12 @@ def install_advice(absent: dict[str, str]) -> str:
         f"On Debian and Ubuntu: sudo apt install {' '.join(absent.values())}. "
         f"Elsewhere, install the packages that provide {', '.join(absent)}."
     )
+
+
+def load_windows_icu() -> None:
+    """Qt 6.10 and later need Windows' own icuuc.dll. Loading it first keeps Anaconda's copy out."""
+    if sys.platform == "win32":
+        _loads(str(Path(os.environ["SYSTEMROOT"], "System32", "icuuc.dll")))
 
 
 def _loads(name: str) -> bool:

@@ -21,6 +21,7 @@ analysis = Analysis(
     datas=[
         *collect_data_files("hnbapp", includes=["speech/**/*.json"]),
         (str(ROOT / "assets"), "hnbapp/assets"),
+        (str(ROOT / "docs"), "hnbapp/docs"),
         *collect_data_files("sklearn.datasets", includes=["data/*.csv", "descr/*.rst"]),
         # hnbapp doctor reads their versions.
         *(entry for package in notices.dependencies() for entry in copy_metadata(package.name)),
@@ -36,19 +37,27 @@ licences = ROOT / "build" / "THIRD-PARTY-NOTICES.txt"
 licences.write_text(notices.compose([Path(source) for _, source, _ in analysis.binaries]), encoding="utf-8")
 analysis.datas.append((licences.name, str(licences), "DATA"))
 
-program = EXE(
-    PYZ(analysis.pure),
-    analysis.scripts,
-    exclude_binaries=True,
-    name="hnbapp",
-    icon=None if sys.platform == "linux" else ICON,
-    upx=False,
-    # On Windows the commands need a console, which a double click then hides.
-    console=sys.platform != "darwin",
-    hide_console="hide-early" if sys.platform == "win32" else None,
-    entitlements_file=str(HERE / "entitlements.plist") if sys.platform == "darwin" else None,
-)
-folder = COLLECT(program, analysis.binaries, analysis.datas, name="hnbapp", upx=False)
+archive = PYZ(analysis.pure)
+
+
+def program(name, console):
+    return EXE(
+        archive,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        icon=None if sys.platform == "linux" else ICON,
+        upx=False,
+        console=console,
+        entitlements_file=str(HERE / "entitlements.plist") if sys.platform == "darwin" else None,
+    )
+
+
+programs = [program("hnbapp", console=sys.platform != "darwin")]
+if sys.platform == "win32":
+    # The commands need a console, and Windows Terminal cannot be told to hide one.
+    programs.append(program("hnbapp-window", console=False))
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="hnbapp", upx=False)
 
 if sys.platform == "darwin":
     BUNDLE(

@@ -1,15 +1,23 @@
 import json
 import os
+import sys
 import threading
 from pathlib import Path
 from types import SimpleNamespace
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+if sys.platform == "win32":
+    # Offscreen, Qt does not ask Windows for its fonts.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 
 import pytest
 
+from hnbapp.audio import portaudio
 from hnbapp.cli import main
+from hnbapp.system_libraries import load_windows_icu
+
+load_windows_icu()
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +29,8 @@ def private_home(tmp_path, monkeypatch):
 def no_leaked_threads():
     before = set(threading.enumerate())
     yield
-    started = set(threading.enumerate()) - before
+    portaudio.settle()
+    started = {thread for thread in threading.enumerate() if thread.name != portaudio.THREAD_NAME} - before
     for thread in started:
         thread.join(3)
     assert not [thread.name for thread in started if thread.is_alive()]

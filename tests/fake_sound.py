@@ -3,6 +3,8 @@
 sound = FakeSound(monkeypatch, Input("USB", rate=44_100, channels=2, live_channel=1))
 ...start listening...
 sound.speak(samples)
+
+It is as strict as Windows and macOS are: see ``breaches``.
 """
 
 import sys
@@ -13,7 +15,7 @@ from types import SimpleNamespace
 import numpy as np
 import soxr
 
-from hnbapp.audio import RATE
+from hnbapp.audio import RATE, portaudio
 
 
 @dataclass
@@ -32,6 +34,48 @@ class PortAudioError(Exception):
     pass
 
 
+class CallbackStop(Exception):
+    pass
+
+
+class FakeStream:
+    def __init__(self, sound, device, channels, callback, finished_callback):
+        self.device, self.channels = device, channels
+        self.callback, self.finished_callback = callback, finished_callback
+        self.closed = self.running = False
+        self._sound = sound
+
+    def exchange(self, block, overflow=False):
+        """One call of the app's callback, if the stream still runs."""
+        try:
+            if self.running:
+                self.callback(block, len(block), None, SimpleNamespace(input_overflow=overflow))
+        except CallbackStop:
+            self.finish()
+
+    def finish(self):
+        self.running = False
+        self.finished_callback()
+
+    @property
+    def active(self):
+        # A real device calls back by itself, every few milliseconds.
+        self.exchange(np.zeros((0, self.channels), np.float32))
+        return self.running
+
+    def start(self):
+        self._sound.enter()
+        self.running = True
+        self._sound.started(self)
+
+    def close(self):
+        self._sound.enter()
+        if self.running:
+            self._sound.breaches.append("a running stream was stopped from outside its callback")
+        self.closed, self.running = True, False
+        self._sound.stopped()
+
+
 def without_portaudio(monkeypatch):
     monkeypatch.setitem(sys.modules, "sounddevice", None)
 
@@ -40,6 +84,7 @@ class FakeSound:
     """The first input is the default. With none given there is one; ``inputs.clear()`` leaves none."""
 
     PortAudioError = PortAudioError
+    CallbackStop = CallbackAbort = CallbackStop
 
     def __init__(self, monkeypatch, *inputs):
         self.inputs = list(inputs) or [Input()]
@@ -48,10 +93,16 @@ class FakeSound:
         self.streams, self.outputs = [], []
         self.on_start = None
         """Called when an input stream starts, for code that listens on the test's own thread."""
+        self.breaches = []
+        """What the app did that would fail or hang on Windows or macOS."""
+        self.default_output = self._output = "Laptop"
+        """The app gets a new default output only by initialising PortAudio again."""
+        self._thread = None
         self._initialized = 1
         self._listening, self._running = threading.Event(), threading.Event()
         self._running.set()
         monkeypatch.setitem(sys.modules, "sounddevice", self)
+        monkeypatch.setattr(portaudio, "_open_streams", set())
 
     # What a test does.
 
@@ -79,7 +130,7 @@ class FakeSound:
         sound[:, live] = mono[:, None]
         for start in range(0, len(sound), 1000):
             block = sound[start : start + 1000]
-            stream.callback(block, len(block), None, SimpleNamespace(input_overflow=overflow and not start))
+            stream.exchange(block, overflow and not start)
             block.fill(0.5)  # PortAudio reuses its buffer.
 
     def overflow(self):
@@ -88,7 +139,7 @@ class FakeSound:
     def unplug(self):
         stream = self.stream
         self.inputs.remove(stream.device)
-        stream.finished_callback()
+        stream.finish()
 
     def freeze(self):
         """Opening, closing and rescanning hang until ``thaw``, which the test must call."""
@@ -125,40 +176,44 @@ class FakeSound:
         return 0, "PortAudio (fake)"
 
     def InputStream(self, *, device, samplerate, channels, callback, finished_callback, **_):
-        self._running.wait(10)
+        self.enter()
         found = self.inputs[device]
         if found.busy or samplerate != found.rate or channels > (1 if found.mono_only else found.channels):
             raise PortAudioError("Error opening InputStream")
-        stream = SimpleNamespace(
-            device=found,
-            channels=channels,
-            callback=callback,
-            finished_callback=finished_callback,
-            closed=False,
-        )
+        return FakeStream(self, found, channels, callback, finished_callback)
 
-        def start():
-            self.streams.append(stream)
-            self._listening.set()
-            if self.on_start:
-                self.on_start()
-
-        def close():
-            self._running.wait(10)
-            stream.closed = True
-            if all(each.closed for each in self.streams):
-                self._listening.clear()
-
-        stream.start, stream.close = start, close
-        return stream
-
-    def OutputStream(self, *, callback, **_):
-        stream = SimpleNamespace(callback=callback, closed=False)
-        stream.start = lambda: self.outputs.append(stream)
-        stream.close = lambda: setattr(stream, "closed", True)
-        return stream
+    def OutputStream(self, *, callback, finished_callback, **_):
+        self.enter()
+        return FakeStream(self, self._output, 1, callback, finished_callback)
 
     def _initialize(self):
-        self._running.wait(10)
+        self.enter()
+        self._output = self.default_output
 
-    _terminate = _exit_handler = _initialize
+    def _terminate(self):
+        self.enter()
+        if not all(stream.closed for stream in self.streams + self.outputs):
+            self.breaches.append("PortAudio was terminated with a stream open")
+
+    _exit_handler = _terminate
+
+    # What its streams call.
+
+    def enter(self):
+        self._running.wait(10)
+        self._thread = self._thread or threading.current_thread()
+        if threading.current_thread() is not self._thread:
+            self.breaches.append("PortAudio was called from a second thread")
+
+    def started(self, stream):
+        if not isinstance(stream.device, Input):
+            self.outputs.append(stream)
+            return
+        self.streams.append(stream)
+        self._listening.set()
+        if self.on_start:
+            self.on_start()
+
+    def stopped(self):
+        if all(each.closed for each in self.streams):
+            self._listening.clear()

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import venv  # noqa: F401 (imported before a test pretends to be on a Mac)
 from pathlib import Path
 
 import pytest
@@ -83,6 +84,14 @@ def test_the_checkout_is_found_whatever_the_locale(launcher):
     assert pointer.read_bytes().isascii()
     find = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('run'))"
     assert subprocess.run([launcher.PYTHON, "-I", "-c", find]).returncode == 0
+
+
+def test_on_a_mac_the_environment_is_in_a_folder_that_icloud_neither_hides_nor_uploads(request, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    launcher = request.getfixturevalue("launcher")
+    assert not any(part.startswith(".") for part in launcher.PYTHON.relative_to(launcher.ROOT).parts)
+    assert launcher.ENVIRONMENT.suffix == ".nosync"
+    assert f"{launcher.ENVIRONMENT.name}/" in (ROOT / ".gitignore").read_text().split()
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ jobs:
       fail-fast: false
       matrix:
         # A Linux bundle runs on systems no older than the one that built it.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
@@ -38,9 +38,10 @@ jobs:
       - name: Use the private environment
         shell: python
         run: |
-          import os
+          import os, runpy, sys
+          sys.path.insert(0, os.getcwd())
           with open(os.environ["GITHUB_PATH"], "a") as paths:
-              print(os.path.abspath(".venv/Scripts" if os.name == "nt" else ".venv/bin"), file=paths)
+              print(runpy.run_path("run.py")["PYTHON"].parent, file=paths)
       - name: Build the bundle
         run: |
           python -m pip install --editable '.[packaging]'

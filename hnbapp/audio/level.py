@@ -13,12 +13,12 @@ _QUIET_DB = -42.0
 _CLIPPING = 0.985
 _CLIPPING_MEMORY_SECONDS, _ZERO_SECONDS, _QUIET_SECONDS = 1.5, 1.5, 4.0
 
-_PERMISSION = {
+PERMISSION = {
     "darwin": "allow the microphone in System Settings > Privacy & Security",
     "win32": "allow the microphone in Settings > Privacy & security",
 }.get(sys.platform, "check the input in the sound settings")
-ALL_ZERO = f"The microphone gives only silence. Unmute it, {_PERMISSION}, or choose another."
-CLIPPING = "Too loud: the sound is clipping. Move back, or lower the input volume."
+ALL_ZERO = f"The microphone gives only silence. Unmute it, choose another, or {PERMISSION}."
+CLIPPING = "Too loud: the sound is clipping, which distorts it. Move back, or lower the input volume."
 TOO_QUIET = "Too quiet. Move closer, or raise the input volume."
 
 

@@ -1,5 +1,7 @@
 """Capture. The callback only copies; whoever calls ``read`` does the rest, and none of it blocks."""
 
+import math
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -10,16 +12,21 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE, portaudio
 from hnbapp.audio.convert import ToMono16k
-from hnbapp.audio.level import Level
+from hnbapp.audio.devices import Device, input_devices
+from hnbapp.audio.level import PERMISSION, Level
 from hnbapp.errors import MachineError
 
-OVERFLOW = "The computer fell behind and some sound was lost. Close other programs if this goes on."
-_UNPLUGGED = "The microphone was unplugged or its sound server stopped. Plug it in and rescan."
-_FROZEN = "The microphone has stopped sending sound. Unplug it and plug it in, then rescan."
+OVERFLOW = "The computer fell behind, and some sound was lost. Close other programs if this goes on."
+_UNPLUGGED = "The microphone was unplugged, or the sound system stopped. Plug it in and press Rescan."
+_FROZEN = "The microphone has stopped sending sound. Unplug it, plug it in again and press Rescan."
+_NEVER_STARTED = f"The microphone did not start. Please {PERMISSION}, and then try again."
+# macOS holds the microphone back while it asks the user for permission.
+_OPENING_SECONDS = 30.0 if sys.platform == "darwin" else 8.0
 _WATCHDOG_SECONDS = 2.0
 _LATENCY_SECONDS = 0.02
 # A sound server's default device claims 32 or more channels, and mixes down to whatever is asked for.
 _MOST_REAL_CHANNELS = 18
+_LEAST_LOSS_SECONDS = 0.05
 
 
 class Microphone:
@@ -33,10 +40,11 @@ class Microphone:
         self.fallback = ""
         """Set if the named device could not be had and the default took its place."""
         self._blocks: deque[Floats] = deque()
-        self._ended = self._closed = False
+        self._stream = portaudio.Stream(self._receive)
+        self._clock: LossClock | None = None
         self._rate: float = RATE
         self._converter: ToMono16k | None = None
-        self._deadline = time.monotonic() + portaudio.PATIENCE_SECONDS
+        self._deadline = time.monotonic() + _OPENING_SECONDS
         self._opening = portaudio.submit(lambda sounddevice: self._open(sounddevice, device_name))
 
     def read(self) -> Floats:
@@ -47,12 +55,12 @@ class Microphone:
             block = np.concatenate(blocks)
             self.level.add(block, self._rate)
             return self._converter.convert(block)
-        if self._opening.done():
+        if self._opening.done() and not self._opening.cancelled():
             self._opening.result()
-        if self._ended:
+        if self._stream.ended.is_set() and not self._blocks:
             raise MachineError(_UNPLUGGED)
         if time.monotonic() > self._deadline:
-            raise MachineError(_FROZEN)
+            raise MachineError(_FROZEN if self._converter else _NEVER_STARTED)
         return np.zeros(0, np.float32)
 
     def blocks(self, seconds: float) -> Iterator[Floats]:
@@ -69,55 +77,74 @@ class Microphone:
             portaudio.settle()
 
     def close(self) -> None:
-        if not self._closed:
-            self._closed = True
-            portaudio.close_stream(self._opening)
+        self._opening.cancel()
+        self._stream.close()
 
-    def _open(self, sounddevice: Any, name: str) -> Any:
-        devices = portaudio.input_devices(sounddevice)
+    def _open(self, sounddevice: Any, name: str) -> None:
+        devices = input_devices(sounddevice)
         if not devices:
             raise MachineError(portaudio.NO_MICROPHONE)
         failure = None
         for device in [*(device for device in devices if device.name == name), devices[0]]:
-            # An interface may carry the microphone on any one of its channels.
-            wanted = device.channels if device.channels <= _MOST_REAL_CHANNELS else 2
-            for channels in dict.fromkeys((wanted, 1)):
+            for route, channels in _ways_to_open(device):
                 try:
-                    stream = self._start(sounddevice, device, channels)
+                    self._start(sounddevice, route, channels)
                 except sounddevice.PortAudioError as error:
                     failure = error
                     continue
                 if name and device.name != name:
                     self.fallback = f"{name} could not be opened, so hnbapp is listening to {device.name}."
-                return stream
+                return
         raise MachineError(
-            f"{name or devices[0].name} could not be opened. It may be unplugged or in use; "
-            "rescan, or choose another microphone."
+            f"{name or devices[0].name} could not be opened. It may be unplugged, or another program may be "
+            f"using it. Choose another microphone, or {PERMISSION}."
         ) from failure
 
-    def _start(self, sounddevice: Any, device: portaudio.Device, channels: int) -> Any:
+    def _start(self, sounddevice: Any, device: Device, channels: int) -> None:
         # The device's own rate is always accepted, and a sound server's resampler dulls the top of the band.
-        self._rate, self._ended = device.rate, False
-        stream = sounddevice.InputStream(
+        self._rate, self._clock = device.rate, None if device.reports_overflow else LossClock()
+        self._stream.start(
+            sounddevice,
+            sounddevice.InputStream,
             device=device.index,
             samplerate=device.rate,
             channels=channels,
-            dtype="float32",
             latency=_LATENCY_SECONDS,
-            callback=self._receive,
-            finished_callback=self._finish,
         )
-        try:
-            stream.start()
-        except sounddevice.PortAudioError:
-            stream.close()
-            raise
-        return stream
 
-    def _receive(self, block: Floats, frames: int, timing: Any, status: Any) -> None:
-        if not self._closed:
-            self.overflows += bool(status.input_overflow)
-            self._blocks.append(block.copy())
+    def _receive(self, block: Floats, status: Any) -> bool:
+        lost = self._clock and self._clock.lost(len(block) / self._rate, time.monotonic())
+        self.overflows += bool(lost or status.input_overflow)
+        self._blocks.append(block.copy())
+        return True
 
-    def _finish(self) -> None:
-        self._ended = True
+
+class LossClock:
+    """Notices lost sound on a device that never reports it: less has arrived than time has passed.
+
+    A block that is only late is followed by a burst that catches up. So each second's smallest lag is
+    compared with that of the second before, which also ignores the slow drift between the two clocks.
+    """
+
+    def __init__(self) -> None:
+        self._heard = 0.0
+        self._second_began = -math.inf
+        self._least_lag = self._earlier_lag = math.inf
+
+    def lost(self, seconds: float, now: float) -> bool:
+        """Call this for each block of so many ``seconds``, with the time of its arrival."""
+        self._heard += seconds
+        self._least_lag = min(self._least_lag, now - self._heard)
+        if self._heard - self._second_began < 1:
+            return False
+        grown = self._least_lag - self._earlier_lag
+        self._second_began, self._earlier_lag, self._least_lag = self._heard, self._least_lag, math.inf
+        return grown > _LEAST_LOSS_SECONDS
+
+
+def _ways_to_open(device: Device) -> Iterator[tuple[Device, int]]:
+    for route in filter(None, (device, device.spare)):
+        # An interface may carry the microphone on any one of its channels.
+        wanted = route.channels if route.channels <= _MOST_REAL_CHANNELS else 2
+        for channels in dict.fromkeys((wanted, 1)):
+            yield route, channels

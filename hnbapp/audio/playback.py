@@ -1,6 +1,7 @@
 """Playing samples aloud, and feeding them on at the pace of a microphone."""
 
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -19,10 +20,29 @@ class Loudspeaker:
     """Plays in the background where there is an output, and is silent where there is none."""
 
     def __init__(self, samples: Floats) -> None:
-        self._stream = portaudio.submit(lambda sounddevice: _play(sounddevice, samples))
+        self._samples = samples
+        self._ready = np.zeros(0, np.float32)
+        self._pieces: Iterator[Floats] = iter(())
+        self._stream = portaudio.Stream(self._fill)
+        self._opening = portaudio.submit(self._open)
 
     def close(self) -> None:
-        portaudio.close_stream(self._stream)
+        self._opening.cancel()
+        self._stream.close()
+
+    def _open(self, sounddevice: Any) -> None:
+        portaudio.refresh_if_idle(sounddevice)
+        rate = sounddevice.query_devices(kind="output")["default_samplerate"]
+        self._pieces = _resampled(self._samples, _PEAK / peak(self._samples), rate)
+        self._stream.start(sounddevice, sounddevice.OutputStream, samplerate=rate, channels=1, latency=0.1)
+
+    def _fill(self, out: Floats, status: Any) -> bool:
+        while len(self._ready) < len(out) and (piece := next(self._pieces, None)) is not None:
+            self._ready = np.concatenate([self._ready, piece])
+        played, self._ready = self._ready[: len(out)], self._ready[len(out) :]
+        out.fill(0)
+        out[: len(played), 0] = played
+        return len(played) == len(out)
 
 
 class Playback:
@@ -52,22 +72,8 @@ class Playback:
         self._loudspeaker.close()
 
 
-def _play(sounddevice: Any, samples: Floats) -> Any:
-    rate = sounddevice.query_devices(kind="output")["default_samplerate"]
-    gain = _PEAK / peak(samples)
+def _resampled(samples: Floats, gain: float, rate: float) -> Iterator[Floats]:
     resampler = soxr.ResampleStream(RATE, rate, 1, dtype="float32")
-    pieces = (samples[start : start + _PIECE_SAMPLES] for start in range(0, len(samples), _PIECE_SAMPLES))
-    ready = np.zeros(0, np.float32)
-
-    def fill(out: Floats, frames: int, timing: Any, status: Any) -> None:
-        nonlocal ready
-        while len(ready) < frames and (piece := next(pieces, None)) is not None:
-            ready = np.concatenate([ready, resampler.resample_chunk(piece * gain)])
-        out.fill(0)
-        out[: len(ready), 0], ready = ready[:frames], ready[frames:]
-
-    stream = sounddevice.OutputStream(
-        samplerate=rate, channels=1, dtype="float32", latency=0.1, callback=fill
-    )
-    stream.start()
-    return stream
+    for start in range(0, len(samples), _PIECE_SAMPLES):
+        end = start + _PIECE_SAMPLES
+        yield resampler.resample_chunk((samples[start:end] * gain).astype(np.float32), end >= len(samples))

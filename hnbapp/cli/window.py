@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from hnbapp.errors import InputError, MachineError
-from hnbapp.system_libraries import WINDOW_LIBRARIES, install_advice, missing
+from hnbapp.system_libraries import WINDOW_LIBRARIES, install_advice, load_windows_icu, missing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,6 +27,13 @@ def run(args: argparse.Namespace) -> None:
     # The live path's matrices are small; extra threads only spin, and take a core from drawing.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    from hnbapp.ui import app
+    load_windows_icu()
+    try:
+        from hnbapp.ui import app
+    except ImportError as error:
+        raise MachineError(
+            f"The window cannot open, because a library did not load ({error}). Install hnbapp again. "
+            "If you use Anaconda, whose libraries can clash with Qt's, use Python from python.org instead."
+        ) from error
 
     app.run(args.file)

@@ -26,8 +26,8 @@ THRESHOLDS_FILE = ASSETS / "fitted" / "recording_check.json"
 # So that a long recording, or a speaker with many, is checked as quickly as a short one.
 _MOST_SAMPLES = 60 * RATE
 _LEAST_FRAMES_TO_JUDGE = 2 * FRAMES_PER_SECOND
-_FALL_FRAMES = 6
-_ECHO_BANDS = (250, 600, 1200, 2200, 3400)
+_FALL_FRAMES = 3
+_ECHO_BANDS = (1200, 2200, 3400)
 
 
 @dataclass(frozen=True)
@@ -149,12 +149,12 @@ def _treble_loss(power: Floats) -> float:
 
 
 def _slow_fall(power: Floats, frames: Frames) -> float:
-    """Minus the steepest falls in level over 60 ms. A voice stops at once, but its echo dies slowly."""
+    """Minus the steepest falls in level over 30 ms. A voice stops at once, but its echo dies slowly."""
     starts = frames.positions[frames.positions < len(power) - _FALL_FRAMES]
     falls = []
     for band in itertools.pairwise(_ECHO_BANDS):
         level = _level(power, *band)
-        falls.append(np.percentile(level[starts] - level[starts + _FALL_FRAMES], 98))
+        falls.append(np.percentile(level[starts] - level[starts + _FALL_FRAMES], 99))
     return -float(np.mean(falls))
 
 

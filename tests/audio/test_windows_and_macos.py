@@ -1,0 +1,154 @@
+"""How PortAudio, Qt and SQLite behave on Windows and macOS, tried on stand-ins that behave alike."""
+
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+import pytest
+
+from hnbapp import system_libraries
+from hnbapp.audio import RATE, microphone, portaudio
+from hnbapp.audio.microphone import LossClock, Microphone
+from hnbapp.audio.playback import Loudspeaker
+from hnbapp.errors import MachineError
+from hnbapp.speech.classes.class_store import sqlite_address
+from tests.fake_sound import FakeSound, Input
+
+TONE = (0.3 * np.sin(2 * np.pi * 440 * np.arange(RATE) / RATE)).astype(np.float32)
+LONG_NAME = "Microphone Array (Realtek(R) High Definition Audio)"
+
+
+def windows(monkeypatch, **wasapi):
+    inputs = Input("Webcam"), Input(LONG_NAME[:31], rate=44_100), Input(LONG_NAME, api=1, **wasapi)
+    sound = FakeSound(monkeypatch, *inputs)
+    sound.apis = ["MME", "Windows WASAPI"]
+    return sound
+
+
+def test_one_thread_makes_every_call_and_streams_end_before_a_rescan(monkeypatch):
+    sound = windows(monkeypatch)
+    scanner = threading.Thread(target=portaudio.scan)
+    scanner.start()
+    scanner.join()
+    first, loudspeaker = Microphone(), Loudspeaker(TONE)
+    sound.speak(TONE)
+    first.close()
+    never_closed = Microphone()
+    portaudio.scan()
+    for late in (first, loudspeaker, never_closed):
+        late.close()
+    portaudio.settle()
+    assert [stream.closed for stream in sound.streams + sound.outputs] == [True] * 3
+    assert sound.breaches == []
+
+
+def test_a_microphone_that_wasapi_refuses_is_opened_through_mme(monkeypatch):
+    sound, source = windows(monkeypatch, busy=True), Microphone(LONG_NAME)
+    sound.speak(TONE)
+    assert (sound.stream.device.name, source.fallback) == (LONG_NAME[:31], "")
+    assert source.read()[500:12_000] == pytest.approx(TONE[500:12_000], abs=1e-3)
+
+
+def test_sound_follows_a_projector_that_was_plugged_in_later(monkeypatch):
+    monkeypatch.setattr(portaudio, "_FRESH_SECONDS", -1)
+    sound = FakeSound(monkeypatch)
+    Loudspeaker(TONE)
+    portaudio.settle()
+    played = np.ones((60_000, 1), np.float32)
+    sound.outputs[0].exchange(played)
+    assert np.flatnonzero(played)[-1] == pytest.approx(48_000, abs=2)
+    sound.default_output = "Projector"
+    Loudspeaker(TONE)
+    portaudio.settle()
+    assert ([stream.device for stream in sound.outputs], sound.breaches) == (["Laptop", "Projector"], [])
+
+
+def test_playing_does_not_stop_the_microphone(monkeypatch):
+    monkeypatch.setattr(portaudio, "_FRESH_SECONDS", -1)
+    sound, _, _ = FakeSound(monkeypatch), Microphone(), Loudspeaker(TONE)
+    portaudio.settle()
+    assert sound.stream.running and sound.outputs[0].running
+
+
+@pytest.mark.parametrize(("lost", "drift", "noticed"), [(0, 1, 0), (0, 1.002, 0), (0.1, 1, 1), (3, 1, 1)])
+def test_the_clock_tells_lost_sound_from_late_sound(lost, drift, noticed):
+    due = 0.01 * drift * np.arange(6000) + lost * (np.arange(6000) >= 3050)
+    stalls = 0.4 * (np.random.default_rng(0).random(6000) < 0.002)
+    clock = LossClock()
+    assert sum(clock.lost(0.01, now) for now in np.maximum.accumulate(due + stalls)) == noticed
+
+
+def test_sound_that_wasapi_drops_in_silence_is_counted(monkeypatch):
+    sound, source, now = windows(monkeypatch, rate=RATE), Microphone(), 0.0
+    stream = sound.stream
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "monotonic", lambda: now)
+        for tenth in range(60):
+            now += 0.1
+            if tenth != 30:
+                stream.exchange(np.zeros((RATE // 10, 1), np.float32))
+    assert source.overflows == 1
+
+
+def test_a_slow_start_is_waited_for_and_then_the_permission_is_named(monkeypatch):
+    monkeypatch.setattr(microphone, "_WATCHDOG_SECONDS", 0)
+    sound = FakeSound(monkeypatch)
+    sound.freeze()
+    patient = Microphone()
+    monkeypatch.setattr(microphone, "_OPENING_SECONDS", -1)
+    impatient = Microphone()
+    with pytest.raises(MachineError, match=r"did not start.*settings|Settings"):
+        impatient.read()
+    impatient.close()
+    assert not len(patient.read())
+    sound.thaw()
+    sound.speak(TONE)
+    assert len(patient.read()) and len(sound.streams) == 1
+
+
+def test_a_device_that_hangs_for_ever_does_not_keep_the_program_from_ending():
+    script = """
+import threading, pytest
+from hnbapp.audio import portaudio
+from hnbapp.audio.microphone import Microphone
+from tests.fake_sound import FakeSound
+sound = FakeSound(pytest.MonkeyPatch())
+source = Microphone()
+sound.stream.close = threading.Event().wait
+source.close()
+Microphone().close()
+portaudio.settle()
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], timeout=60).returncode
+        == 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "address"),
+    [
+        (r"\\server\share\My class.hnb", "file:////server/share/My%20class.hnb"),
+        (r"C:\Users\Zoë\a#1.hnb", "file:///C:/Users/Zo%C3%AB/a%231.hnb"),
+    ],
+)
+def test_sqlite_is_given_windows_paths_in_the_form_that_it_takes(path, address):
+    assert sqlite_address(PureWindowsPath(path)) == address
+
+
+def test_windows_own_icu_is_loaded_before_qt_and_a_clash_is_explained(monkeypatch, cli):
+    import hnbapp.ui
+
+    loaded = []
+    monkeypatch.setattr(system_libraries, "_loads", loaded.append)
+    monkeypatch.delattr(hnbapp.ui, "app", raising=False)
+    monkeypatch.setitem(sys.modules, "hnbapp.ui.app", None)
+    monkeypatch.setenv("SYSTEMROOT", "Windows")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        done = cli()
+    assert [Path(path).parts for path in loaded] == [("Windows", "System32", "icuuc.dll")]
+    assert done.status == 1 and "Anaconda" in done.err
