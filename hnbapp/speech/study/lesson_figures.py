@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from hnbapp.arrays import Bools, Floats
+from hnbapp.audio import RATE
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.classes.roster import Roster, Speaker
@@ -21,6 +22,9 @@ from hnbapp.speech.study.unseen import can_spare, unseen_speech
 
 CERTAIN = 0.99
 _MOST_SETS = 600
+_EXAMPLE_SAMPLES = 6 * RATE
+_EXAMPLE_FRAMES = 12
+"""The example is the run that settles nearest to here, so that it has a contest to show."""
 
 
 @dataclass(frozen=True)
@@ -70,12 +74,15 @@ class ClassTrial:
         models = Models.complete([each.training for each in unseen], preset, part(progress, 0.2, 0.5))
         clips = [preset.features.of_samples(FrameStream(), each.samples) for each in unseen]
         records = _measure(clips, models, sizes, part(progress, 0.5, 1))
-        # The example is one that ends well, so that "watch it settle" has something to show.
-        runs = (Run.of(each.samples, models, EvidenceOptions()) for each in unseen)
-        for speaker, run in enumerate(runs):
-            if run.scores("hnb", np.array([min(run.count, max(sizes))])).argmax() == speaker:
-                break
-        return cls([speaker for speaker, _ in able], records, run, speaker)
+        runs = [Run.of(each.samples[:_EXAMPLE_SAMPLES], models, EvidenceOptions()) for each in unseen]
+        example = min(range(len(runs)), key=lambda each: abs(_settles_at(runs[each], each) - _EXAMPLE_FRAMES))
+        return cls([speaker for speaker, _ in able], records, runs[example], example)
+
+
+def _settles_at(run: Run, truth: int) -> int:
+    """The last frame at which HNB names another speaker."""
+    frames = np.arange(run.count + 1)
+    return int(frames[run.scores("hnb", frames).argmax(axis=1) != truth].max(initial=0))
 
 
 def _measure(

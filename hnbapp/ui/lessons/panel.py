@@ -22,11 +22,11 @@ class LessonPanel(Observer):
 
     def __init__(self, course: Course) -> None:
         speakers = course.stage.speakers
-        super().__init__(course.changed, speakers.editor.changed)
+        super().__init__(course.changed, speakers.changed)
         self.course, self.commands = course, Actions(self)
         self.commands.declare(course.commands(), course.changed, speakers.changed)
         self.starters = [
-            _option(f"{n}  {each.title}", partial(course.start, each)) for n, each in enumerate(LESSONS, 1)
+            _option(f"{n})  {each.title}", partial(course.start, each)) for n, each in enumerate(LESSONS, 1)
         ]
         self._questions = [label(lesson.question, "muted", wrap=True) for lesson in LESSONS]
         entries = [column(*pair, gap=2) for pair in zip(self.starters, self._questions, strict=True)]
@@ -38,6 +38,7 @@ class LessonPanel(Observer):
         )
         self.title, self.position = label(role="heading", wrap=True), label(role="muted")
         self.feedback, self.text = label(wrap=True), label(wrap=True)
+        theme.set_font(self.text, 1.1)
         theme.set_font(self.feedback, 1, bold=True)
         self.choices = [_option("", partial(course.predict, index)) for index in range(_MOST_CHOICES)]
         self.back, self.onward = self.commands.button("back"), self.commands.button("next")
@@ -76,13 +77,12 @@ class LessonPanel(Observer):
         self.own_class.setChecked(course.stage.uses_own_class)
         if lesson is None:
             return
-        theme.set_font(self.text, 1.0 if speakers.presenting else 1.1)
         self.position.setText(f"{course.place + 1} of {len(lesson.steps)}")
         self.text.setText(course.text.replace(" %", "\N{NO-BREAK SPACE}%"))
         self.feedback.setText(course.feedback)
         self.feedback.setVisible(bool(course.feedback))
         for number, (choice, text) in enumerate(zip(self.choices, course.choices, strict=False), 1):
-            choice.setText(menu_text(f"{number}  {text}"))
+            choice.setText(menu_text(f"{number})  " * speakers.presenting + text))
         for place, choice in enumerate(self.choices):
             choice.setVisible(place < len(course.choices))
         last = "Finish" if lesson is LESSONS[-1] else "Next lesson"

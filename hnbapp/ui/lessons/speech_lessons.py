@@ -226,7 +226,7 @@ OVERCONFIDENCE = Lesson(
                 f"{_record(stage, SHORT_SET).certain} of {len(_record(stage, SHORT_SET).right)} "
                 "sets.\n\nHow many of those answers are wrong?"
             ),
-            ("About 1 in 100", "About 1 in 20", "1 in 7, or more"),
+            ("About one in a hundred", "About one in twenty", "One in seven, or more"),
         ),
         Step(
             _picture(lambda stage: pictures.reliability_diagram(stage, with_calibrated=False)),

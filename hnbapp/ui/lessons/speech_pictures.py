@@ -21,7 +21,7 @@ _EDGES = np.linspace(0, 100, 11)
 
 def loudest_frame(run: Run) -> int:
     """It is nearly always a vowel, whose spectrum has clear peaks."""
-    frames = range(1, run.count + 1)
+    frames = range(1, min(run.count, 100) + 1)
     return max(frames, key=lambda frame: float(run.window(run.position(frame))[-FRAME:].std()))
 
 

@@ -92,7 +92,9 @@ class EvidenceBars(Painted):
             write(painter, column.adjusted(0, 2, 0, 0.57 * header), trace.title)
             painter.setPen(colours.muted)
             painter.setFont(theme.font(0.85))
-            write(painter, column.adjusted(0, 0.54 * header, theme.pixels(8), header - 2), trace.caption)
+            box = column.adjusted(0, 0.54 * header, theme.pixels(8), header - 2)
+            fits = painter.fontMetrics().horizontalAdvance(trace.caption) <= box.width()
+            write(painter, box, trace.caption if fits else trace.caption.removeprefix("posterior "))
             for line, index in enumerate(self.rows):
                 if index < trace.log_scores.shape[1]:
                     painter.fillRect(self._track(column, line), faint(colours.line, 0.45))

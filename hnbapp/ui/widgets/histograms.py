@@ -49,7 +49,7 @@ class HistogramPlot(Painted):
             ink, y = theme.colour(shown.colours[index]), np.r_[0, np.repeat(shown.heights[:, index], 2), 0]
             outline = list(map(QPointF, area.x(x).tolist(), area.y(y).tolist()))
             is_solid = index in shown.filled
-            stands_back = not is_solid and (is_crowd or bool(shown.filled))
+            stands_back = not is_solid and (is_crowd or (bool(shown.filled) and len(shown.colours) > 2))
             painter.setPen(pen(faint(ink, 0.5), 1) if stands_back else pen(ink, 1.6))
             painter.setBrush(faint(ink, 0.6 if is_solid else 0.0 if stands_back else 0.13))
             painter.drawPolygon(outline)

@@ -81,7 +81,7 @@ class PlotArea:
         """With room for the axes; ``digits`` is the length of the longest number on the vertical one."""
         line = text_height()
         left = line + 8 + digits * line * 0.48
-        return cls(outer.adjusted(left, line / 2, -line * 0.6, -2 * line - 4), x_range, y_range)
+        return cls(outer.adjusted(left, line / 2, -line * 0.85, -2 * line - 4), x_range, y_range)
 
     def x(self, values: ArrayLike) -> Floats:
         low, high = self.x_range

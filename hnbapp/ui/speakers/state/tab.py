@@ -253,10 +253,10 @@ class SpeakersState:
         """What stands beside the headline: that the views are slowed, or else what they show."""
         cursor, session = self.cursor, self.session
         if cursor.slowed and cursor.end and not self.mystery.round:
-            return f"Slow start: frame {cursor.frame:,} of {cursor.end:,} heard"
+            return f"Slowed down: frame {cursor.frame:,} of {cursor.end:,}"
         if ghost := session.ghost:
             return f"Faint curves and marks: {ghost.title}"
-        if cursor.frame < cursor.end:
+        if 0 < cursor.frame < cursor.end:
             return f"Frame {cursor.frame:,} of {cursor.end:,}"
         return f"From {session.hearing.title}" if session.hearing.title and not session.anonymous else ""
 
@@ -265,7 +265,8 @@ class SpeakersState:
         """For the presenter: whether the app is listening, and the preset."""
         feed = self.session.feed
         doing = "Listening" if feed.listening else "Playing" if feed.source else "Not listening"
-        return f"{'Recording' if self.take.recording else doing}  ·  {self.preset_shown.title} preset"
+        preset = f"  ·  {self.preset_shown.title} preset" * (self.view != "picture")
+        return ("Recording" if self.take.recording else doing) + preset
 
     @property
     def preset_shown(self) -> Preset:

@@ -73,7 +73,8 @@ class Voices:
         if run is None or voice_map is None:
             return ""
         if mean is None:
-            return "Each dot is one frame of an enrolment. Listen or play a sample, and new frames land here."
+            invitation = " Listen or play a sample, and new frames land here." * (not run.count)
+            return f"Each dot is one frame of an enrolment.{invitation}"
         nearest, verdict = voice_map.nearest(mean), run.verdict(self._cursor.frame)
         text = (
             f"Single frames scatter, but their running mean (⊕) settles. It is nearest to {names[nearest]}."

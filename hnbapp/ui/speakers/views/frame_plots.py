@@ -142,7 +142,7 @@ class FeatureSteps(Painted):
         if (step := self._step) is None:
             return
         colours, line, edges = theme.current(), text_height(1.0), np.array([0, 0.25, 0.62, 1]) * self.width()
-        for place, title in enumerate(("3  Features", "4  Their bins", "5  Step in the log-odds")):
+        for place, title in enumerate(("3  Features", "4  Their bins", "5  Log-odds")):
             top = _heading(
                 painter, edges[place], edges[place + 1] - edges[place] - 4, title, leads_on=place < 2
             )
@@ -164,8 +164,8 @@ class FeatureSteps(Painted):
         painter.setPen(colours.muted)
         write(
             painter,
-            QRectF(edges[1], bottom - 8, edges[2] - edges[1], line),
-            "Share of frames, bin by bin",
+            QRectF(edges[1], bottom - 8, edges[2] - edges[1] + 40, line),
+            "Share of frames in each bin",
             LEFT,
         )
         others = f"The other {len(self._features) - len(self.shown)} features"

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget
 from hnbapp.speech.evidence.explain import FrameStep, explain_step
 from hnbapp.speech.evidence.run import Run
 from hnbapp.ui import theme
+from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.speakers.state.tab import MOST_ORDER, SpeakersState
 from hnbapp.ui.speakers.state.verdict_text import step_text
@@ -57,6 +58,9 @@ class FrameView(LiveView):
         self._stack.addWidget(panel(column(self.headline, (self._stages, 1), self._controls)))
         self.setLayout(column(self._stack))
 
+    def resizeEvent(self, event: object) -> None:
+        self.refresh()
+
     def place(self) -> object:
         cursor = self.state.cursor
         is_fast = cursor.moving and cursor.glide == 1 and cursor.frame > _FAST_STRIDE and cursor.speed == 1
@@ -78,11 +82,12 @@ class FrameView(LiveView):
         self._controls.setVisible(not state.presenting)
         self.step = step = explain_step(run, frame)
         self.headline.show_text(
-            step_text(state.session, step, frame), state.aside if state.cursor.slowed else ""
+            step_text(state.session, None if display.only_sound else step, frame), state.aside if state.cursor.slowed else ""
         )
         self._right.setCurrentIndex(2 if step is None else display.all_features)
-        for plot in (self.waveform, self.spectrum):
-            plot.setVisible(step is None or not display.all_features)
+        for plot, least_width in ((self.waveform, 780), (self.spectrum, 620)):
+            has_room = self.width() >= theme.pixels(least_width) and not display.all_features
+            plot.setVisible(step is None or display.only_sound or has_room)
         self._right.setVisible(not display.only_sound)
         if step:
             self._show_step(run, step, frame)
