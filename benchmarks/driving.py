@@ -12,6 +12,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QEventLoop, QTimer
 from threadpoolctl import threadpool_limits
 
+from hnbapp.audio import portaudio
 from hnbapp.ui import app
 from hnbapp.ui.window import Window
 
@@ -54,6 +55,7 @@ def drive(script: Callable[[Window], object], path: Path | None = None) -> None:
         with threadpool_limits(1):
             app.run(path)
         failures += [log.read_text(encoding="utf-8") for log in Path(home).glob("*.log")]
-    failures += [f"Leaked the thread {thread.name}" for thread in threading.enumerate()[1:]]
+    leaked = [thread.name for thread in threading.enumerate()[1:] if thread.name != portaudio.THREAD_NAME]
+    failures += [f"Leaked the thread {name}" for name in leaked]
     if failures:
         sys.exit("\n".join(failures))

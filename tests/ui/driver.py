@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from hnbapp.ui.tasks import Worker
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -28,6 +27,7 @@ class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         self.page, self.state = window.speakers, window.speakers.state
+        self.state.cursor.set_slow_start(False)
         window.activateWindow()
         qtbot.waitExposed(window)
 
@@ -37,9 +37,7 @@ class Driver:
     def settle(self):
         def idle():
             lessons = self.window.lessons
-            workers = self.window.findChildren(Worker)
-            busy = self.state.busy or self.window.context.loop.busy
-            return not (busy or any(w.busy for w in workers) or (lessons and lessons.waiting))
+            return not (self.window.context.loop.busy or (lessons and lessons.course.waiting))
 
         self.qtbot.wait(10)
         self.until(idle)
@@ -75,6 +73,12 @@ class Driver:
         ].trigger()
         self.settle()
 
+    def run(self, key):
+        """Choose one of the Speakers tab's commands from its menu."""
+        assert self.page.commands[key].isEnabled()
+        self.page.commands[key].trigger()
+        self.settle()
+
     def hear(self, key):
         """Weigh a whole sample clip at once."""
         self.state.session.play(clip_path(key), key, aloud=False)
@@ -94,7 +98,7 @@ class Driver:
 
     @property
     def headline(self):
-        return self.page.live.card.headline.text()
+        return self.page.evidence.headline.text.headline
 
     @property
     def notice(self):
@@ -102,7 +106,7 @@ class Driver:
 
     @property
     def bars(self):
-        return {trace.title: trace.shares for trace in self.page.live.card.evidence.traces}
+        return {trace.title: trace.shares for trace in self.page.evidence.evidence.traces}
 
     @property
     def listed(self):

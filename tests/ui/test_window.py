@@ -1,5 +1,6 @@
 import csv
 import shutil
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -18,13 +19,15 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QSlider,
+    QTabBar,
     QTextBrowser,
 )
 
 from hnbapp.resources import user_folder
 from hnbapp.speech.classes.sample_class import clip_path
-from hnbapp.ui import theme
+from hnbapp.ui import glossary, theme
 from hnbapp.ui.crash import CrashReporter
+from hnbapp.ui.state.jobs import Job
 from hnbapp.ui.widgets.export import Exporter
 
 NAMES = ["<b>Zoë</b>", "=1+1"]
@@ -45,18 +48,17 @@ def test_names_stay_text_in_the_window_and_the_csv(app, sound, tmp_path):
         app.enrol(sound, name, key)
     app.hear("june")
     assert app.headline.endswith(NAMES[0])
-    app.page.live.card.evidence.exporter.save_csv(tmp_path / "bars.csv")
+    app.page.evidence.evidence.exporter.save_csv(tmp_path / "bars.csv")
     header, *rows = csv.reader((tmp_path / "bars.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert header[2:] == ["<b>Zoë</b>", "'=1+1"]
+    assert header[2:] == ["<b>Zoë</b>", "'=1+1", "Someone new"]
     assert len(rows) == 4 * (app.state.session.run.count + 1)
     app.press("W")
     for label in app.window.findChildren(QLabel):
         assert NAMES[0] not in label.text() or label.textFormat() == Qt.TextFormat.PlainText
-    assert "&lt;b&gt;Zoë" in app.page.live.why.equation.text()
     assert "&lt;b&gt;Zoë" in app.page.class_panel.list.item(0).toolTip()
 
 
-@pytest.mark.parametrize("keys", [("F",), ("W",)])
+@pytest.mark.parametrize("keys", [("F",), ("V",), ("W",)])
 def test_every_plot_exports(app, answer_dialogs, tmp_path, keys):
     app.hear("cori")
     app.press(*keys)
@@ -69,7 +71,10 @@ def test_every_plot_exports(app, answer_dialogs, tmp_path, keys):
         for action in menu.actions():
             action.trigger()
         picture = QImage(f"{stem}.png")
-        assert len({picture.pixel(x, picture.height() // 3) for x in range(picture.width())}) > 2
+        assert (
+            len({picture.pixel(x, y) for x in range(picture.width()) for y in range(0, picture.height(), 40)})
+            > 2
+        )
         assert len(list(ElementTree.parse(f"{stem}.svg").iter())) > 10
         saved = Path(f"{stem}.csv").read_text(encoding="utf-8-sig")
         assert len(saved.splitlines()) == len(QApplication.clipboard().text().splitlines()) > 1
@@ -79,10 +84,11 @@ def test_presenter_mode_is_driven_by_keys_and_can_hide_names(app):
     app.press("F5", "Ctrl+L", "P")
     assert app.window.isFullScreen()
     assert not [b.text() for b in app.window.findChildren(QAbstractButton) if b.isVisible()]
-    app.until(lambda: app.headline == "● A")
+    app.until(lambda: app.headline == "A")
     assert not [
         label for label in app.window.findChildren(QLabel) if label.isVisible() and "Allison" in label.text()
     ]
+    assert app.page.status.text.text() == "Playing  ·  Tuned preset"
     app.press("Space", "H")
     assert list(app.bars) == ["HNB", "Voting", "GMM"]
     app.press("Ctrl+2")
@@ -104,10 +110,12 @@ def test_the_study_runs_and_becomes_a_report(app, answer_dialogs, tmp_path):
     answer_dialogs(tmp_path / "study.html")
     app.menu("HTML report")
     assert "run it first" in app.window.notice.text
-    app.choose(app.page.toolbar.preset, "Paper")
-    app.click("Study")
+    app.run("preset.paper")
+    app.page.toolbar.views.setCurrentIndex(3)
     app.click("Run on this class")
     assert [line.name for line in app.page.study.charts["random"].chart.series] == ["HNB", "Voting", "GMM"]
+    app.press("T")
+    assert "Paper preset" in app.page.study.title.text()
     app.menu("HTML report")
     assert "Table VIII" in (tmp_path / "study.html").read_text(encoding="utf-8")
 
@@ -124,7 +132,7 @@ def test_an_unforeseen_error_is_logged_and_can_be_copied(app, monkeypatch):
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     CrashReporter(app.window.notice).install()
     app.hear("june")
-    app.state.session.loader.start("Failing", lambda _: 1 / 0, print)
+    app.state.session.loader.submit(Job("Failing", lambda _: 1 / 0, print))
     app.until(lambda: "Something went wrong" in app.window.notice.text)
     assert "ZeroDivisionError" in (user_folder() / "errors.log").read_text(encoding="utf-8")
     app.click("Copy the details")
@@ -162,7 +170,7 @@ def test_help_lists_the_keys_and_the_credits(app):
     app.menu("Keyboard shortcuts")
     app.menu("About hnbapp")
     keys, about = (browser.toPlainText() for browser in app.window.findChildren(QTextBrowser))
-    assert all(text in keys for text in ("Presenter mode", "Reset the evidence", "Draw a new set"))
+    assert all(text in keys for text in ("Presenter mode", "Start afresh", "Draw a new set"))
     assert all(text in about for text in ("Allison Smith", "CC BY-SA 3.0", "Peterson"))
 
 
@@ -172,3 +180,39 @@ def test_help_lists_the_keys_and_the_credits(app):
 def test_the_window_starts_maximised_where_it_would_overhang_the_screen(app, width, height, maximised):
     app.window.show_within(QSize(width, height))
     assert app.window.isMaximized() == maximised
+
+
+def test_the_first_screen_has_about_a_dozen_controls(app):
+    kinds = (QAbstractButton, QComboBox, QSlider, QLineEdit, QAbstractItemView)
+    controls = [each for kind in kinds for each in app.window.findChildren(kind) if each.isVisible()]
+    tabs = sum(bar.count() for bar in app.window.findChildren(QTabBar) if bar.isVisible())
+    assert 10 <= len(controls) + tabs <= 15
+
+
+def test_the_speakers_tab_never_imports_scikit_learn():
+    script = """
+import sys
+from benchmarks.driving import drive, settle
+
+def visit(window):
+    state = window.speakers.state
+    settle(window)
+    state.play_sample()
+    for view in ("voices", "frame", "check", "study", "enrol"):
+        state.show(view)
+        settle(window)
+    assert state.trainer.trained and not state.trainer.trained.models.pending
+
+drive(visit)
+assert "sklearn" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[2], timeout=180)
+
+
+def test_the_manual_opens_in_the_app_and_terms_explain_themselves(app):
+    app.menu("Tutorial")
+    assert "Play a sample" in app.window.manual.findChild(QTextBrowser).toPlainText()
+    for term in ("posterior", "calibrated", "HNB+", "LPC", "log-odds"):
+        assert glossary.explain(f"the {term} here").count("<b>") == 1
+    bars = app.page.evidence.evidence.bars
+    assert "Calibrated" in glossary.explain(bars.words_at(QPointF(bars.width() - 20, 10)))

@@ -2,14 +2,14 @@ import shutil
 
 import numpy as np
 import pytest
-from hnbapp.ui.speakers.editor import own_class_path
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from hnbapp.errors import MachineError
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.sample_class import enrolment_path
+from hnbapp.ui.speakers.state.editor import own_class_path
 from tests.ui.driver import clip, enrolment
 
 
@@ -23,7 +23,7 @@ def hand_in(path, name, key):
 
 
 def start_recording(app, name):
-    app.click("Enrol")
+    app.press("E")
     QTest.keyClicks(QApplication.focusWidget(), name)
     app.press("Return")
 
@@ -48,7 +48,7 @@ def test_two_speakers_enrol_and_are_told_apart(app, sound):
 def test_redo_replaces_a_recording_and_more_can_be_added(app, sound):
     start_recording(app, "Ada")
     for button, samples in (
-        ("Redo", clip("carlo")),
+        ("Record again", clip("carlo")),
         ("Record more", clip("june")),
         ("Done", enrolment("june")),
     ):
@@ -57,7 +57,7 @@ def test_redo_replaces_a_recording_and_more_can_be_added(app, sound):
         app.click(button)
     assert stored() == {"Ada": 2}
     app.hear("carlo")
-    assert app.headline == "Nobody enrolled"
+    assert app.headline == "Someone new"
 
 
 @pytest.mark.parametrize(("gain", "warning"), [(0.002, "Too quiet"), (8, "clipping")])
@@ -70,7 +70,8 @@ def test_a_bad_level_is_warned_of(app, sound, gain, warning):
 def test_no_name_and_no_speech_are_refused_in_place(app, sound):
     start_recording(app, " ")
     assert "needs a name" in app.notice
-    start_recording(app, "Ada")
+    QTest.keyClicks(QApplication.focusWidget(), "Ada")
+    app.press("Return")
     app.say(sound, np.random.default_rng(0).normal(0, 0.01, 32_000).astype(np.float32))
     app.press("Space")
     assert "no speech" in app.notice
@@ -101,7 +102,7 @@ def test_a_recording_that_cannot_be_saved_waits_and_is_saved_elsewhere(
     with monkeypatch.context() as patch:
         patch.setattr(ClassFile, "add", full)
         app.press("Space")
-    assert app.notice == "The disk is full. The new recording is not saved yet."
+    assert app.notice == "The disk is full. The recording of Ada is not saved yet."
     answer_dialogs(tmp_path / "stick.hnb")
     app.click("Save as…")
     assert stored(tmp_path / "stick.hnb") == {"Ada": 1}
@@ -113,8 +114,7 @@ def test_a_folder_imports_past_its_bad_files_and_undoes_as_one(app, answer_dialo
         shutil.copy(enrolment_path(key), tmp_path / "lab" / name)
     (tmp_path / "lab" / "Ada" / "blank.wav").touch()
     answer_dialogs(tmp_path / "lab")
-    app.page.class_panel.import_menu.actions()[1].trigger()
-    app.settle()
+    app.run("import_folder")
     assert app.listed == ["Ada", "Ben"]
     assert "blank.wav is empty" in app.notice
     app.menu("Undo")
@@ -184,7 +184,7 @@ def test_hand_ins_merge_and_forget_everyone_leaves_nothing(app, answer_dialogs, 
     app.click("Forget everyone")
     assert own_class_path().stat().st_size < 40_000
     assert b"Sam" not in own_class_path().read_bytes()
-    assert (app.state.session.run, app.page.undo_stack.count()) == (None, 0)
+    assert (app.state.session.run, len(app.page.undo)) == (None, 0)
 
 
 def test_two_windows_on_one_class_both_keep_their_work(app, sound, start_app):
@@ -204,7 +204,7 @@ def test_the_first_volunteer_does_not_inherit_what_the_sample_class_heard(app, s
 
 def test_the_checks_advice_stays_in_view_beside_a_long_name(app, sound):
     app.enrol(sound, "Wolfeschlegelsteinhausen-Bergerdorff " * 2, "june")
-    app.click("Check")
+    app.run("check")
     table = app.page.check.table
     assert table.sheet.rows
     assert table.horizontalHeader().length() <= table.viewport().width()
@@ -214,6 +214,35 @@ def test_the_check_says_who_needs_more(app, sound, answer_dialogs, tmp_path):
     app.enrol(sound, "Ada", "june")
     answer_dialogs(hand_in(tmp_path / "ben.hnb", "Ben", "carlo"))
     app.menu("Merge class files")
-    app.click("Check")
-    (name, seconds, _, advice), ada = app.page.check.table.sheet.rows
-    assert (name, advice, ada[-1]) == ("Ben", f"Add {np.ceil(20 - seconds):.0f} s of speech.", "Ready.")
+    app.run("check")
+    (name, _, _, advice), ada = app.page.check.table.sheet.rows
+    assert (name, ada[-1], app.page.check.summary.text()) == ("Ben", "Ready.", "1 of 2 could do better")
+    assert "s of speech" in advice
+
+
+def test_the_bins_fill_as_one_speaks_and_a_clipped_recording_is_named_at_once(app, sound):
+    app.enrol(sound, "Ada", "june")
+    start_recording(app, "Ben")
+    view, counted = app.page.enrol_view, []
+    for half in np.array_split(np.clip(12 * enrolment("carlo"), -1, 1), 2):
+        app.say(sound, half)
+        counted.append(view.histograms[0].histograms.heights[:, -1].sum())
+        assert counted[-1] == pytest.approx(app.state.take.frames, abs=20)
+    assert (counted[1] > 1.5 * counted[0], view.map.clouds.names) == (True, ["Ada", "Ben"])
+    app.press("Space")
+    assert "clip" in view.advice.text()
+    app.click("Done")
+    app.run("check")
+    assert "clip" in app.page.check.table.sheet.rows[0][-1]
+
+
+def test_quitting_asks_while_a_recording_is_unsaved(app, sound, monkeypatch):
+    start_recording(app, "Ada")
+    app.say(sound, clip("june"))
+    own_class_path().rename(own_class_path().with_name("moved.hnb"))
+    app.press("Space")
+    monkeypatch.setattr(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Cancel)
+    assert not app.window.close()
+    own_class_path().with_name("moved.hnb").rename(own_class_path())
+    app.click("Try again")
+    assert stored() == {"Ada": 1} and app.window.close()

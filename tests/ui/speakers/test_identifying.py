@@ -20,68 +20,74 @@ def test_one_click_plays_a_sample_aloud_and_moves_the_bars(app, sound):
     app.until(lambda: sound.outputs[0].closed)
 
 
-def test_space_listens_r_resets_and_a_stranger_is_nobody(app, sound):
+def test_space_listens_r_resets_and_a_stranger_is_someone_new(app, sound):
     app.press("Space")
-    assert app.headline == "Listening…"
+    assert app.headline == "Waiting for speech…"
     app.say(sound, clip("carlo"))
     assert app.headline.endswith("Carlo")
-    assert app.page.live.card.detail.text().startswith("Sure after 0.")
+    assert "became sure at frame" in app.page.evidence.headline.text.detail
     app.press("R")
     assert app.bars["HNB"] == pytest.approx([1 / 6] * 6)
     app.say(sound, clip("stranger"))
-    assert app.headline == "Nobody enrolled"
+    assert app.headline == "Someone new"
     app.press("Space")
     app.until(lambda: not sound.listening)
-    app.page.options.sensitivity.setValue(0)
-    app.settle()
-    assert app.headline != "Nobody enrolled"
+    app.run("prior.0.0")
+    assert app.headline != "Someone new"
 
 
 def test_the_preset_switches_without_recording_again(app):
     app.hear("june")
     frames = app.state.session.run.count
-    app.choose(app.page.toolbar.preset, "Paper")
+    app.run("preset.paper")
     assert list(app.bars) == ["HNB", "Voting", "GMM"]
-    assert (app.state.session.run.count, app.headline[2:]) == (frames, "June")
+    assert (app.state.session.run.count, app.headline) == (frames, "June")
 
 
 def test_settings_change_in_mid_speech_and_no_sample_is_lost(app, sound):
     app.press("Space")
     app.say(sound, clip("cori")[:64_000])
-    app.page.options.raw.click()
+    app.state.session.set_options(follow=True)
     app.say(sound, clip("cori")[64_000:])
     app.settle()
-    assert app.state.session.raw
+    assert app.state.session.run.options.follow
     assert app.state.session.run.samples.end == pytest.approx(len(clip("cori")), abs=800)
 
 
 @pytest.mark.parametrize("frames", [1, 17, 240])
 def test_scrubbing_to_frame_n_equals_a_fresh_run_of_n_frames(app, frames):
     app.hear("john")
-    app.page.live.sound.scrubber.setValue(frames)
+    app.page.transport.scrubber.setValue(frames)
     app.settle()
     run = app.state.session.run
     fresh = Run.of(clip("john")[: run.position(frames) * 160 + 480], run.models, EvidenceOptions())
     assert fresh.count == frames
     for method in fresh.methods:
         expected = posterior(fresh.scores(method, np.array([frames])))[0]
-        assert app.bars[fresh.title(method)] == pytest.approx(expected, abs=1e-4)
-    assert f"({frames} frame" in app.page.live.card.detail.text()
+        shown = app.bars[fresh.title(method)][:6]
+        assert shown / shown.sum() == pytest.approx(expected, abs=1e-4)
+    assert f" {frames} frame" in app.page.evidence.headline.text.detail
 
 
 def test_stepping_replaying_and_asking_why(app):
     app.hear("june")
     app.press("Home", "Shift+Right", "Right", "Right", "Left", "W")
-    assert app.state.replay.cursor == 11
-    assert app.page.live.why.heading.text().startswith("Frame 11 adds")
-    added = [value for _, value in app.page.live.why.waterfall.exporter.numbers().rows]
-    assert sum(added) == pytest.approx(app.page.live.why.step.total)
+    assert app.state.cursor.frame == 11
+    assert app.page.frame.headline.text.headline.startswith("Frame 11 favours")
+    step, scores = app.page.frame.step, app.state.session.run.scores("hnb", np.array([10, 11]), raw=True)
+    added = [cells[-1] for cells in app.page.frame.steps.exporter.numbers().rows]
+    assert sum(added) == pytest.approx(
+        np.diff(scores[:, step.leader] - scores[:, step.runner_up])[0], abs=1e-3
+    )
+    smooth = app.page.frame.spectrum.spectrum.envelope
+    app.press("Up", "Up")
+    assert np.abs(app.page.frame.spectrum.spectrum.envelope - smooth).max() > 0.1
     app.press("K")
-    app.until(lambda: app.state.replay.cursor > 20)
+    app.until(lambda: app.state.cursor.frame > 20)
     app.click("Pause")
-    held = app.state.replay.cursor
+    held = app.state.cursor.frame
     app.qtbot.wait(100)
-    assert app.state.replay.cursor == held
+    assert app.state.cursor.frame == held
 
 
 def test_a_paused_file_goes_on_from_where_it_was(app):
@@ -97,9 +103,8 @@ def test_a_paused_file_goes_on_from_where_it_was(app):
 
 def test_each_broken_assumption_moves_the_bars_and_one_click_goes_back(app):
     app.hear("carlo")
-    app.state.replay.go_to(12)
-    app.page.side_tabs.setCurrentIndex(1)
-    app.settle()
+    app.state.cursor.go_to(12)
+    app.run("break")
     panel, before = app.page.what_if, app.bars
     for spoil in (
         lambda: app.choose(panel.noise, "5 dB signal to noise"),
@@ -109,6 +114,7 @@ def test_each_broken_assumption_moves_the_bars_and_one_click_goes_back(app):
     ):
         spoil()
         assert np.abs(app.bars["HNB"] - before["HNB"]).max() > 1e-3
+        assert app.page.evidence.evidence.traces[0].ghost.shares == pytest.approx(before["HNB"])
         app.click("Go back")
         assert app.bars["HNB"] == pytest.approx(before["HNB"])
     app.choose(panel.rival, "LMax")
@@ -119,7 +125,7 @@ def test_follow_mode_shows_who_spoke_when(app, sound):
     app.press("F", "Space")
     for key in ("june", "carlo"):
         app.say(sound, clip(key)[:80_000])
-    rows = app.page.live.card.turns.exporter.numbers().rows
+    rows = app.page.evidence.turns.exporter.numbers().rows
     assert [name for name, start, end in rows if end - start > 1.5] == ["June", "Carlo"]
     assert app.headline.endswith("Carlo")
 
@@ -140,19 +146,23 @@ def test_with_no_way_to_listen_the_app_says_why_and_still_plays(
 
 def test_a_microphone_plugged_in_later_is_found_chosen_and_remembered(app, sound, start_app):
     sound.inputs.append(Input("USB <i>headset</i>", rate=44_100, channels=2, live_channel=1))
-    app.click("Rescan")
-    app.choose(app.page.toolbar.microphone, "USB <i>headset</i>")
+    app.run("rescan")
+    menu = app.page.toolbar.microphones
+    menu.aboutToShow.emit()
+    next(each for each in menu.actions() if each.text() == "USB <i>headset</i>").trigger()
     app.click("Listen")
     app.say(sound, clip("june"))
-    assert (sound.stream.device.rate, app.headline[2:]) == (44_100, "June")
+    assert (sound.stream.device.rate, app.headline) == (44_100, "June")
     app.window.close()
-    assert start_app().page.toolbar.microphone.currentText() == "USB <i>headset</i>"
+    assert start_app().state.devices.chosen == "USB <i>headset</i>"
 
 
 def test_zeros_and_overflow_are_explained_and_listening_goes_on(app, sound):
     app.click("Listen")
     app.say(sound, np.zeros(32_000, np.float32))
     assert "only silence" in app.notice
+    app.say(sound, clip("june")[:32_000])
+    assert app.notice == ""
     sound.overflow()
     app.until(lambda: "fell behind" in app.notice)
     assert sound.listening
@@ -168,7 +178,7 @@ def test_a_lost_microphone_is_explained_and_the_run_is_kept(app, sound, monkeypa
         sound.unplug()
     app.until(lambda: fault in app.notice)
     app.settle()
-    assert (app.headline[2:], app.page.toolbar.listen.text()) == ("Cori (synthetic)", "Listen")
+    assert (app.headline, app.page.toolbar.listen.text()) == ("Cori (synthetic)", "Listen")
 
 
 def test_leaving_the_tab_closes_the_microphone(app, sound):

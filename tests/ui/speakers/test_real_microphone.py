@@ -39,7 +39,7 @@ def speak_until(app, path, condition):
 
 
 def record(app, name, key, seconds):
-    app.click("Enrol")
+    app.press("E")
     app.page.enrol_view.name.setText(name)
     app.click("Record")
     speak_until(app, enrolment_path(key), lambda: app.state.take.seconds > seconds)
@@ -51,12 +51,12 @@ def test_enrolling_and_identifying_by_microphone(start_app):
     record(app, "Ada", "allison", 6)
     app.click("Stop")
     app.click("Done")
-    app.state.import_files("Ben", [enrolment_path("carlo")])
+    app.state.files.import_files("Ben", [enrolment_path("carlo")])
     app.settle()
     for name, key in (("Ada", "allison"), ("Ben", "carlo")):
         app.click("Listen")
         speak_until(app, clip_path(key), lambda: app.state.session.run.count > 250)
-        assert app.headline[2:] == name
+        assert app.headline == name
         assert app.state.session.feed.source.overflows == 0
         app.click("Stop")
 

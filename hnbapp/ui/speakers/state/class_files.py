@@ -6,12 +6,14 @@ from pathlib import Path
 
 from hnbapp.audio.files import SUFFIXES
 from hnbapp.errors import DamagedClassError, HnbError
+from hnbapp.progress import Progress, part
 from hnbapp.speech.classes.class_file import SUFFIX, ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder
 from hnbapp.speech.classes.merging import merge, merge_files
+from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import clean_name
 from hnbapp.speech.classes.sample_class import SampleClass
-from hnbapp.ui.speakers.state.editor import ClassEditor, own_class_path
+from hnbapp.ui.speakers.state.editor import Addition, ClassEditor, own_class_path
 from hnbapp.ui.speakers.state.saved_runs import SavedRuns
 from hnbapp.ui.speakers.state.take import Take
 from hnbapp.ui.state.events import Event
@@ -87,9 +89,7 @@ class ClassFiles:
     def import_files(self, name: str, paths: Sequence[Path]) -> None:
         with self._messages.catching():
             incoming = from_files(clean_name(name), paths)
-            self._editor.add(
-                "import", lambda file, outcome, p: enrol(file, incoming, outcome, p), self._report
-            )
+            self._import(lambda file, outcome, p: enrol(file, incoming, outcome, p))
 
     def ask_for_files(self, name: str) -> None:
         with self._messages.catching():
@@ -97,11 +97,7 @@ class ClassFiles:
                 self.import_files(name, paths)
 
     def import_folder(self, folder: Path) -> None:
-        self._editor.add(
-            "import",
-            lambda file, outcome, p: enrol(file, from_folder(folder, outcome), outcome, p),
-            self._report,
-        )
+        self._import(lambda file, outcome, p: enrol(file, from_folder(folder, outcome), outcome, p))
 
     def ask_for_folder(self) -> None:
         if folder := self._dialogs.folder("A folder with a subfolder for each speaker"):
@@ -151,6 +147,13 @@ class ClassFiles:
                 self._messages.say(f"{done} Any copies that you made elsewhere are yours to delete.")
 
         self._editor.forget_everyone(classes, report)
+
+    def _import(self, addition: Addition) -> None:
+        def add_and_check(file: ClassFile, outcome: EnrolmentOutcome, progress: Progress) -> None:
+            addition(file, outcome, part(progress, 0, 0.7))
+            outcome.notes += enrolment_warnings(file, outcome, part(progress, 0.7, 1))
+
+        self._editor.add("import", add_and_check, self._report)
 
     def _leave(self) -> None:
         self._messages.clear()

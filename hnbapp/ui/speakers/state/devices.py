@@ -33,7 +33,11 @@ class Devices:
     def scan(self) -> None:
         self.scanning.emit()
         self._jobs.submit(
-            Job("Looking for microphones", lambda _: [d.name for d in portaudio.scan()], self._found)
+            Job(
+                "Looking for microphones",
+                lambda progress: [d.name for d in portaudio.scan(progress)],
+                self._found,
+            )
         )
 
     def open(self) -> Microphone:

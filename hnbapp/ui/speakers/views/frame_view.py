@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QStackedWidget
 from hnbapp.speech.evidence.explain import FrameStep, explain_step
 from hnbapp.speech.evidence.run import Run
 from hnbapp.ui import theme
-from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.speakers.state.tab import MOST_ORDER, SpeakersState
 from hnbapp.ui.speakers.state.verdict_text import step_text
@@ -82,7 +81,8 @@ class FrameView(LiveView):
         self._controls.setVisible(not state.presenting)
         self.step = step = explain_step(run, frame)
         self.headline.show_text(
-            step_text(state.session, None if display.only_sound else step, frame), state.aside if state.cursor.slowed else ""
+            step_text(state.session, None if display.only_sound else step, frame),
+            state.aside if state.cursor.slowed else "",
         )
         self._right.setCurrentIndex(2 if step is None else display.all_features)
         for plot, least_width in ((self.waveform, 780), (self.spectrum, 620)):
