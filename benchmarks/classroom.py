@@ -39,10 +39,10 @@ def enrol(recordings: Recordings, preset: Preset = TUNED) -> dict[str, Voice]:
     }
 
 
-def write_class(folder: Path, path: Path) -> Path:
+def write_class(folder: Path, path: Path, speakers: int | None = None) -> Path:
     """A class file with the recordings that the protocol enrols."""
     file = ClassFile.create(path)
-    for name, paths in speaker_folders(folder).items():
+    for name, paths in list(speaker_folders(folder).items())[:speakers]:
         for each in paths[:ENROLLED]:
             file.add(name, each.name, encode(read_audio(each)))
     return path

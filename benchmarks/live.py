@@ -24,7 +24,7 @@ from hnbapp.speech.classes.folders import speaker_folders
 from hnbapp.speech.signal.windowing import FRAME, HOP
 from hnbapp.ui.window import Window
 
-_SPEAKERS_HEARD = 6
+_SPEAKERS_HEARD = 4
 _UNTIL_PAINTED = """
 import os, hnbapp.cli
 from hnbapp.ui.window import Window
@@ -58,17 +58,19 @@ class Witness:
 
 
 class Repaints(QObject):
-    """When each repaint of the bars reached the screen, and how many frames it showed."""
+    """When each repaint of the window reached the screen, and how many frames it showed."""
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.seen: list[tuple[float, int]] = []
-        self._replay = window.speakers.state.replay
-        window.speakers.live.card.evidence.bars.installEventFilter(self)
+        self._page = window.speakers
+        window.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint:
-            frames = self._replay.cursor
+        if event.type() == QEvent.Type.UpdateRequest:
+            page = self._page
+            is_map = page.state.view == "voices"
+            frames = page.voices.map.frames if is_map else page.evidence.evidence.contest.cursor
             QTimer.singleShot(0, lambda: self.seen.append((time.monotonic(), frames)))
         return False
 
@@ -90,6 +92,7 @@ def listen(window: Window, speech: list[Path], title: str, witness: Witness) -> 
                 pause(0.1)
     busy = time.process_time() - before
     session.stop()
+    window.removeEventFilter(repaints)
     show(f"{title}: memory", psutil.Process().memory_info().rss / 1e6, "MB", most=400)
     witnessed, run = witness.stop(), session.run
     assert run
@@ -99,14 +102,24 @@ def listen(window: Window, speech: list[Path], title: str, witness: Witness) -> 
     delays = 1000 * (times[np.searchsorted(shown, 1 + np.arange(len(spoken)))] - spoken)
     show(f"{title}: repaints", len(times) / np.ptp(times), "/s", least=30)
     show(f"{title}: samples lost in {len(heard) / RATE:.0f} s", abs(last - first), "", most=0)
-    show(f"{title}: from a frame's last sample to its bar, median", float(np.median(delays)), "ms", most=100)
+    show(
+        f"{title}: from a frame's last sample to the screen, median", float(np.median(delays)), "ms", most=100
+    )
     show(f"{title}: the same, 95th percentile", float(np.percentile(delays, 95)), "ms", most=100)
     show(f"{title}: share of one core", 100 * busy / np.ptp(times), "%")
 
 
 def watch(window: Window, speech: list[Path]) -> None:
-    for title, follow in (("Four methods", False), ("With follow mode", True)):
-        window.speakers.state.session.set_options(follow=follow)
+    state = window.speakers.state
+    state.cursor.set_slow_start(False)
+    for title, view, follow in (
+        ("Evidence", "evidence", False),
+        ("Follow mode", "evidence", True),
+        ("Voices", "voices", False),
+    ):
+        state.session.reset()
+        state.session.set_options(follow=follow)
+        state.show(view)
         settle(window)
         with tempfile.TemporaryFile() as file:
             listen(window, speech, title, Witness(file))

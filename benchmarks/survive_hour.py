@@ -1,4 +1,4 @@
-"""An hour of speech through the live window, with 30 speakers, fed faster than real time.
+"""An hour of speech through the live views, with 30 speakers, fed faster than real time.
 
 xvfb-run -a -s "-screen 0 1920x1080x24" python -m benchmarks.survive_hour CORPORA
 """
@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from hnbapp.ui.speakers.feed import TICK_MS
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import classroom as room
@@ -23,10 +22,12 @@ from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.folders import speaker_folders
+from hnbapp.ui.speakers.state.feed import TICK_SECONDS
+from hnbapp.ui.speakers.state.tab import LIVE_VIEWS
 from hnbapp.ui.window import Window
 
 _STAGE_MINUTES, _STAGES = 10, 6
-_TICK_SAMPLES = TICK_MS * RATE // 1000
+_TICK_SAMPLES = round(TICK_SECONDS * RATE)
 
 
 def hear(window: Window, block: Floats) -> float:
@@ -42,8 +43,10 @@ def lecture(window: Window, speech: Iterator[Floats], probe: Floats) -> None:
     settle(window)
     megabytes, ticks = [], []
     for stage in range(1, _STAGES + 1):
-        for second in itertools.islice(speech, _STAGE_MINUTES * 60):
-            hear(window, second)
+        for view in (*LIVE_VIEWS[::-1], "evidence"):
+            window.speakers.state.show(view)
+            for second in itertools.islice(speech, _STAGE_MINUTES * 60 // (len(LIVE_VIEWS) + 1)):
+                hear(window, second)
         # The same speech each time, in the blocks that a microphone gives.
         blocks = np.array_split(probe, len(probe) // _TICK_SAMPLES)
         ticks.append(float(np.median([hear(window, block) for block in blocks])))

@@ -19,23 +19,36 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from hnbapp.ui.widgets.task_bar import TaskBar
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QWidget,
+)
 
 from benchmarks.driving import drive, pause, settle
 from benchmarks.measure import show
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.ui.datasets.page import DatasetsPage
 from hnbapp.ui.pairwise.page import PairwisePage
+from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.window import Window
 
 _WINDOWS, _ACTIONS = 20, 250
 _HANG_SECONDS = 30
-_NAMED_KEYS = "Space Space Left Right Up Down Home End Tab Return Esc Del F1 F2 F5"
-_KEYS = [*"RPKWTXFOHNSBEDA05+-", *_NAMED_KEYS.split(), *(f"Ctrl+{key}" for key in [*"Z1123", "Shift+Z"])]
+_NAMED_KEYS = "Space Space Left Right Up Down Home End Tab Return Return PgUp PgDown Esc Del F1 F2 F5"
+_KEYS = [
+    *"RPKWTXFOHNSBEDAMVVCGLJ01235+-[]",
+    *_NAMED_KEYS.split(),
+    *(f"Ctrl+{key}" for key in [*"Z1123", "Shift+Z"]),
+]
 _TEXTS = ["Ada", "ada", "<b>Zoë</b>", "=1+1", "", "0", "0.9", "1e999", "-3", "nan", "1-100", "陈" * 90]
 
 
@@ -65,12 +78,12 @@ class Monkey:
         state, page = self._window.speakers.state, self._window.speakers
         if state.view == "enrol":
             page.enrol_view.name.setText(self._rng.choice(_TEXTS))
-            page.enrol_view.toggle_recording()
+            page.commands.run("record")
         elif not state.session.feed.source:
-            state.toggle_listening()
+            page.commands.run("listen")
 
     def _cancel(self) -> None:
-        for bar in self._window.findChildren(TaskBar):
+        for bar in self._window.findChildren(JobBar):
             bar.cancel_button.click()
 
     def _within_reach(self, kind: type[QWidget]) -> QWidget:
@@ -125,6 +138,10 @@ def last_works(window: Window, folder: Path) -> list[Callable[[], object]]:
     assert isinstance(pairwise, PairwisePage) and isinstance(datasets, DatasetsPage)
     window.show_page("Speakers")
 
+    def record() -> None:
+        state.begin_enrolment("Late")
+        state.take.toggle_recording()
+
     def write_report() -> None:
         window.show_page("Pairwise")
         window.commands.run("file.report")
@@ -132,12 +149,12 @@ def last_works(window: Window, folder: Path) -> list[Callable[[], object]]:
     return [
         state.toggle_listening,
         state.play_sample,
-        lambda: state.take.record("Late"),
-        lambda: state.import_folder(folder / "voices"),
-        state.add_sample_voices,
-        window.speakers.study.on_class.click,
-        pairwise.simulation.run,
-        pairwise.classifiers.use_vowels,
+        record,
+        lambda: state.files.import_folder(folder / "voices"),
+        state.begin_mystery,
+        lambda: state.study.run(None),
+        pairwise.state.simulation.run,
+        lambda: pairwise.state.show("classifiers"),
         lambda: datasets.state.run_sample("waveform"),
         write_report,
     ]
@@ -150,7 +167,7 @@ def play(window: Window, seed: int, folder: Path) -> None:
     while monkey.left or QApplication.activePopupWidget():
         pause(0.1)
     faulthandler.dump_traceback_later(3 * _HANG_SECONDS, exit=True)
-    window.speakers.state.editor.open_sample()
+    window.speakers.state.files.open_sample()
     settle(window)
     works = last_works(window, folder)
     works[seed % len(works)]()
@@ -170,11 +187,15 @@ def one_window(seed: int, folder: Path) -> None:
     answers: dict[str, Any] = {
         "getOpenFileName": lambda *_: (any_file(), ""),
         "getOpenFileNames": lambda *_: ([any_file(), any_file()], ""),
-        "getSaveFileName": lambda _, caption, name, kinds: (str(folder / name), ""),
+        "getSaveFileName": lambda _, caption, name, kinds: (str(folder / Path(name).name), ""),
         "getExistingDirectory": lambda *_: str(folder / "voices"),
     }
     talk = ["bash", "-c", 'while paplay -d "$VIRTUAL_MIC" "$0"; do :; done', str(clip_path("carlo"))]
-    with subprocess.Popen(talk, process_group=0) as talker, patch.multiple(QFileDialog, **answers):
+    with (
+        subprocess.Popen(talk, process_group=0) as talker,
+        patch.multiple(QFileDialog, **answers),
+        patch.object(QMessageBox, "warning", lambda *_: QMessageBox.StandardButton.Discard),
+    ):
         try:
             drive(lambda window: play(window, seed, folder))
         finally:

@@ -13,13 +13,12 @@ from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
 
-from hnbapp.ui.speakers.verdict_text import verdict_text
 from PySide6.QtCore import QEventLoop, QTimer
 
 import hnbapp
 from hnbapp.cli import COMMANDS, main
 from hnbapp.report.page import write_html
-from hnbapp.resources import ASSETS
+from hnbapp.resources import ASSETS, DOCS
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.tables.preparing.samples import SAMPLES, open_table
 from hnbapp.ui import app
@@ -44,15 +43,17 @@ def identify_speakers(window: Window) -> None:
     state, toolbar = window.speakers.state, window.speakers.toolbar
 
     def headline() -> str:
-        run = state.session.run
-        return verdict_text(state.session, run.count if run else 0, moving=True).headline
+        return state.verdict_text.headline
 
-    wait_until("the sample class is trained", lambda: state.session.run and not state.busy)
+    wait_until("the sample class is trained", lambda: state.session.run and not window.context.loop.busy)
     toolbar.sample.click()
     wait_until("Play a sample names Allison", lambda: headline() == ENROLLED["allison"])
+    for view in ("voices", "frame", "evidence"):
+        state.show(view)
+        wait_until(f"the view “{view}” is drawn", lambda: not window.grab().isNull())
     state.stop_sound()
     if microphone := os.environ.get("VIRTUAL_MIC"):
-        toolbar.reset.click()
+        state.session.reset()
         toolbar.listen.click()
         # A bundle's own libraries would not suit the system's paplay.
         speak = ["env", "-u", "LD_LIBRARY_PATH", "paplay", "-d", microphone, str(clip_path("carlo"))]
@@ -73,6 +74,8 @@ def write_reports(window: Window, folder: Path) -> None:
         assert "image/svg+xml" in report.read_text(encoding="utf-8")
         print(f"ok: {title} writes a report with figures")
     window.toggle_lessons()
+    window.open_manual("tutorial")
+    assert (DOCS / "tutorial.md").is_file()
 
 
 def load_the_rest() -> None:

@@ -26,8 +26,8 @@ def picture(widget: QWidget) -> Image.Image:
 def animate(window: Window) -> None:
     frames = []
     for cursor in np.unique(np.geomspace(1, 300, 56).astype(int)).tolist():
-        window.speakers.state.replay.go_to(cursor)
-        frames.append(picture(window.speakers.live))
+        window.speakers.state.cursor.go_to(cursor)
+        frames.append(picture(window.speakers.evidence))
     # One palette for all the frames, so that colours do not flicker.
     palette = frames[len(frames) // 3].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
@@ -46,7 +46,7 @@ def tour(window: Window) -> None:
     state.session.play(clip_path("allison"), CLIPS["allison"], aloud=False)
     settle(window)
     animate(window)
-    state.replay.go_to(120)
+    state.cursor.go_to(120)
     save("speakers")
     state.show("why")
     save("why")

@@ -55,7 +55,7 @@ def test_the_captions_agree_with_what_is_drawn(own):
         text, one = next(steps)
         right, median = figures(text)
         below = np.r_[0, np.cumsum(one.heights[:, 0])]
-        assert below[int(median // 10)] <= 50.5 and below[int(median // 10) + 1] >= 49.5
+        assert below[int((median - 1) // 10)] <= 50 <= below[int((median - 1) // 10) + 1]
         assert one.heights[5:, 0].sum() - 1 <= right < 75
         text, many = next(steps)
         assert many.heights[5:, 1].sum() == pytest.approx(figures(text)[0], abs=2)

@@ -53,7 +53,7 @@ class Course:
     def close(self) -> None:
         """Go back to the list."""
         self._poll.stop()
-        self.lesson, self.choices, self._is_set_up = None, (), False
+        self.lesson, self.feedback, self.choices, self._is_set_up = None, "", (), False
         self.stage.leave()
         self.changed.emit()
 

@@ -55,6 +55,7 @@ class ClassMap(CloudMap):
     def __init__(self) -> None:
         super().__init__("Map of the voices")
         self.mean: Floats | None = None
+        self.frames = 0
         self._boxes: list[tuple[int, Floats, Floats]] = []
         """For each speaker: the edges of two features' bins, and HNB's probability of each pair of bins."""
         self._recent: Floats = np.zeros((0, 2))
@@ -100,7 +101,7 @@ class ClassMap(CloudMap):
             landed[-_RECENT_FRAMES:],
             np.cumsum(landed, axis=0)[steps - 1] / steps[:, None],
         )
-        self.mean = self._path[-1] if len(landed) else None
+        self.mean, self.frames = self._path[-1] if len(landed) else None, len(landed)
         self.update()
 
     def draw_under_points(self, painter: QPainter, area: PlotArea) -> None:
