@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from slim import slim
 
 from hnbapp import __version__
 from hnbapp.system_libraries import SOUND_LIBRARIES, WINDOW_LIBRARIES, install_advice, missing
@@ -50,6 +51,7 @@ def main() -> None:
     )
     beside = [ROOT / "LICENSE", BUILD / "THIRD-PARTY-NOTICES.txt"]
     if sys.platform == "linux":
+        slim(DIST / "hnbapp" / "_internal")
         beside += [BUILD / "hnbapp.png", HERE / "hnbapp.desktop", HERE / "add-to-menu"]
     for path in beside:
         shutil.copy(path, DIST / "hnbapp")

@@ -14,6 +14,8 @@ from hnbapp import __version__
 ICON = str(ROOT / "build" / "hnbapp.png")
 # These must be the system's own: its sound plug-ins, graphics drivers and font settings are made for them.
 SYSTEM_LIBRARIES = ("libasound.so", "libstdc++.so", "libgcc_s.so", "libfontconfig.so", "libfreetype.so", "libX11")
+DEVELOPERS_TOOLS = ("hypothesis", "mypy", "pandas", "pkg_resources", "psutil", "pygments", "pytest", "rich", "setuptools")
+UNUSED_IMAGE_FORMATS = ("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._webp")
 
 analysis = Analysis(
     [str(HERE / "bundle_main.py")],
@@ -29,7 +31,9 @@ analysis = Analysis(
     # Commands, tabs and the Python interface are imported by name.
     hiddenimports=collect_submodules("hnbapp"),
     hooksconfig={"matplotlib": {"backends": ["svg", "agg"]}},
-    excludes=["mypy", "pandas", "psutil", "pytest", "readline", "tkinter", "PySide6.QtNetwork"],
+    excludes=["PySide6.QtNetwork", "readline", "tkinter", *DEVELOPERS_TOOLS, *UNUSED_IMAGE_FORMATS],
+    # Without docstrings and asserts.
+    optimize=2,
 )
 analysis.binaries = [entry for entry in analysis.binaries if not entry[0].startswith(SYSTEM_LIBRARIES)]
 
@@ -44,6 +48,7 @@ def program(name, console):
     return EXE(
         archive,
         analysis.scripts,
+        [("O", None, "OPTION")] * 2,
         exclude_binaries=True,
         name=name,
         icon=None if sys.platform == "linux" else ICON,
