@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sys
 import threading
 from pathlib import Path
@@ -16,6 +17,8 @@ import pytest
 from hnbapp.audio import portaudio
 from hnbapp.cli import main
 from hnbapp.system_libraries import load_windows_icu
+from tests.fake_sound import FakeSound
+from tests.sound_files import clip, speech, write
 
 load_windows_icu()
 
@@ -43,6 +46,19 @@ def corpora():
     if not (folder / "tables").is_dir():
         pytest.skip("set HNBAPP_CORPORA to the folder of benchmark corpora")
     return folder
+
+
+@pytest.fixture
+def examples(tmp_path, monkeypatch):
+    """A working folder with the files that the manual's examples name, and someone at the microphone."""
+    shutil.copytree(Path(__file__).parents[1] / "docs" / "examples", tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    for name in ("Allison", "Carlo"):
+        write(tmp_path / "voices" / name / "a.flac", speech(name.lower(), 8))
+    write(tmp_path / "june.flac", speech("june", 8))
+    write(tmp_path / "who.flac", clip("carlo", 3))
+    sound = FakeSound(monkeypatch)
+    sound.on_start = lambda: sound.speak(speech("cori", 26))
 
 
 @pytest.fixture

@@ -2,13 +2,9 @@
 
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import pytest
-
-from tests.fake_sound import FakeSound
-from tests.sound_files import clip, speech, write
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,18 +17,6 @@ def blocks(page, language):
 def pages_with(language):
     pages = [page for page in PAGES if blocks(page, language)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
-
-
-@pytest.fixture
-def examples(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "docs" / "examples", tmp_path, dirs_exist_ok=True)
-    monkeypatch.chdir(tmp_path)
-    for name in ("Allison", "Carlo"):
-        write(tmp_path / "voices" / name / "a.flac", speech(name.lower(), 8))
-    write(tmp_path / "june.flac", speech("june", 8))
-    write(tmp_path / "who.flac", clip("carlo", 3))
-    sound = FakeSound(monkeypatch)
-    sound.on_start = lambda: sound.speak(speech("cori", 26))
 
 
 @pages_with("console")

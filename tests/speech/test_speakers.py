@@ -30,10 +30,19 @@ def test_the_result_is_that_of_the_command(pair, cli, tmp_path, preset):
     (record,) = cli("identify", path, who, "--preset", preset, "--json").records
     assert (result.speaker, result.sure, result.frames) == ("Zoë", record["sure"], record["frames"])
     assert result.someone_new == pytest.approx(record["someone_new"])
+    assert record["someone_new"] is None if preset == "paper" else 0 <= record["someone_new"] < 0.5
     for method, shares in record["methods"].items():
         assert result.methods[method] == pytest.approx(shares)
         assert result.curves[method].shape == (result.frames, 2)
         assert result.curves[method][-1] == pytest.approx([shares[name] for name in speakers.names])
+
+
+@pytest.mark.parametrize("offset", [0.03, 0.1])
+def test_a_file_with_a_constant_offset_gives_the_same_answer(pair, tmp_path, offset):
+    who = 0.5 * clip("carlo", 5)
+    plain, shifted = (pair[0].identify(write(tmp_path / f"{dc}.wav", who + dc)) for dc in (0, offset))
+    assert (shifted.speaker, shifted.sure) == ("Zoë", plain.sure)
+    assert shifted.someone_new == pytest.approx(plain.someone_new, abs=0.02)
 
 
 @pytest.mark.parametrize(
