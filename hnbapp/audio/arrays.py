@@ -29,7 +29,9 @@ def from_array(samples: object, rate: float | None) -> Floats:
     values = values.reshape(len(values), -1)
     values = values.T if values.shape[0] < values.shape[1] else values
     if values.shape[1] > _MOST_CHANNELS:
-        raise InputError(f"An array of {values.shape[1]} channels is not sound. Give samples, not features.")
+        raise InputError(
+            f"This array has {values.shape[1]} channels, too many for audio. Give the samples of a recording."
+        )
     require_short_enough("the array", len(values) / float(rate))
     if not np.isfinite(values).all():
         raise InputError("The samples hold NaN or infinity. Replace those with 0.")

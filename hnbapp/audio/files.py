@@ -87,7 +87,7 @@ def _decode(container: "InputContainer", name: str, progress: Progress) -> Itera
     if not heard_apart:
         raise InputError(f"{name} {'is silent' if seconds else 'holds no sound'}. Record it again.")
     if not heard_together and not tail.any():
-        raise InputError(f"The channels of {name} cancel each other. Export one of them alone.")
+        raise InputError(f"The channels of {name} cancel each other out. Export only one of them.")
     yield tail
 
 
@@ -126,7 +126,9 @@ def _float_blocks(container: "InputContainer", name: str, rate: int) -> Iterator
         try:
             pieces = to_float.resample(frame)
         except ValueError as error:
-            raise InputError(f"{name} changes format midway. Export it again as one recording.") from error
+            raise InputError(
+                f"{name} changes its audio format part of the way through. Export it again as one recording."
+            ) from error
         for piece in pieces:
             yield piece.to_ndarray().reshape(piece.samples, -1).astype(np.float32, copy=False)
 

@@ -19,7 +19,7 @@ from hnbapp.errors import MachineError
 OVERFLOW = "The computer fell behind, and some sound was lost. Close other programs if this goes on."
 _UNPLUGGED = "The microphone was unplugged, or the sound system stopped. Plug it in and press Rescan."
 _FROZEN = "The microphone has stopped sending sound. Unplug it, plug it in again and press Rescan."
-_NEVER_STARTED = f"The microphone did not start. Please {PERMISSION}, and then try again."
+_NEVER_STARTED = f"The microphone did not start. Please {PERMISSION}, then try again."
 # macOS holds the microphone back while it asks the user for permission.
 _OPENING_SECONDS = 30.0 if sys.platform == "darwin" else 8.0
 _WATCHDOG_SECONDS = 2.0

@@ -18,10 +18,10 @@ COMMANDS = {
     "enroll": "add speakers to a class file, from audio files or the microphone",
     "identify": "say who is speaking in audio files or at the microphone",
     "merge": "gather many class files into one",
-    "study": "run the paper's speaker experiment on a folder or a class file",
-    "couple": "combine a matrix of pairwise probabilities",
-    "evaluate": "cross-validate the set rules on a table",
-    "classify": "label the sets of rows in a query table",
+    "study": "measure how accurately each method names the speakers of a folder or a class file",
+    "couple": "combine probabilities for pairs of classes into one probability for each class",
+    "evaluate": "measure how accurately the rows of a table are classified, alone and in sets",
+    "classify": "learn from one table, and classify the rows of another",
     "doctor": "check the installation and the microphone",
 }
 

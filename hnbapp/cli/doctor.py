@@ -18,7 +18,7 @@ _LISTEN_SECONDS = 1.6
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--device", default="", metavar="NAME", help="the microphone to try")
+    parser.add_argument("--device", default="", metavar="NAME", help="which microphone to test")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -49,7 +49,7 @@ def _check_microphone(name: str) -> list[str]:
         _line("Microphone", f"{device.name} ({device.rate:.0f} Hz, {device.channels} channels{default})")
     microphone = Microphone(name)
     peak = max((microphone.level.decibels for _ in microphone.blocks(_LISTEN_SECONDS)), default=SILENCE_DB)
-    _line("Input level", f"{peak:.0f} dB at its peak; speech should reach -30 to -6")
+    _line("Input level", f"{peak:.0f} dB at its loudest (speech should reach between -30 and -6 dB)")
     return [text for text in (microphone.fallback, microphone.level.warning) if text]
 
 

@@ -9,6 +9,7 @@ from hnbapp.cli.output import progress_line, warn
 from hnbapp.cli.speech_options import (
     add_microphone,
     check_microphone_options,
+    expanded,
     microphone_blocks,
     report_outcome,
 )
@@ -21,10 +22,22 @@ from hnbapp.speech.classes.roster import clean_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("class_file", type=Path, metavar="CLASS.hnb", help="created if need be")
-    parser.add_argument("name", nargs="?", metavar="NAME")
-    parser.add_argument("audio", nargs="*", type=Path, metavar="AUDIO")
-    parser.add_argument("--folder", type=Path, metavar="DIR", help="a folder with one subfolder per speaker")
+    parser.add_argument(
+        "class_file",
+        type=Path,
+        metavar="CLASS.hnb",
+        help="the class file; it is created if it does not exist",
+    )
+    parser.add_argument("name", nargs="?", metavar="NAME", help="the speaker's name")
+    parser.add_argument(
+        "audio", nargs="*", metavar="AUDIO", help="recordings of that speaker, or a folder of them"
+    )
+    parser.add_argument(
+        "--folder",
+        type=Path,
+        metavar="DIR",
+        help="enrol everyone in a folder that has a subfolder for each speaker",
+    )
     add_microphone(parser)
 
 
@@ -32,11 +45,11 @@ def run(args: argparse.Namespace) -> None:
     check_microphone_options(args)
     ways = bool(args.audio) + args.mic + bool(args.folder)
     if ways != 1 or bool(args.folder) == (args.name is not None):
-        raise InputError("Give one of: NAME AUDIO..., NAME --mic --seconds S, or --folder DIR.")
-    outcome = EnrolmentOutcome()
-    incoming = (
-        from_folder(args.folder, outcome) if args.folder else from_files(clean_name(args.name), args.audio)
-    )
+        raise InputError(
+            "Say what to enrol, in one of three ways: NAME AUDIO..., NAME --mic --seconds S, or --folder DIR."
+        )
+    outcome, paths = EnrolmentOutcome(), [Path(name) for name in expanded(args.audio)]
+    incoming = from_folder(args.folder, outcome) if args.folder else from_files(clean_name(args.name), paths)
     target = ClassFile.open_or_create(args.class_file)
     if args.mic:
         # Better to fail now than after the speaker has read the passage.

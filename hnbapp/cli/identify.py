@@ -10,6 +10,7 @@ from hnbapp.cli.speech_options import (
     add_microphone,
     add_preset,
     check_microphone_options,
+    expanded,
     finish,
     microphone_blocks,
 )
@@ -24,20 +25,27 @@ _MOST_ROWS = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("class_file", type=Path, metavar="CLASS.hnb")
-    parser.add_argument("audio", nargs="*", metavar="AUDIO")
+    parser.add_argument(
+        "class_file", type=Path, metavar="CLASS.hnb", help="the class file of enrolled speakers"
+    )
+    parser.add_argument("audio", nargs="*", metavar="AUDIO", help="the recordings to identify")
     add_microphone(parser)
     add_preset(parser)
     parser.add_argument(
-        "--frames", type=whole_number(1), metavar="N", help="judge each run of N speech frames"
+        "--frames",
+        type=whole_number(1),
+        metavar="N",
+        help="give a separate result for every N frames of speech (a second has 100)",
     )
-    parser.add_argument("--raw", action="store_true", help="give the raw product, not calibrated posteriors")
+    parser.add_argument(
+        "--raw", action="store_true", help="give the methods' probabilities without calibration"
+    )
     parser.add_argument(
         "--sensitivity",
         type=float,
         default=DEFAULT_SENSITIVITY,
         metavar="X",
-        help="how readily a voice is taken for someone new, from 0 (never) to 1 (0.5)",
+        help="how readily a voice is taken for someone new, from 0 (never) to 1 (default: 0.5)",
     )
     add_json(parser)
 
@@ -53,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     for note in trained.notes:
         warn(note)
     problems = []
-    for source in args.audio or ["microphone"]:
+    for source in expanded(args.audio) or ["microphone"]:
         try:
             _judge(source, trained, args)
         except InputError as error:

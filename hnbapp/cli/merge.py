@@ -4,21 +4,33 @@ import argparse
 from pathlib import Path
 
 from hnbapp.cli.output import progress_line
-from hnbapp.cli.speech_options import report_outcome
+from hnbapp.cli.speech_options import expanded, report_outcome
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome
 from hnbapp.speech.classes.merging import merge_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("class_file", type=Path, metavar="CLASS.hnb", help="created if need be")
-    parser.add_argument("others", nargs="+", type=Path, metavar="OTHER.hnb", help="left as they are")
+    parser.add_argument(
+        "class_file",
+        type=Path,
+        metavar="CLASS.hnb",
+        help="the class file to add to; it is created if it does not exist",
+    )
+    parser.add_argument(
+        "others",
+        nargs="+",
+        metavar="OTHER.hnb",
+        help="the class files to copy from; they are not changed",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     target, outcome = ClassFile.open_or_create(args.class_file), EnrolmentOutcome()
     # A wildcard may well match the target too.
-    others = [path for path in args.others if path.resolve() != args.class_file.resolve()]
+    others = [
+        path for path in map(Path, expanded(args.others)) if path.resolve() != args.class_file.resolve()
+    ]
     with progress_line("Merging") as progress:
         merge_files(target, others, outcome, progress)
     report_outcome(outcome)

@@ -18,11 +18,21 @@ def whole_number(least: int) -> Callable[[str], int]:
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print one JSON object per line")
+    parser.add_argument(
+        "--json",
+        action="store_true",
+        help="print the results for a program to read: one JSON object on each line",
+    )
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=whole_number(0), default=0, metavar="S", help="random seed (0)")
+    parser.add_argument(
+        "--seed",
+        type=whole_number(0),
+        default=0,
+        metavar="S",
+        help="the seed of the random choices (default: 0)",
+    )
 
 
 def add_report(parser: argparse.ArgumentParser) -> None:

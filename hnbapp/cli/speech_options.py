@@ -1,6 +1,8 @@
 """What the subcommands for speakers share."""
 
 import argparse
+import glob
+import os
 from collections.abc import Iterator
 
 from hnbapp import limits
@@ -15,15 +17,22 @@ from hnbapp.speech.models.presets import PRESETS
 
 def add_preset(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--preset", type=str.lower, choices=PRESETS, default="tuned", help="the features and models (tuned)"
+        "--preset",
+        type=str.lower,
+        choices=PRESETS,
+        default="tuned",
+        help="which features and models to use (default: tuned)",
     )
 
 
 def add_microphone(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mic", action="store_true", help="listen to the microphone")
-    parser.add_argument("--seconds", type=float, metavar="S", help="how long to listen")
+    parser.add_argument("--seconds", type=float, metavar="S", help="how many seconds to listen for")
     parser.add_argument(
-        "--device", default="", metavar="NAME", help="a microphone that 'hnbapp doctor' lists"
+        "--device",
+        default="",
+        metavar="NAME",
+        help="which microphone to use; 'hnbapp doctor' lists their names",
     )
 
 
@@ -32,6 +41,12 @@ def check_microphone_options(args: argparse.Namespace) -> None:
         raise InputError("--mic and --seconds go together, as in --mic --seconds 20.")
     if args.mic and not 0 < args.seconds <= limits.MAX_AUDIO_SECONDS:
         raise InputError(f"--seconds must be above 0 and at most {limits.MAX_AUDIO_SECONDS}.")
+
+
+def expanded(names: list[str]) -> list[str]:
+    """Windows leaves a pattern such as ``*.wav`` to the program. One that matches nothing stays as it is."""
+    found = ([] if os.path.lexists(name) else sorted(glob.glob(name.replace("[", "[[]"))) for name in names)  # noqa: PTH207
+    return [path for name, paths in zip(names, found, strict=True) for path in paths or [name]]
 
 
 def microphone_blocks(args: argparse.Namespace) -> Iterator[Floats]:

@@ -17,9 +17,13 @@ from hnbapp.speech.study.experiment import Study, study_source
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "source", nargs="?", type=Path, metavar="DIR", help="a subfolder per speaker, or a class"
+        "source",
+        nargs="?",
+        type=Path,
+        metavar="DIR",
+        help="a folder with a subfolder for each speaker, or a class file",
     )
-    parser.add_argument("--sample", action="store_true", help="use the sample class")
+    parser.add_argument("--sample", action="store_true", help="use the sample voices that come with hnbapp")
     add_preset(parser)
     add_seed(parser)
     add_json(parser)
@@ -28,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.sample == (args.source is not None):
-        raise InputError("Give a folder with a subfolder per speaker, a class file, or --sample.")
+        raise InputError("Give a folder with a subfolder for each speaker, a class file, or --sample.")
     with progress_line("Studying") as progress:
         study = study_source(args.source, PRESETS[args.preset], args.seed, progress)
     for note in study.notes:

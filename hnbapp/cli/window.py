@@ -10,7 +10,9 @@ from hnbapp.system_libraries import WINDOW_LIBRARIES, install_advice, load_windo
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a class, a table or audio")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a class file, a table or an audio file to open"
+    )
 
 
 def run(args: argparse.Namespace) -> None:

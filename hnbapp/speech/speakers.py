@@ -81,7 +81,7 @@ class Speakers:
         return [speaker.name for speaker in self._class.speakers()]
 
     def enroll(self, name: str, audio: Audio, rate: float | None = None) -> list[str]:
-        """Add an audio file, a list of files, or samples at ``rate``. Returns any warnings about them."""
+        """Add a file, a list or folder of files, or samples at ``rate``. Returns warnings about them."""
         if not isinstance(name, str):
             raise InputError("A speaker's name must be text, as in enroll('Ada', 'ada.flac').")
         paths, outcome = _paths(audio), EnrolmentOutcome()

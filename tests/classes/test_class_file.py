@@ -186,6 +186,6 @@ def test_an_edit_cannot_land_on_another_class_with_the_same_ids(file, tmp_path):
     other.path.replace(file.path)
     assert file.replaced and file.remove(ada.recordings) == []
     for edit in (lambda: file.restore(removed), lambda: file.rename(ada, "Eve")):
-        with pytest.raises(InputError, match="changed or replaced"):
+        with pytest.raises(InputError, match="changed by another window"):
             edit()
     assert file.speakers() == before

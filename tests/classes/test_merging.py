@@ -33,7 +33,7 @@ def test_namesakes_stay_apart_and_merging_twice_adds_nothing(tmp_path, lab):
     before = [path.read_bytes() for path in paths]
     merge_files(lab, paths * 2, outcome := EnrolmentOutcome())
     assert counts(lab) == {"Alex": 1, "alex (s2)": 1, "Alex (2)": 1}
-    assert "alex from s2 is now alex (s2), as the name was taken." in outcome.notes
+    assert "alex from s2 is now called alex (s2), because the class already has that name." in outcome.notes
     assert [path.read_bytes() for path in paths] == before
 
 

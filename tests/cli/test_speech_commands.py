@@ -80,6 +80,19 @@ def test_a_mistake_gives_one_line_and_status_2(cli, pair, tmp_path, monkeypatch,
     assert (done.status, done.out, len(done.err.splitlines())) == (2, "", 1)
 
 
+def test_patterns_that_a_windows_shell_leaves_alone_and_a_speakers_own_folder_work(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    for start in (0, 3):
+        write(tmp_path / f"takes [1]/{start}.flac", speech("carlo", 3, start))
+    assert cli("enroll", "a.hnb", "Ada", "takes [1]/*.flac").out == "Added 2 recordings of Ada.\n"
+    assert cli("enroll", "b.hnb", "Ada", "takes [1]").out == "Added 2 recordings of Ada.\n"
+    assert cli("merge", "all.hnb", "*.hnb").out == "Added 2 recordings of Ada.\n"
+    assert len(cli("identify", "all.hnb", "takes [1]/?.flac", "--json").records) == 2
+    assert "*.mp3" in cli("identify", "all.hnb", "*.mp3").err
+
+
 def test_merge_skips_its_own_target(cli, pair, tmp_path):
     assert cli("merge", tmp_path / "lab.hnb", tmp_path / "lab.hnb", pair).status == 0
     assert names(tmp_path / "lab.hnb") == names(pair)

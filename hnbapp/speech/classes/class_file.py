@@ -205,7 +205,7 @@ class ClassFile:
 
     def _changed(self) -> InputError:
         return InputError(
-            f"{self.path.name} was changed or replaced meanwhile, so nothing was done. Try again."
+            f"{self.path.name} was changed by another window or program, so nothing was done. Try again."
         )
 
 

@@ -39,8 +39,8 @@ _writing = threading.RLock()
 
 def damaged(path: Path) -> DamagedClassError:
     return DamagedClassError(
-        f"{path.name} is damaged, and was left as it is. Use another copy, or rescue the recordings that are "
-        "whole by merging it into a new class."
+        f"{path.name} is damaged, and was left as it is. Use another copy, or merge it into a new class "
+        "to rescue its undamaged recordings."
     )
 
 
@@ -213,7 +213,7 @@ def _explained(path: Path, code: int) -> HnbError:
         sqlite3.SQLITE_FULL: "cannot grow, as the disk is full. Free some space, or save the class elsewhere",
         sqlite3.SQLITE_READONLY: "is read-only, or its folder is. Save the class elsewhere",
         sqlite3.SQLITE_CANTOPEN: "has moved, or its folder is read-only. Reopen it, or save it elsewhere",
-        sqlite3.SQLITE_IOERR: "met a disk error; the disk may be full or unplugged. Save the class elsewhere",
+        sqlite3.SQLITE_IOERR: "is on a disk that is full, faulty or unplugged. Save the class elsewhere",
     }
     return (
         MachineError(f"{path.name} {causes[code]}. Nothing in it was lost.")

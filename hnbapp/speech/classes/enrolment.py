@@ -12,7 +12,7 @@ from hnbapp.audio.files import read_audio
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.classes.class_file import decode, encode
-from hnbapp.speech.classes.folders import speaker_folders
+from hnbapp.speech.classes.folders import audio_in, speaker_folders
 from hnbapp.speech.classes.roster import GrowingRoster, Recording, clean_name, named, printable
 from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
@@ -44,7 +44,8 @@ class EnrolmentOutcome:
 
 
 def from_files(name: str, paths: Sequence[Path]) -> list[Incoming]:
-    return [Incoming(name, path.name, partial(read_audio, path)) for path in paths]
+    """A folder stands for the audio files in it."""
+    return [Incoming(name, file.name, partial(read_audio, file)) for path in paths for file in audio_in(path)]
 
 
 def from_folder(folder: Path, outcome: EnrolmentOutcome) -> list[Incoming]:

@@ -39,8 +39,20 @@ def speaker_folders(folder: Path, notes: list[str] | None = None) -> dict[str, l
     if notes is not None:
         notes += doubt
         notes += _skipped(loose, folder, "Audio must be inside a speaker's subfolder")
-        notes += _skipped(unknown, folder, "Only files that are named as audio or video are read")
+        notes += _skipped(
+            unknown, folder, "Only files with an audio or video ending, such as .wav or .mp4, are read"
+        )
     return {subfolder.name: paths for subfolder, paths in found.items()}
+
+
+def audio_in(path: Path) -> list[Path]:
+    """The audio files at any depth in a folder, or else the path itself."""
+    if not path.is_dir():
+        return [path]
+    with file_errors(path, "read"):
+        if found := list(filter(_is_audio, _files(path))):
+            return found
+    raise InputError(f"The folder {path.name or path} holds no audio files.")
 
 
 def _check_level(found: dict[Path, list[Path]]) -> list[str]:
@@ -54,8 +66,8 @@ def _check_level(found: dict[Path, list[Path]]) -> list[str]:
         holds_a_class = len(found) == 1 or any(_PART_OF_A_CORPUS.fullmatch(each.name) for each in found)
         if several and holds_a_class and all(path.is_dir() for path in inner):
             raise InputError(
-                f"The speakers' folders seem to lie deeper. Choose the folder {subfolder}. "
-                "If it holds only one person's recordings, enrol those files under that person's name."
+                f"The speakers' folders seem to be further inside. Choose the folder {subfolder}. "
+                "If it holds only one person's recordings, enrol them under that person's name."
             )
         if several:
             return [

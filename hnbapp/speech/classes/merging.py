@@ -54,7 +54,7 @@ def _open_or_salvage(path: Path, outcome: EnrolmentOutcome, progress: Progress) 
         return ClassFile.open(path, progress)
     except DamagedClassError:
         source = DamagedClassFile.salvage(path)
-        outcome.notes.append(f"{path.name} is damaged. The recordings in it that are whole were copied.")
+        outcome.notes.append(f"{path.name} is damaged. Its undamaged recordings were copied.")
         return source
 
 
@@ -75,11 +75,13 @@ def _name_in(present: list[Speaker], name: str, digests: set[str], origin: str, 
     if same := next((speaker for speaker in sharing if _alike(speaker.name, name)), None):
         return same.name
     if same := next((speaker for speaker in sharing if speaker.digests == digests), None):
-        notes.append(f"{name} from {origin} has just the same recordings as {same.name}, so was not added.")
+        notes.append(
+            f"{name} from {origin} was not added, because {same.name} has exactly the same recordings."
+        )
         return same.name
     free = _free_name(present, name, origin)
     if free != name:
-        notes.append(f"{name} from {origin} is now {free}, as the name was taken.")
+        notes.append(f"{name} from {origin} is now called {free}, because the class already has that name.")
     for other in sharing:
         label = next(recording.label for recording in other.recordings if recording.digest in digests)
         notes.append(

@@ -36,7 +36,7 @@ class VoiceCache:
                 usable.speakers.append(speaker)
                 usable.voices.append(voice)
             else:
-                usable.notes.append(f"{speaker.name} is left out, having too little speech. Record more.")
+                usable.notes.append(f"{speaker.name} has too little speech, and is left out. Record more.")
         if usable.notes and not usable.speakers:
             raise InputError("Nobody in this class has enough speech. Record a few seconds of each speaker.")
         return usable
