@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -44,10 +45,14 @@ class VoiceMap:
         telling = np.argsort(-separations(some), kind="stable").tolist()
         return cls(plane, pair, clouds, np.array([cloud.mean(axis=0) for cloud in clouds]), telling)
 
+    @cached_property
+    def _spread(self) -> Floats:
+        spread: Floats = np.mean([cloud.std(axis=0) for cloud in self.clouds], axis=0) + 1e-12
+        return spread
+
     def nearest(self, point: Floats) -> int:
         """The speaker whose centre is nearest, each axis counted in spreads within a speaker."""
-        spread = np.mean([cloud.std(axis=0) for cloud in self.clouds], axis=0) + 1e-12
-        return int((((self.centres - point) / spread) ** 2).sum(axis=1).argmin())
+        return int((((self.centres - point) / self._spread) ** 2).sum(axis=1).argmin())
 
     def components(self, mixture: Mixture) -> tuple[Floats, Floats]:
         """A mixture's Gaussians on the plane: means ``[component, 2]``, covariances ``[component, 2, 2]``."""

@@ -16,7 +16,9 @@ from hnbapp.ui.widgets.painted import CENTRE, Painted, PlotArea, draw_marker, fa
 
 _MOST_SHAPES, _MOST_DOTS = 1600, 5000
 _REACH_PIXELS = 24
-_LONGEST_NAME = 130
+_LONGEST_NAME = 160
+CROWD = 12
+"""With more classes than this, there is no room to ring and name them all."""
 _NO_POINTS: Floats = np.zeros((0, 2))
 
 
@@ -133,12 +135,13 @@ class CloudMap(Painted):
 
     def _draw_points(self, painter: QPainter, area: PlotArea) -> None:
         clouds = self.clouds
+        usual = 0.3 if len(set(clouds.classes.tolist())) <= CROWD else 0.16
         stride = -(-len(clouds.points) // _MOST_DOTS) or 1
         for index, colour in enumerate(clouds.colours):
             own = clouds.points[clouds.classes == index][::stride]
             if len(clouds.points) > _MOST_SHAPES or clouds.trimmed:
                 opacity = (
-                    0.3 if clouds.standing_out is None else 0.6 if clouds.standing_out == index else 0.13
+                    usual if clouds.standing_out is None else 0.6 if clouds.standing_out == index else 0.13
                 )
                 area.draw_dots(painter, own, faint(theme.colour(colour), opacity), 3.6)
                 continue
@@ -163,24 +166,57 @@ class CloudMap(Painted):
         painter.setBrush(Qt.BrushStyle.NoBrush)
 
     def _draw_names(self, painter: QPainter, area: PlotArea) -> None:
-        """Each name stands at the middle of its cloud, or as near to it as the other names allow."""
+        """A name stands near the middle of its cloud. One that finds no room gives way to a marker."""
         clouds, taken = self.clouds, list[QRectF]()
-        painter.setFont(theme.font(1.08 if len(clouds.names) <= 12 else 0.8, bold=True))
-        metrics = painter.fontMetrics()
-        for index, (name, colour) in enumerate(zip(clouds.names, clouds.colours, strict=True)):
-            if not len(own := clouds.points[clouds.classes == index]):
-                continue
-            text = f"{theme.glyph(colour)} {name}"
-            box = QRectF(
-                0, 0, min(theme.pixels(_LONGEST_NAME), metrics.horizontalAdvance(text)) + 8, metrics.height()
+        is_crowd = len(clouds.names) > CROWD
+        owns = {index: clouds.points[clouds.classes == index] for index in range(len(clouds.names))}
+        middles = {index: area.point(*np.median(own, axis=0)) for index, own in owns.items() if len(own)}
+        for index, middle in middles.items():
+            box = self._name_box(painter, area, index, middle, 0.8 if is_crowd else 1.08)
+            shifts = (
+                box.translated(0, rows * box.height() / 2)
+                for n in range(1 if is_crowd else 9)
+                for rows in (n, -n)
             )
-            box.moveCenter(area.point(*np.median(own, axis=0)))
-            box.moveLeft(max(area.box.left(), min(box.left(), area.box.right() - box.width())))
-            shifts = (box.translated(0, rows * box.height() / 2) for n in range(7) for rows in (n, -n))
-            free = (b for b in shifts if area.box.contains(b) and not any(map(b.intersects, taken)))
-            taken.append(box := next(free, box))
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(faint(theme.current().card, 0.82))
-            painter.drawRoundedRect(box, 5, 5)
-            painter.setPen(theme.blend(theme.colour(colour), theme.current().text, 0.15))
-            write(painter, box.adjusted(3, 0, -3, 0), text, CENTRE)
+            others = [place for other, place in middles.items() if is_crowd and other != index]
+            free = (
+                b
+                for b in shifts
+                if area.box.contains(b)
+                and not any(map(b.intersects, taken))
+                and not any(map(b.contains, others))
+            )
+            if found := next(free, None):
+                taken.append(found)
+                self._draw_name(painter, found, index)
+            else:
+                draw_marker(painter, middle, clouds.colours[index], 1.25)
+
+    def point_out(self, painter: QPainter, ellipse: Ellipse) -> None:
+        """Ring and name one class of a crowd."""
+        area, index = self.area, ellipse.owner
+        self._draw_ellipse(painter, area, ellipse)
+        top = area.point(ellipse.centre[0], ellipse.centre[1] + np.sqrt(ellipse.covariance[1, 1]))
+        self._draw_name(painter, self._name_box(painter, area, index, top, 1.08), index)
+
+    def _name_box(
+        self, painter: QPainter, area: PlotArea, index: int, middle: QPointF, size: float
+    ) -> QRectF:
+        painter.setFont(theme.font(size, bold=True))
+        metrics = painter.fontMetrics()
+        width = min(theme.pixels(_LONGEST_NAME), metrics.horizontalAdvance(self._title(index)) + 2)
+        box = QRectF(0, 0, width + 8, metrics.height())
+        box.moveCenter(middle)
+        box.moveLeft(max(area.box.left(), min(box.left(), area.box.right() - box.width())))
+        return box
+
+    def _draw_name(self, painter: QPainter, box: QRectF, index: int) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faint(theme.current().card, 0.82))
+        painter.drawRoundedRect(box, 5, 5)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(theme.blend(theme.colour(self.clouds.colours[index]), theme.current().text, 0.15))
+        write(painter, box.adjusted(3, 0, -3, 0), self._title(index), CENTRE)
+
+    def _title(self, index: int) -> str:
+        return f"{theme.glyph(self.clouds.colours[index])} {self.clouds.names[index]}"

@@ -66,5 +66,5 @@ def _caption(run: Run, method: str, frame: int, raw: bool) -> str:
         if verdict.stranger and verdict.sure:
             return "%, if it is one of them"
         if verdict.softened:
-            return "%, softened: new sound"
+            return "posterior %, softened"
     return "posterior %, calibrated"

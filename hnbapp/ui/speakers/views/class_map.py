@@ -12,12 +12,17 @@ from hnbapp.speech.models.trained import Models
 from hnbapp.speech.models.voice_map import VoiceMap, bin_edges
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.voices import MapChoices
-from hnbapp.ui.widgets.cloud_map import CloudMap, Clouds, Ellipse
+from hnbapp.ui.widgets.cloud_map import CROWD, CloudMap, Clouds, Ellipse
 from hnbapp.ui.widgets.painted import PlotArea, faint, pen
 
 _RECENT_FRAMES = 60
 _PATH_STEPS = np.unique(np.geomspace(1, 12_000, 70).astype(int))
 _TRIMMED = 0.004
+
+
+def ring(voice_map: VoiceMap, speaker: int) -> Ellipse:
+    """It holds about two in five of the speaker's frames."""
+    return Ellipse(speaker, voice_map.centres[speaker], np.cov(voice_map.clouds[speaker].T))
 
 
 def clouds_of(
@@ -29,12 +34,11 @@ def clouds_of(
     only: int | None = None,
     standing_out: int | None = None,
 ) -> Clouds:
-    """By default, each cloud has a ring that holds about two in five of its frames."""
+    """By default each cloud has a ring, unless there is a crowd."""
     shown = {index: cloud for index, cloud in enumerate(voice_map.clouds) if only in (None, index)}
     if ellipses is None:
-        ellipses = [
-            Ellipse(i, voice_map.centres[i], np.cov(cloud.T)) for i, cloud in shown.items() if len(cloud) > 2
-        ]
+        ringed = shown if len(shown) <= CROWD else [] if standing_out is None else [standing_out]
+        ellipses = [ring(voice_map, index) for index in ringed if len(shown[index]) > 2]
     classes = np.repeat(list(shown), [len(cloud) for cloud in shown.values()])
     axes = [f"Discriminant {number} (standard deviations)" for number in (1, 2)]
     across, up = [f"Feature {features[index]}" for index in voice_map.pair] if voice_map.pair else axes
@@ -46,7 +50,7 @@ def clouds_of(
         across,
         up,
         ellipses,
-        trimmed=_TRIMMED,
+        trimmed=_TRIMMED * (6 if len(shown) > CROWD else 1),
         standing_out=standing_out,
     )
 
@@ -56,6 +60,7 @@ class ClassMap(CloudMap):
         super().__init__("Map of the voices")
         self.mean: Floats | None = None
         self.frames = 0
+        self.pointed_out: Ellipse | None = None
         self._boxes: list[tuple[int, Floats, Floats]] = []
         """For each speaker: the edges of two features' bins, and HNB's probability of each pair of bins."""
         self._recent: Floats = np.zeros((0, 2))
@@ -118,6 +123,8 @@ class ClassMap(CloudMap):
             return
         area, colours = self.area, theme.current()
         painter.setClipRect(area.box)
+        if self.pointed_out:
+            self.point_out(painter, self.pointed_out)
         for older, opacity in zip(
             np.array_split(self._recent[::-1], [10, 30]), (0.9, 0.55, 0.25), strict=True
         ):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
@@ -29,6 +29,7 @@ from hnbapp.ui.widgets.painted import (
 from hnbapp.ui.wording import signed
 
 _SHOWN_FEATURES = 3
+_LIKE_HUES = 20
 
 
 def _heading(painter: QPainter, left: float, width: float, text: str, *, leads_on: bool = True) -> float:
@@ -179,12 +180,18 @@ class FeatureSteps(Painted):
             )
         painter.fillRect(QRectF(edges[1], bottom + 2.15 * line, edges[3] - edges[1], 1), colours.muted)
 
+    def _ink(self, who: int) -> QColor:
+        """In a large class two speakers can have like colours. The runner-up is then drawn in the text's."""
+        first, second = map(theme.colour, self._colours)
+        alike = abs(first.hue() - second.hue()) < _LIKE_HUES
+        return (first, QColor(theme.current().text) if alike else second)[who]
+
     def _draw_key(self, painter: QPainter, box: QRectF) -> None:
         painter.setFont(theme.font(0.92))
-        for name, colour in zip(self._names, self._colours, strict=True):
+        for who, (name, colour) in enumerate(zip(self._names, self._colours, strict=True)):
             text = f"{theme.glyph(colour)} {name}"
             width = min(box.width() / 2, painter.fontMetrics().horizontalAdvance(text) + 2)
-            painter.setPen(theme.colour(colour))
+            painter.setPen(self._ink(who))
             write(painter, QRectF(box.left(), box.top(), width, box.height()), text)
             box.translate(width + theme.pixels(10), 0)
 
@@ -216,7 +223,7 @@ class FeatureSteps(Painted):
             bar = QRectF(
                 box.left() + (place + 0.08 + 0.42 * who) * pitch, box.bottom() - height, 0.42 * pitch, height
             )
-            painter.fillRect(bar, faint(theme.colour(self._colours[who]), 1 if place == chosen else 0.42))
+            painter.fillRect(bar, faint(self._ink(who), 1 if place == chosen else 0.42))
         painter.fillRect(QRectF(box.left(), box.bottom(), box.width(), 1), colours.line)
 
     def _draw_step(self, painter: QPainter, box: QRectF, value: float, reach: float) -> None:
@@ -224,7 +231,7 @@ class FeatureSteps(Painted):
         middle, half = box.center(), min(box.height() / 2 - 1, theme.pixels(11))
         painter.fillRect(QRectF(middle.x(), box.top() - 4, 1, box.height() + 8), theme.current().muted)
         bar = QRectF(middle.x(), middle.y() - half, value / reach * box.width() / 2, 2 * half).normalized()
-        painter.fillRect(bar, theme.colour(self._colours[value < 0]))
+        painter.fillRect(bar, self._ink(value < 0))
         painter.setFont(theme.font(1.15, bold=True))
         painter.setPen(theme.current().text)
         if value < 0:

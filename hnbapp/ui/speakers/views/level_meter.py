@@ -1,6 +1,6 @@
 """The input level, with the range that speech should reach marked."""
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -33,8 +33,9 @@ class LevelMeter(QWidget):
         levels = [feed.decibels for feed in self._feeds if feed.source]
         shown = round(self._x(self.decibels))
         self.decibels = max([*levels, self.decibels - _FALL_DB]) if levels else SILENCE_DB
-        if round(self._x(self.decibels)) != shown:
-            self.update()
+        if round(self._x(self.decibels)) != shown and self.isVisible():
+            # The views redraw on such a timer too, and one repaint of the window then serves them all.
+            QTimer.singleShot(0, self, self.update)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, warning = theme.current(), "".join(feed.level_warning for feed in self._feeds)

@@ -13,11 +13,12 @@ from hnbapp.speech.models.voice_map import VoiceMap, bin_edges
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.state.verdict_text import VerdictText
-from hnbapp.ui.speakers.views.class_map import ClassMap
+from hnbapp.ui.speakers.views.class_map import ClassMap, ring
 from hnbapp.ui.speakers.views.headline import Headline
 from hnbapp.ui.speakers.views.live import LiveView
 from hnbapp.ui.state.histograms import Histograms
 from hnbapp.ui.widgets.basics import Choice, column, label, panel, row
+from hnbapp.ui.widgets.cloud_map import CROWD
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.histograms import HistogramPlot
 from hnbapp.ui.widgets.painted import Painted, PlotArea, faint, pen
@@ -109,6 +110,12 @@ class VoicesView(LiveView):
             return
         self.map.show_frames(state.voices.landed())
         frame, said = state.cursor.frame, state.verdict_text
+        verdict = (
+            run.verdict(frame)
+            if len(voice_map.clouds) > CROWD and state.voices.choices.only is None
+            else None
+        )
+        self.map.pointed_out = ring(voice_map, verdict.leader) if verdict else None
         title = said if frame or state.mystery.round else VerdictText("What the models know", "")
         self.headline.show_text(
             VerdictText(title.headline, state.voices.caption(self.map.mean), title.colour, title.figure),
