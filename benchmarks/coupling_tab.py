@@ -39,7 +39,7 @@ def main() -> None:
     page.show()
     model = page.state.matrix
     edits: dict[str, Callable[[float], None]] = {
-        "a cell": lambda value: model.set_probability(0, 1, value),
+        "a cell": lambda value: model.set_cell(0, 1, value),
         "a prior": lambda value: model.set_prior(0, value),
     }
     for classes in (3, 10, 30):

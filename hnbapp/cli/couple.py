@@ -8,55 +8,82 @@ from pathlib import Path
 import numpy as np
 
 from hnbapp.cli.options import add_json, add_report, add_seed, whole_number
-from hnbapp.cli.output import print_json, print_sheet, progress_line
-from hnbapp.coupling import heldout, simulation, vowels
-from hnbapp.coupling.checks import CertainPair, check_clip
+from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
+from hnbapp.coupling import simulation, vowels
+from hnbapp.coupling.checks import USUAL_CLIP, CertainPair, check_clip
 from hnbapp.coupling.covariant import inconsistency, residuals
-from hnbapp.coupling.learners import LEARNERS
+from hnbapp.coupling.heldout import HeldOut
+from hnbapp.coupling.learners import LEARNERS, USUAL_LEARNER
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
+from hnbapp.coupling.scoring import ORDERS, run_trial
 from hnbapp.errors import InputError
-from hnbapp.report import coupling_trials as trials
+from hnbapp.report import coupling_simulation as trials
 from hnbapp.report.content import Report
-from hnbapp.report.coupling import answers_sheet, matrix_report
-from hnbapp.report.coupling_words import contradiction, simulation_verdict, verdict
+from hnbapp.report.coupling import answers_sheet, matrix_report, priors_sheet
+from hnbapp.report.coupling_scores import Origin, advice, scores_report, scores_sheet
+from hnbapp.report.coupling_words import contradiction, counts_notes, simulation_verdict, verdict
 from hnbapp.report.page import write_html
-from hnbapp.tables.matrix.reader import parse_priors, read_matrix
+from hnbapp.tables.matrix.reader import CountsFound, TableFound, parse_priors, read_matrix
+from hnbapp.tables.pair_classifiers import held_out_table
+from hnbapp.tables.preparing.dataset import prepare
+from hnbapp.tables.preparing.roles import Role, guess_roles
+from hnbapp.tables.preparing.samples import open_table
 
 _SIMULATION_FLAGS = ("classes", "noise", "trials")
+_GOES_WITH = {
+    "counts": "matrix",
+    "features": "vowels",
+    **dict.fromkeys(_SIMULATION_FLAGS, "simulate"),
+    **dict.fromkeys(("classifier", "label", "group"), "table"),
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("matrix", nargs="?", type=Path, metavar="MATRIX.csv", help="cell (i, j) is P(i | i or j)")
-    add("--priors", metavar="A,B,..", help="the new priors (equal)")
     add(
-        "--trained-priors",
-        dest="trained",
-        metavar="A,B,..",
-        help="those that the pairs were trained under (equal)",
+        "matrix",
+        nargs="?",
+        type=Path,
+        metavar="MATRIX",
+        help="a file of pairwise probabilities: a square or a list",
     )
+    add("--counts", action="store_true", help="the file holds wins, as a square or as a list of games")
+    add("--priors", metavar="A,B,..", help="the new priors, in the classes' order or as NAME=P,.. (equal)")
+    add("--trained-priors", dest="trained", metavar="A,B,..", help="the priors that the pairs assume (equal)")
     add("--clip", type=float, metavar="EPS", help="keep each probability between EPS and 1 - EPS")
     add_json(parser)
     add_report(parser)
     add = parser.add_argument_group("in place of a matrix").add_argument
+    add(
+        "--table",
+        metavar="TABLE",
+        help="train a classifier for each pair of a table's classes, and score the methods",
+    )
+    add("--classifier", choices=LEARNERS, help=f"with --table: the kind of classifier ({USUAL_LEARNER})")
+    add("--label", metavar="COL")
+    add("--group", metavar="COL")
     add("--vowels", choices=LEARNERS, help="score the methods on pairwise vowel classifiers of this kind")
     add("--features", choices=vowels.FEATURES, help="with --vowels: what they measure (f1_f2)")
     add("--simulate", choices=simulation.SHAPES, help="add noise to the pairs of a posterior of this shape")
     add("--classes", type=whole_number(3), metavar="K", help="with --simulate: the number of classes (10)")
-    add("--noise", choices=simulation.NOISES, help="with --simulate: what the noise is added to (r)")
+    add("--noise", choices=simulation.NOISES, help="with --simulate: r adds it to the probabilities (r)")
     add("--trials", type=whole_number(2), metavar="N", help="with --simulate: matrices at each level (1000)")
     add_seed(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    if sum(source is not None for source in (args.matrix, args.vowels, args.simulate)) != 1:
-        raise InputError("Give one of MATRIX.csv, --vowels and --simulate. See 'hnbapp couple --help'.")
-    for flag, needed in {"features": "vowels", **dict.fromkeys(_SIMULATION_FLAGS, "simulate")}.items():
-        if getattr(args, flag) and not getattr(args, needed):
-            raise InputError(f"--{flag} goes with --{needed}. Leave it out.")
-    check_clip(args.clip)
-    report = (_simulate if args.simulate else _score_vowels if args.vowels else _combine)(args)
+    tasks = {"matrix": _combine, "table": _score_table, "vowels": _score_vowels, "simulate": _simulate}
+    chosen = [name for name in tasks if getattr(args, name) is not None]
+    if len(chosen) != 1:
+        raise InputError("Give one of MATRIX, --table, --vowels and --simulate. See 'hnbapp couple --help'.")
+    for flag, needed in _GOES_WITH.items():
+        if getattr(args, flag) and needed != chosen[0]:
+            partner = "a matrix file" if needed == "matrix" else f"--{needed}"
+            raise InputError(f"--{flag} goes with {partner}. Leave it out.")
+    if args.clip != 0 or args.table is None:
+        check_clip(args.clip)
+    report = tasks[chosen[0]](args)
     if args.report:
         write_html(report(), args.report)
 
@@ -64,15 +91,25 @@ def run(args: argparse.Namespace) -> None:
 def _with_given_priors(problem: Problem, args: argparse.Namespace) -> Problem:
     for kind, title in PRIOR_TITLES.items():
         if (text := getattr(args, kind)) is not None:
-            problem = problem.with_priors(parse_priors(text, title), kind)
+            problem = problem.with_priors(parse_priors(text, title, problem.names), kind)
     return problem
 
 
 def _combine(args: argparse.Namespace) -> Callable[[], Report]:
     try:
-        problem = _with_given_priors(read_matrix(args.matrix, clip=args.clip), args)
+        problem = _with_given_priors(read_matrix(args.matrix, counts=args.counts, clip=args.clip), args)
     except CertainPair as error:
-        raise InputError(f"{error} To clip, add --clip 0.001.") from error
+        raise InputError(
+            f"{error} To clip, add --clip {USUAL_CLIP}. If these are wins, add --counts."
+        ) from error
+    except CountsFound as error:
+        raise InputError(f"{error} Add --counts to read them.") from error
+    except TableFound as error:
+        raise InputError(
+            f"{error} To train classifiers on a table of data, put --table before it."
+        ) from error
+    for note in counts_notes(problem):
+        warn(note)
     answers = {method: problem.compare(method) for method in METHODS}
     if args.json:
         print_json(
@@ -116,24 +153,46 @@ def _simulate(args: argparse.Namespace) -> Callable[[], Report]:
 
 
 def _score_vowels(args: argparse.Namespace) -> Callable[[], Report]:
-    names, features = list(vowels.WORDS.values()), args.features or "f1_f2"
-    problem = _with_given_priors(Problem.of(names, np.zeros((len(names), len(names)))), args)
+    features = args.features or "f1_f2"
     with progress_line("Training") as progress:
         items = vowels.held_out_vowels(args.vowels, features, progress)
-    scores = heldout.score(items, problem.priors, trained=problem.trained, clip=args.clip)
-    sheet = trials.scores_sheet(items, scores)
+    return _score(items, Origin.of_vowels(args.vowels, features), args.clip, args)
+
+
+def _score_table(args: argparse.Namespace) -> Callable[[], Report]:
+    learner = args.classifier or USUAL_LEARNER
+    with progress_line("Reading") as progress:
+        table, preset = open_table(args.table, None, progress)
+    named = {table.index(c): r for c, r in ((args.label, Role.LABEL), (args.group, Role.GROUP)) if c}
+    roles, notes = guess_roles(table, preset | named)
+    data = prepare(table, roles)
+    with progress_line("Training") as progress:
+        items = held_out_table(data, learner, args.seed, progress)
+    for note in (*notes, *items.notes):
+        warn(note)
+    clip = USUAL_CLIP if args.clip is None else args.clip or None
+    return _score(items, Origin.of_table(data, learner, args.seed), clip, args)
+
+
+def _score(
+    items: HeldOut, origin: Origin, clip: float | None, args: argparse.Namespace
+) -> Callable[[], Report]:
+    blank = np.zeros(items.logits.shape[1:])
+    problem = _with_given_priors(Problem.of(items.names, blank, items.trained, items.trained), args)
+    with progress_line("Scoring") as progress:
+        trial = run_trial(items, problem.priors, problem.trained, clip, progress=progress)
     if args.json:
-        for method, score in scores.items():
+        for method, score in trial.scores.items():
             print_json(
                 {
                     "method": method,
-                    "accuracy": dict(zip(("before", "after"), score.accuracy, strict=True)),
-                    "log_loss": dict(zip(("before", "after"), score.log_loss or (None, None), strict=True)),
+                    "accuracy": score.accuracy,
+                    "log_loss": {order: score.log_loss.get(order) for order in ORDERS},
                     "changed": {"priors": score.moved_by_priors, "order": int(score.flipped.sum())},
                 }
             )
     else:
-        print_sheet(sheet)
-    return lambda: trials.vowels_report(
-        sheet, problem.priors, problem.trained, learner=args.vowels, features=features, clip=args.clip
-    )
+        print_sheet(priors_sheet(problem))
+        print_sheet(scores_sheet(trial))
+        print(*advice(trial), sep="\n")
+    return lambda: scores_report(trial, origin)

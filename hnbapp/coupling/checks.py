@@ -10,6 +10,8 @@ from hnbapp.coupling.logits import clipped, mirrored
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES, MAX_NAME_LENGTH, require_within
 
+USUAL_CLIP = 0.001
+"""For real classifiers, which are often sure about a row that is of neither of their two classes."""
 # Two cells, each rounded to two places, can miss 1 by 0.01.
 _ROUNDING = 0.01 + 1e-9
 _LARGEST_LOGIT = 1e6
@@ -61,11 +63,11 @@ def checked_probabilities(r: Floats, names: Sequence[str], *, clip: float | None
         np.abs(r + mirror - 1) > _ROUNDING,
         names,
         lambda at: (
-            f"is {r[at]:g} and its mirror is {mirror[at]:g}, which sum to {r[at] + mirror[at]:g}, not 1. "
-            "Correct one of them, or leave one blank."
+            f"is {r[at]:g} and the opposite cell is {mirror[at]:g}. They sum to {r[at] + mirror[at]:g}, "
+            "not 1. Correct one of them, or leave one blank."
         ),
     )
-    # Of a rounded cell and a more exact mirror, the mirror is the better witness.
+    # Where one cell is rounded and the opposite one has more digits, use the more exact one.
     two_places = (r == r.round(2)) & (mirror != mirror.round(2)) & ~np.isnan(mirror)
     wins = np.where(np.isnan(r) | two_places, 1 - mirror, r)
     losses = wins.swapaxes(-1, -2)
@@ -75,7 +77,7 @@ def checked_probabilities(r: Floats, names: Sequence[str], *, clip: float | None
             names,
             lambda at: (
                 f"is {r[at]:g}, a certainty that no prior could move. Give a value between 0 and 1, "
-                "clip the matrix, or remove the class that loses."
+                "clip the matrix (keep each cell away from 0 and 1), or remove the class that loses."
             ),
             CertainPair,
         )
@@ -99,7 +101,7 @@ def checked_logits(logits: Floats, names: Sequence[str], *, clip: float | None =
     _refuse(
         np.abs(given + mirror) > _ROUNDING,
         names,
-        lambda at: f"is {given[at]:g} and its mirror is {mirror[at]:g}. Make one the negative of the other.",
+        lambda at: f"is {given[at]:g} and the opposite cell is {mirror[at]:g}. They must sum to 0.",
     )
     return mirrored(np.where(np.isnan(given), -mirror, given))
 
@@ -140,8 +142,8 @@ def _refuse_blank_pairs(matrix: Floats, names: Sequence[str]) -> None:
         blank & blank.swapaxes(-1, -2),
         names,
         lambda at: (
-            f"is blank, as is its mirror: {names[at[-2]]} and {names[at[-1]]} were never compared. "
-            "Fill in one of the two cells, or remove one of the two classes."
+            f"has no value: {names[at[-2]]} and {names[at[-1]]} were never compared. "
+            "Give this pair a probability, or remove one of the two classes."
         ),
     )
 

@@ -13,7 +13,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.coupling.checks import check_clip, checked_priors
+from hnbapp.coupling.checks import USUAL_CLIP, check_clip, checked_priors
 from hnbapp.coupling.labels import Priors, in_class_order
 from hnbapp.coupling.logits import clipped, normalised, probabilities, reweighted
 from hnbapp.coupling.methods import method_named
@@ -54,7 +54,7 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         estimator: Any,
         method: str = "covariant",
         *,
-        clip: float | None = 0.001,
+        clip: float | None = USUAL_CLIP,
         trained_priors: Priors | None = None,
         n_jobs: int | None = None,
     ) -> None:

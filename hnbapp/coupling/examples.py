@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hnbapp.coupling.checks import letters
+from hnbapp.coupling.counts import Counts
 from hnbapp.coupling.logits import logit, mirrored
 from hnbapp.coupling.problem import Problem
 
@@ -21,9 +22,15 @@ class Example:
     upper: Sequence[float] = ()
     """The upper triangle of ``r``, row by row; empty for a random matrix."""
     priors: Sequence[float] | None = None
+    wins: Sequence[Sequence[int]] = ()
+    """Counts of games won, in place of ``upper``."""
 
     def problem(self, *, seed: int = 0, classes: int = 3) -> Problem:
         """``seed`` and ``classes`` matter only to the random example."""
+        if self.wins:
+            return Problem.of(
+                self.names, Counts.of(np.array(self.wins, dtype=float), self.names), self.priors
+            )
         if self.upper:
             return _from_upper(self.names, self.upper, self.priors)
         random = np.random.default_rng(seed)
@@ -40,40 +47,47 @@ def _from_upper(names: Sequence[str], upper: Sequence[float], priors: Sequence[f
 OPENING = "winner_flips"
 EXAMPLES = {
     "consistent": Example(
-        "Consistent",
-        "These pairs all come from one posterior, so no prior can make the two orders disagree.",
+        "Pairs that agree",
+        "These pairs all come from one posterior, so both orders give the same answer for any priors.",
         _TREES[:3],
         (0.6, 0.75, 2 / 3),
         (0.1, 0.2, 0.7),
     ),
     "rock_paper_scissors": Example(
         "Rock-paper-scissors",
-        "The pairs favour nobody, so the answer should be the prior. Bradley-Terry can miss it.",
+        "The pairs favour no class, so the answer should equal the priors. One of Bradley-Terry's does not.",
         ("Rock", "Paper", "Scissors"),
         (0.1, 0.9, 0.1),
         (0.6, 0.3, 0.1),
     ),
     "winner_flips": Example(
-        "Winner flips",
-        "Drag a prior: Bradley-Terry's two answers part, while the covariant method's stay together.",
+        "The winner flips",
+        "Drag a prior: Bradley-Terry's two answers move apart. The covariant method's stay equal.",
         _TREES[:3],
         (0.4, 0.2, 0.9),
         (0.1, 0.2, 0.7),
     ),
     "undefeated_loses": Example(
         "The undefeated class loses",
-        "{0} wins every pair, narrowly, yet both methods prefer {1} for its one crushing win. Tick Voting.",
+        "{0} narrowly wins every pair, but both methods prefer {1}, which has one very large win.",
         _TREES,
         (0.56, 0.51, 0.6, 0.96, 0.44, 0.59),
     ),
     "overconfident_bystander": Example(
-        "Overconfident bystander",
+        "One overconfident pair",
         "{0} clearly wins both its pairs, but the 0.999 of {1} against {2} misleads the covariant method.",
         _TREES[:3],
         (0.8, 0.8, 0.999),
     ),
+    "season": Example(
+        "Counts of wins",
+        "Each cell counts games won. Bradley-Terry gives more weight to the pairs that played more games.",
+        _TREES,
+        wins=((0, 7, 3, 0), (5, 0, 9, 2), (8, 2, 0, 3), (0, 4, 0, 0)),
+        priors=(0.1, 0.2, 0.3, 0.4),
+    ),
     "random": Example(
         "Random",
-        "Random pairs contradict each other, yet the covariant gap is zero. Choose again for a new draw.",
+        "Random pairs contradict each other, but the covariant gap stays 0. Choose this again for new ones.",
     ),
 }

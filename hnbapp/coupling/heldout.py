@@ -1,75 +1,61 @@
-"""Real classifiers' matrices for items that they never trained on, and how each method does on them."""
+"""Real classifiers' matrices for rows that they never trained on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from hnbapp.arrays import Bools, Floats, Ints
-from hnbapp.coupling.logits import clipped
-from hnbapp.coupling.methods import METHODS, compare, credit, winner_differs
-from hnbapp.progress import Progress, silent, steps
+from hnbapp.arrays import Floats, Ints
 
-# Keeps the log loss finite for a method that gives the true class nothing.
-_LEAST_PROBABILITY = 1e-15
+PLANE_AXES = ("Discriminant 1 (standard deviations)", "Discriminant 2 (standard deviations)")
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
     names: tuple[str, ...]
     logits: Floats
-    """``[item, class, class]``, under equal trained priors."""
+    """``[row, class, class]``."""
     truth: Ints
-    """Each item's class, or -1 where nobody knows it."""
+    """Each row's class, or -1 where nobody knows it."""
     places: Floats
-    """``[item, 2]``: where to draw it."""
+    """``[row, 2]``: where to draw it."""
     axes: tuple[str, str]
     captions: Sequence[str]
     protocol: str
-    """A sentence on what the items are and how they were held out."""
+    """A sentence on what the rows are and how they were held out."""
+    trained: Floats
+    """The priors that ``logits`` assume, ``[class]``."""
+    groups: Ints | None = None
+    """Rows of one group, such as one speaker's, are not independent of each other."""
+    reversed_axes: bool = False
+    notes: Sequence[str] = ()
+    """What the user should know about the data."""
 
+    @cached_property
+    def class_sizes(self) -> Ints:
+        return np.bincount(self.truth[self.truth >= 0], minlength=len(self.names))
 
-@dataclass(frozen=True)
-class MethodScore:
-    """Each pair of figures is for priors before combining, then priors after."""
+    def weights(self, priors: Floats) -> Floats:
+        """Each row's share of a test set that is resampled to ``priors``: its class's prior over its size.
 
-    accuracy: tuple[float, float]
-    log_loss: tuple[float, float] | None
-    """In nats; ``None`` for a method whose shares are no posterior."""
-    moved_by_priors: int
-    """The decisions that the new priors change, when applied after."""
-    flipped: Bools
-    """For each item, whether the order changes the decision."""
+        This is the mean of all possible resamples, so it adds no noise of its own.
+        """
+        weights = np.where(self.truth >= 0, (priors / np.maximum(self.class_sizes, 1))[self.truth], 0)
+        return np.asarray(weights / weights.sum())
 
+    def resample(self, priors: Floats) -> Ints:
+        """The largest set of distinct rows whose classes follow ``priors``, for drawing.
 
-def score(
-    items: HeldOut,
-    priors: Floats,
-    *,
-    trained: Floats | None = None,
-    clip: float | None = None,
-    methods: Sequence[str] = tuple(METHODS),
-    progress: Progress = silent,
-) -> dict[str, MethodScore]:
-    """Items are weighted so that the classes turn up as often as ``priors`` says."""
-    truth = items.truth[:, None] == np.arange(len(items.names))
-    weights = truth @ (priors / np.maximum(truth.sum(axis=0), 1))
-    weights /= weights.sum()
-    logits, log_q = clipped(items.logits, clip), np.log(priors if trained is None else priors / trained)
+        Every class keeps at least one row, and a class whose prior rises keeps the rows that it had.
+        """
+        weights = self.weights(priors)
+        return np.flatnonzero((self._turns < weights / weights.max() - 1e-9) | (self.truth < 0))
 
-    def accuracy(p: Floats) -> float:
-        return float(weights @ credit(p, truth))
-
-    def log_loss(p: Floats) -> float:
-        return float(weights @ -np.log(np.maximum((p * truth).sum(axis=-1), _LEAST_PROBABILITY)))
-
-    scores = {}
-    for method, _ in steps(methods, progress):
-        plain, before, after, _gap = compare(method, logits, log_q)
-        scores[method] = MethodScore(
-            (accuracy(before), accuracy(after)),
-            (log_loss(before), log_loss(after)) if METHODS[method].gives_posterior else None,
-            int(winner_differs(plain, after).sum()),
-            winner_differs(before, after),
-        )
-    return scores
+    @cached_property
+    def _turns(self) -> Floats:
+        """Each row's place, from 0 to 1, in a fixed random order of its class."""
+        turns, random = np.zeros(len(self.truth)), np.random.default_rng(0)
+        for label, size in enumerate(self.class_sizes.tolist()):
+            turns[self.truth == label] = random.permutation(size) / max(size, 1) - 2e-9
+        return turns

@@ -11,6 +11,7 @@ from hnbapp.coupling.logits import mirrored
 from hnbapp.progress import Progress, silent, steps
 
 LEARNERS = {"logistic": "Logistic regression", "lda": "Linear discriminant"}
+USUAL_LEARNER = "lda"
 # A row's weight against the penalty, which must keep a separable pair finite and leave the others alone.
 # It does the work of scikit-learn's C, an argument that is on its way out.
 _ROW_WEIGHT = 10.0
@@ -29,8 +30,13 @@ class PairClassifiers:
         return np.asarray(np.tensordot(np.nan_to_num(rows - self.centre), self.weights, 1) + self.offsets)
 
 
-def train_pairs(examples: Sequence[Floats], learner: str, progress: Progress = silent) -> PairClassifiers:
-    """Train on one ``[row, feature]`` array for each class, under equal priors whatever their sizes."""
+def train_pairs(
+    examples: Sequence[Floats], learner: str, progress: Progress = silent, *, balanced: bool = True
+) -> PairClassifiers:
+    """Train on one ``[row, feature]`` array for each class.
+
+    The trained priors are equal if ``balanced``, and otherwise in proportion to the classes' sizes.
+    """
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
     from sklearn.linear_model import LogisticRegression
 
@@ -42,11 +48,13 @@ def train_pairs(examples: Sequence[Floats], learner: str, progress: Progress = s
     weights, offsets = np.zeros((len(centre), classes, classes)), np.zeros((classes, classes))
     for (i, j), _ in steps(list(combinations(range(classes), 2)), progress):
         sides = np.repeat([1, 0], [len(scaled[i]), len(scaled[j])])
+        shares = np.bincount(sides) / len(sides)
+        priors = np.full(2, 0.5) if balanced else shares
         if learner == "logistic":
-            balanced = dict(enumerate(_ROW_WEIGHT * len(sides) / (2 * np.bincount(sides))))
-            model = LogisticRegression(class_weight=balanced, solver="newton-cholesky")
+            row_weights = dict(enumerate(_ROW_WEIGHT * priors / shares))
+            model = LogisticRegression(class_weight=row_weights, solver="newton-cholesky")
         else:
-            model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=_LDA_SHRINKAGE, priors=[0.5, 0.5])
+            model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=_LDA_SHRINKAGE, priors=priors)
         model.fit(np.concatenate([scaled[i], scaled[j]]), sides)
         weights[:, i, j], offsets[i, j] = model.coef_[0] / spread, model.intercept_[0]
     return PairClassifiers(centre, mirrored(weights), mirrored(offsets))

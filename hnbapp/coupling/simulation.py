@@ -57,8 +57,10 @@ class Noise:
 
 
 NOISES = {
-    "r": Noise("On the probabilities", "Noise on r (SD)", (0, 0.0125, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2)),
-    "logit": Noise("On the log-odds", "Noise on the log-odds (SD)", (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3)),
+    "r": Noise(
+        "On the probabilities", "Noise (standard deviation)", (0, 0.0125, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2)
+    ),
+    "logit": Noise("On the log-odds", "Noise (standard deviation)", (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3)),
 }
 
 
@@ -74,7 +76,7 @@ class Experiment:
     def __post_init__(self) -> None:
         check_class_count(self.classes)
         check_clip(self.clip)
-        require_within(self.trials, MOST_TRIALS, "trials at each level of noise", "Ask for fewer.")
+        require_within(self.trials, MOST_TRIALS, "trials at each level of noise", "Choose fewer trials.")
         if self.classes < 3 or self.trials < 2 or self.seed < 0:
             raise InputError("A simulation needs at least 3 classes, 2 trials, and a seed of 0 or more.")
         if self.shape not in SHAPES or self.noise not in NOISES:
@@ -109,7 +111,7 @@ def simulate(
     levels: Sequence[float] | None = None,
     progress: Progress = silent,
 ) -> Outcome:
-    """Every method and level of noise meets the same draws, so their differences are not luck."""
+    """Every method and level of noise meets the same draws, so their differences are not due to chance."""
     sizes = np.array(NOISES[experiment.noise].levels if levels is None else levels, dtype=float)
     classes, posterior = experiment.classes, SHAPES[experiment.shape].posterior
     random = np.random.default_rng(experiment.seed)
@@ -148,7 +150,7 @@ def _mean(trials: Floats) -> Estimate:
 
 
 def _proportion(trials: Floats) -> Estimate:
-    """Wilson's interval, which stays honest at 0 and 100 %."""
+    """Wilson's interval, which keeps a width at 0 and 100 %."""
     mean, pull = trials.mean(axis=-1), _Z_95**2 / trials.shape[-1]
     centre = (mean + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.coupling.heldout import HeldOut
+from hnbapp.bayes.plane import discriminant_plane
+from hnbapp.coupling.heldout import PLANE_AXES, HeldOut
 from hnbapp.coupling.learners import train_pairs
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES
@@ -45,11 +46,12 @@ def held_out_voices(
         names=tuple(names[speaker] for speaker in kept),
         logits=logits,
         truth=truth,
-        places=_principal_plane(logits.reshape(len(logits), -1) / len(kept)),
-        axes=("Principal axis 1 (log-odds)", "Principal axis 2 (log-odds)"),
-        captions=["a stretch held out of the enrolment"] * (len(truth) - 1) + ["the speech just heard"],
-        protocol=f"{len(truth) - 1} stretches of {_STRETCH} frames from {chosen} speakers, "
-        "held out of training. Each matrix is the mean log-odds of the frames.",
+        places=discriminant_plane(training).project(items),
+        axes=PLANE_AXES,
+        captions=["a held-out piece of an enrolment"] * (len(truth) - 1) + ["the speech just heard"],
+        protocol=f"{len(truth) - 1} pieces of speech from {chosen} speakers were held out of training. "
+        f"Each piece's matrix holds the mean log-odds of its {_STRETCH} frames.",
+        trained=np.full(len(kept), 1 / len(kept)),
     )
 
 
@@ -58,7 +60,7 @@ def _leading(enrolment: Sequence[Floats], heard: Floats) -> Ints:
     able = np.flatnonzero([len(frames) >= _LEAST_FRAMES for frames in enrolment])
     if len(able) < 2:
         raise InputError(
-            "Pairs need two speakers with a few seconds of speech. Enroll more on the Speakers tab."
+            "This needs two speakers with a few seconds of speech each. Enrol more on the Speakers tab."
         )
     speech = np.ma.masked_invalid(heard)
     centre, spread = speech.mean(axis=0), speech.var(axis=0)
@@ -77,9 +79,3 @@ def _split(frames: Floats) -> tuple[Floats, Floats]:
     training = frames[: -tested - _STRETCH]
     stride = -(-len(training) // _MOST_TRAINING_FRAMES)
     return training[::stride], frames[-tested:].reshape(-1, _STRETCH, frames.shape[1])
-
-
-def _principal_plane(rows: Floats) -> Floats:
-    centred = rows - rows.mean(axis=0)
-    directions = np.linalg.svd(centred, full_matrices=False)[2]
-    return np.asarray(centred @ directions[:2].T)

@@ -14,7 +14,7 @@ from hnbapp.resources import ASSETS
 WORDS = {"iy": "heed", "ih": "hid", "eh": "head", "ae": "had", "ah": "hud", "aa": "hod", "ao": "hawed",
          "uh": "hood", "uw": "who'd", "er": "heard"}  # fmt: skip
 FEATURES = {"f1_f2": ("f1", "f2"), "f0_to_f3": ("f0", "f1", "f2", "f3")}
-FEATURE_TITLES = {"f1_f2": "F1 and F2", "f0_to_f3": "Pitch, F1, F2 and F3"}
+FEATURE_TITLES = {"f1_f2": "Two formants (F1 and F2)", "f0_to_f3": "Pitch and three formants"}
 # Made-up odds, of the kind that a language model would supply; a word not listed has 1.
 CONTEXTS = {
     "She nodded her …": {"head": 30, "hood": 3},
@@ -47,8 +47,11 @@ def held_out_vowels(learner: str, features: str = "f1_f2", progress: Progress = 
             f"“{WORDS[row['vowel']]}” from speaker {row['speaker']}, {_SPEAKER_TYPES[row['type']]}"
             for row in rows
         ],
-        protocol=f"{len(rows):,} vowels measured by Peterson and Barney (1952), "
-        "each judged by classifiers that never heard its speaker.",
+        protocol=f"Peterson and Barney (1952) measured these {len(rows):,} vowels. "
+        "Each is tested by classifiers that were trained without its speaker.",
+        trained=np.full(len(WORDS), 1 / len(WORDS)),
+        groups=speakers,
+        reversed_axes=True,  # as phoneticians draw it, so that the plane is a map of the mouth
     )
 
 

@@ -85,6 +85,10 @@ class Round:
     distance: float
     """The total variation between ``improved`` and the answer that the rounds approach."""
 
+    @property
+    def has_settled(self) -> bool:
+        return self.distance < SETTLED
+
 
 def bradley_terry_rounds(problem: Problem) -> list[Round]:
     """From equal strengths until they settle, on the matrix with the new priors applied.
@@ -97,7 +101,7 @@ def bradley_terry_rounds(problem: Problem) -> list[Round]:
     observed = (games * probabilities(reweighted(logits, problem.log_q))).sum(axis=1)
     answer, guess = problem.compare("bradley_terry").before, np.full(len(problem), 1 / len(problem))
     rounds: list[Round] = []
-    while len(rounds) < MOST_ROUNDS and not (rounds and rounds[-1].distance < SETTLED):
+    while len(rounds) < MOST_ROUNDS and not (rounds and rounds[-1].has_settled):
         predicted = probabilities(differences(np.log(guess)))
         expected = (games * predicted).sum(axis=1)
         improved = np.maximum(guess * observed / expected, 1e-300)

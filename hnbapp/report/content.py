@@ -1,11 +1,15 @@
 """Results as plain data. The window, the terminal and the exported files all draw these."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hnbapp.arrays import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Cell = str | int | float | None
 
@@ -70,11 +74,26 @@ class HeatMap:
     names: Sequence[str]
     values: Floats
     number_format: str = ".0f"
+    top: float | None = None
+    """The value of the deepest shade, if it is not the largest."""
 
     def sheet(self) -> Sheet:
         rows = [[name, *row] for name, row in zip(self.names, self.values.tolist(), strict=True)]
         corner = f"{self.y_label} \\ {self.x_label}"
         return Sheet(self.title, [corner, *self.names], rows, self.number_format)
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A picture for a report that is no line chart or heat map. It draws itself on an empty figure."""
+
+    title: str
+    draw: Callable[["Figure"], object]
+    height: float = 4.2
+    """In inches."""
+
+
+Picture = LineChart | HeatMap | Drawing
 
 
 @dataclass(frozen=True)
@@ -84,5 +103,5 @@ class Report:
     title: str
     command: Sequence[str]
     """The arguments after ``hnbapp`` that repeat the result."""
-    parts: Sequence[str | Sheet | LineChart | HeatMap]
+    parts: Sequence[str | Sheet | Picture]
     settings: dict[str, Cell] = field(default_factory=dict)

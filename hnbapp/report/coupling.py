@@ -1,6 +1,6 @@
 """One matrix's results as sheets, charts and a report."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -12,9 +12,13 @@ from hnbapp.coupling.logits import probabilities
 from hnbapp.coupling.methods import HEADLINE, METHODS, Coupled
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.coupling.sweeps import SWEEP_SHARES, sweep
-from hnbapp.report.content import Cell, HeatMap, LineChart, Report, Series, Sheet
-from hnbapp.report.coupling_words import contradiction, short, verdict
+from hnbapp.coupling.working import bradley_terry_rounds
+from hnbapp.report.content import Cell, HeatMap, LineChart, Picture, Report, Series, Sheet
+from hnbapp.report.coupling_figures import answer_bars, slide_picture, triangle
+from hnbapp.report.coupling_words import contradiction, counts_notes, short, verdict
+from hnbapp.report.coupling_working import Slide, iteration_slide, proof_slides, square_slide
 
+Parts = list[str | Sheet | Picture]
 MOST_SWEPT_CLASSES = 4
 # The least that a file can hold without reading back as a certainty.
 _LEAST_SAVED = 1e-300
@@ -22,23 +26,25 @@ _LEAST_SAVED = 1e-300
 
 def matrix_sheet(problem: Problem, *, with_priors: bool = False) -> Sheet:
     """The matrix in the form that the app reads back; equal priors need no row."""
-    r = np.maximum(probabilities(problem.logits), _LEAST_SAVED)
+    r = problem.counts.wins if problem.counts else np.maximum(probabilities(problem.logits), _LEAST_SAVED)
     named = list(zip(problem.names, r, strict=True))
     if with_priors:
         priors = ((title, problem.priors_of(kind)) for kind, title in PRIOR_TITLES.items())
         named += [(title, values) for title, values in priors if np.ptp(values) > 1e-12]
     rows: list[list[Cell]] = [[name, *(float(f"{value:.12g}") for value in row)] for name, row in named]
-    return Sheet("Pairwise probabilities", ["", *problem.names], rows, ".12g")
+    return Sheet(
+        "Games won" if problem.counts else "Pairwise probabilities", ["", *problem.names], rows, ".12g"
+    )
 
 
 def answers_sheet(problem: Problem, answers: Mapping[str, Coupled]) -> Sheet:
     rows: list[list[Cell]] = []
     for method, answer in answers.items():
         title = METHODS[method].title
-        rows.append([f"{title}, as trained", *answer.plain.tolist(), None])
+        rows.append([f"{title}, no correction", *answer.plain.tolist(), None])
         rows.append([f"{title}, priors before", *answer.before.tolist(), None])
         rows.append([f"{title}, priors after", *answer.after.tolist(), float(answer.gap)])
-    note = "The gap is the total variation between priors before combining and priors after."
+    note = "The gap is half the summed difference between the answers with priors before and priors after."
     return Sheet("Combined probabilities", ["Method", *problem.names, "Gap"], rows, note=note)
 
 
@@ -81,31 +87,77 @@ def sweep_charts(problem: Problem, index: int) -> list[LineChart]:
     ]
 
 
+def matrix_map(problem: Problem) -> HeatMap:
+    names, diagonal = [*map(short, problem.names)], np.eye(len(problem), dtype=bool)
+    if problem.counts:
+        wins = np.where(problem.counts.games > 0, problem.counts.wins, np.nan)
+        return HeatMap("Games won by the row", "Against", "Class", names, wins, "g")
+    r = np.where(diagonal, np.nan, probabilities(problem.logits))
+    return HeatMap("Probability that the row beats the column", "Against", "Class", names, r, ".2f", top=1)
+
+
+def priors_sheet(problem: Problem) -> Sheet:
+    rows = [[title.capitalize(), *problem.priors_of(kind).tolist()] for kind, title in PRIOR_TITLES.items()]
+    return Sheet("Priors", ["", *problem.names], rows)
+
+
 def matrix_report(
-    problem: Problem, *, source: str | None = None, clip: float | None = None, swept: int | None = None
+    problem: Problem,
+    *,
+    source: str | None = None,
+    clip: float | None = None,
+    swept: int | None = None,
+    methods: Sequence[str] = HEADLINE,
+    in_front: Slide | None = None,
 ) -> Report:
-    """``source`` is the matrix's file, if any. The prior that rose most is swept, unless ``swept`` says."""
+    """``source`` is the matrix's file, if any. The prior that rose most is swept, unless ``swept`` says.
+
+    The report opens with ``in_front``, the part of the working that is on the screen.
+    """
     answers = {method: problem.compare(method) for method in METHODS}
-    r = np.where(np.eye(len(problem), dtype=bool), np.nan, probabilities(problem.logits))
     swept = int(problem.log_q.argmax()) if swept is None else swept
-    priors = [[title.capitalize(), *problem.priors_of(kind).tolist()] for kind, title in PRIOR_TITLES.items()]
     note = "" if source else "To repeat this report, save this table as matrix.csv."
-    command = ["couple", source or "matrix.csv", *priors_flag(problem.priors)]
+    command = [
+        "couple",
+        source or "matrix.csv",
+        *["--counts"] * bool(problem.counts),
+        *priors_flag(problem.priors),
+    ]
     command += priors_flag(problem.trained, "--trained-priors") + (["--clip", repr(clip)] if clip else [])
+    slides = [
+        *(square_slide(problem, method, swept) for method in HEADLINE),
+        *proof_slides(problem),
+        iteration_slide(problem, bradley_terry_rounds(problem), 0),
+    ]
     return Report(
         "Priors before or after combining",
         command,
         [
+            *(_slide_parts(in_front) if in_front else []),
             " ".join(verdict(method, answers[method], problem.names) for method in HEADLINE),
-            HeatMap("P(row | row or column)", "Against", "Class", [*map(short, problem.names)], r, ".2f"),
-            Sheet("Priors", ["", *problem.names], priors),
+            answer_bars(problem.names, {method: answers[method] for method in methods}),
+            *([triangle(problem)] if len(problem) == 3 else []),
+            matrix_map(problem),
+            *counts_notes(problem),
+            priors_sheet(problem),
             answers_sheet(problem, answers),
             *sweep_charts(problem, swept),
+            *(
+                part
+                for slide in slides
+                if not in_front or slide.headline != in_front.headline
+                for part in _slide_parts(slide)
+            ),
             residuals_sheet(problem),
             replace(matrix_sheet(problem), note=note),
         ],
-        {"Classes": len(problem), "Clip": clip or "none", "Seed": "none: nothing here is random"},
+        {"Classes": len(problem), "Clip": clip or "none", "Seed": "none, as nothing here is random"},
     )
+
+
+def _slide_parts(slide: Slide) -> Parts:
+    sums = Sheet(slide.headline, ["The sums"], [[line] for line in slide.sums], note=slide.explanation)
+    return [sums, slide_picture(slide)]
 
 
 def priors_flag(priors: Floats, flag: str = "--priors") -> list[str]:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hnbapp.arrays import Floats
+from hnbapp.arrays import Bools, Floats
 from hnbapp.coupling.covariant import inconsistency, residuals
 from hnbapp.coupling.methods import METHODS, Coupled, leaders, winner_differs
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.simulation import Estimate, Outcome
+from hnbapp.report import palette
 
 NO_GAP = 1e-9
 """A gap below this is rounding error."""
@@ -17,6 +18,14 @@ NO_GAP = 1e-9
 _CONSISTENT = 0.003
 _MOST_MARKED_PAIRS = 3
 _LONGEST_NAME = 24
+_LARGEST_LOG = 700
+_IN_SENTENCES = {
+    "covariant": "the covariant method",
+    "covariant_robust": "the robust covariant method",
+    "price": "the method of Price et al.",
+    "row_average": "the row average",
+    "voting": "voting",
+}
 
 
 def short(name: str) -> str:
@@ -28,23 +37,49 @@ def gap_text(gap: float) -> str:
     return "0" if gap < NO_GAP else f"{gap:.3f}" if gap >= 0.0005 else f"{gap:.0e}"
 
 
+def figure(value: float) -> str:
+    """Three significant digits, or every digit before the point."""
+    return format(value, ",.0f" if 100 <= value < 1e6 else ".3g")
+
+
+def odds_text(log_odds: float) -> str:
+    """As ``figure``, for a number that may be too large or too small to hold."""
+    if abs(log_odds) < _LARGEST_LOG:
+        return figure(np.exp(log_odds))
+    power, rest = divmod(log_odds / np.log(10), 1)
+    return f"{10**rest:.3g}e{power:+.0f}"
+
+
+def method_name(method: str) -> str:
+    """As it reads inside a sentence."""
+    return _IN_SENTENCES.get(method, METHODS[method].title)
+
+
+def method_colour(method: str) -> int:
+    return palette.method(list(METHODS).index(method))
+
+
+def share_text(share: float) -> str:
+    return "none" if not share else "under 1 %" if share < 0.01 else f"{100 * share:.0f} %"
+
+
 def winner(p: Floats, names: Sequence[str]) -> str:
     """The winner's name, or those of the classes that tie."""
     leading = [short(names[index]) for index in np.flatnonzero(leaders(p)).tolist()]
     if len(leading) > 2:
-        return f"a tie of {len(leading)}"
+        return f"a tie of {len(leading)} classes"
     return " and ".join(leading) + (" (tied)" if len(leading) > 1 else "")
 
 
 def verdict(method: str, answer: Coupled, names: Sequence[str]) -> str:
-    title = "The covariant method" if method == "covariant" else METHODS[method].title
+    title = method_name(method)[0].upper() + method_name(method)[1:]
     before, after = winner(answer.before, names), winner(answer.after, names)
     if winner_differs(answer.before, answer.after):
         return f"{title}'s winner flips: {before} with priors before, {after} with priors after."
     if answer.gap < NO_GAP and np.array_equal(answer.plain, answer.after):
-        return f"{title} picks {before}." + " The priors change nothing yet." * (method != "covariant")
+        return f"{title} picks {before}." + " Change a prior to test it." * (method != "covariant")
     if answer.gap < NO_GAP:
-        return f"{title} gives one answer in either order: {before}."
+        return f"{title} gives the same answer in either order, and picks {before}."
     return f"{title} picks {before} in either order, but with a gap of {gap_text(float(answer.gap))}."
 
 
@@ -59,20 +94,41 @@ def contradicting_pairs(problem: Problem) -> list[tuple[int, int]]:
 def contradiction(problem: Problem) -> str:
     pairs, names = contradicting_pairs(problem), [short(name) for name in problem.names]
     if not pairs:
-        return "Consistent: one posterior explains every pair."
+        return "The pairs agree with each other: one posterior explains them all."
     size = float(inconsistency(problem.logits))
+    start = f"The pairs contradict each other (inconsistency {size:.2f})."
     if len(problem) == 3:
         cycle = " → ".join(names[index] for index in ((0, 1, 2, 0) if (0, 1) in pairs else (0, 2, 1, 0)))
-        odds = _odds_text(3 * size)
-        return f"Inconsistency {size:.2f}. Round the cycle {cycle} the odds multiply to {odds}, not 1."
-    listed = ", ".join(f"{names[i]} over {names[j]}" for i, j in pairs)
-    return f"Inconsistency {size:.2f}. Most at odds with the rest: {listed}."
+        return f"{start} Round the cycle {cycle} the odds multiply to {odds_text(3 * size)}, not 1."
+    listed = ", ".join(f"{names[i]} against {names[j]}" for i, j in pairs)
+    return f"{start} These fit the rest least: {listed}."
 
 
-def _odds_text(log_odds: float) -> str:
-    if log_odds > np.log(1e6):
-        return "over a million"
-    return format(np.exp(log_odds), ".3g" if log_odds < np.log(100) else ",.0f")
+def counts_notes(problem: Problem) -> list[str]:
+    """What each method does about clean sweeps and about pairs that never met."""
+    if (counts := problem.counts) is None:
+        return []
+
+    def first_of(cells: Bools, form: str) -> str:
+        (i, j), more = np.argwhere(cells)[0].tolist(), int(cells.sum()) - 1
+        others = f" (and {more} more such pair{'s' * (more > 1)})" * bool(more)
+        return form.format(short(problem.names[i]), short(problem.names[j])) + others
+
+    notes = []
+    if counts.sweeps.any():
+        remedy = (
+            "The covariant method needs finite odds, so it adds half a win to each side. "
+            "Bradley-Terry uses the games as they are."
+            if counts.has_maximum
+            else "Some classes never lost to the rest, so every method adds half a win to each side."
+        )
+        notes.append(f"{first_of(counts.sweeps, '{} won every game against {}')}. {remedy}")
+    if counts.never_met.any():
+        notes.append(
+            f"{first_of(np.triu(counts.never_met), '{} and {} never met')}. Bradley-Terry leaves such a pair "
+            "out. The covariant method assumes the odds that the other pairs imply."
+        )
+    return notes
 
 
 def simulation_verdict(outcome: Outcome) -> str:
@@ -82,9 +138,9 @@ def simulation_verdict(outcome: Outcome) -> str:
     def widest_lead(ahead: Estimate, behind: Estimate, verb: str) -> list[str]:
         clear = ahead.low > behind.high
         at = int(np.argmax(np.where(clear, ahead.mean - behind.mean, -1)))
-        figures = f"{ours.mean[at]:.0%} against {theirs.mean[at]:.0%}".replace("%", " %")
-        where = f"at noise {outcome.levels[at]:g}"
-        sentence = f"The covariant method {verb} Bradley-Terry: {figures} {where}."
+        figures = f"{100 * ours.mean[at]:.0f} % of trials, against {100 * theirs.mean[at]:.0f} %"
+        where = f"At noise {outcome.levels[at]:g} it finds the winner in {figures}"
+        sentence = f"The covariant method {verb} Bradley-Terry. {where}."
         return [sentence] if clear.any() else []
 
     found = widest_lead(theirs, ours, "loses to") + widest_lead(ours, theirs, "beats")
@@ -95,8 +151,12 @@ def simulation_verdict(outcome: Outcome) -> str:
 
 def simulation_reason(outcome: Outcome) -> str:
     if outcome.experiment.noise == "r":
-        reason = "Noise on r can push a pair to the clip, and one huge log-odds sways the covariant mean."
+        reason = (
+            "This noise can push a pair close to 0 or 1. Its huge log-odds then mislead the covariant method."
+        )
     else:
-        reason = "Even noise on the log-odds is what the covariant method's least squares assumes."
+        reason = (
+            "The covariant method averages log-odds, so noise of one size on all the log-odds suits it best."
+        )
     gap = outcome.gap["bradley_terry"].mean.max()
-    return f"{reason} Its gap is zero throughout, while Bradley-Terry's reaches {gap_text(gap)}."
+    return f"{reason} Its gap is always 0, while Bradley-Terry's reaches {gap_text(gap)}."

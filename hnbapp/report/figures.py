@@ -2,14 +2,15 @@
 
 import io
 import warnings
+from typing import TYPE_CHECKING
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from hnbapp.report.content import HeatMap, LineChart
+from hnbapp.report.content import Drawing, HeatMap, LineChart, Picture
 from hnbapp.report.palette import colour, marker
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "triangle_down": "v",
             "cross": "P", "star": "*", "hexagon": "h", "x": "X", "triangle_right": ">", "pentagon": "p",
@@ -17,25 +18,37 @@ _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "tria
 _MOST_NUMBERED_CLASSES = 15
 
 
-def svg(chart: LineChart | HeatMap) -> str:
+def svg(chart: Picture) -> str:
+    import matplotlib  # slow, and most commands draw nothing
+    from matplotlib.figure import Figure
+
     # Text stays text, so "$" in a name starts no formula and the reader's fonts draw any script.
     style = matplotlib.rc_context({"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "hnb"})
     with style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing from font")
-        figure = Figure(figsize=(7.5, 4.2 if isinstance(chart, LineChart) else 6), layout="constrained")
-        axes = figure.add_subplot(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
-        if isinstance(chart, LineChart):
-            _draw_lines(axes, chart)
+        height = chart.height if isinstance(chart, Drawing) else 6 if isinstance(chart, HeatMap) else 4.2
+        figure = Figure(figsize=(7.5, height), layout="constrained")
+        if isinstance(chart, Drawing):
+            chart.draw(figure)
         else:
-            _draw_heat_map(axes, chart)
+            axes = figure.add_subplot(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
+            if isinstance(chart, LineChart):
+                _draw_lines(axes, chart)
+            else:
+                draw_heat_map(axes, chart)
         out = io.StringIO()
         figure.savefig(out, format="svg", metadata={"Date": None, "Creator": None})
     return out.getvalue()
 
 
-def _draw_lines(axes: Axes, chart: LineChart) -> None:
+def marker_code(index: int) -> str:
+    """The palette's shape as matplotlib names it."""
+    return _MARKERS[marker(index)]
+
+
+def _draw_lines(axes: "Axes", chart: LineChart) -> None:
     for line in chart.series:
-        shape = _MARKERS[marker(line.colour)] if chart.markers else ""
+        shape = marker_code(line.colour) if chart.markers else ""
         dashes = "--" if line.dashed else "-"
         axes.plot(line.x, line.y, color=colour(line.colour), marker=shape, markersize=4, linestyle=dashes)
         if line.low is not None and line.high is not None:
@@ -56,8 +69,8 @@ def _draw_lines(axes: Axes, chart: LineChart) -> None:
     axes.legend(list(axes.lines), names, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
 
 
-def _draw_heat_map(axes: Axes, chart: HeatMap) -> None:
-    top = float(np.nanmax(chart.values)) or 1.0
+def draw_heat_map(axes: "Axes", chart: HeatMap) -> None:
+    top = chart.top or float(np.nanmax(chart.values)) or 1.0
     image = axes.imshow(chart.values, cmap="Blues", vmin=0, vmax=top)
     places = range(len(chart.names))
     axes.set_xticks(places, chart.names, rotation=45, ha="right")

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from hnbapp import __version__
 from hnbapp.errors import file_errors
-from hnbapp.report.content import HeatMap, LineChart, Report, Sheet
+from hnbapp.report.content import Picture, Report, Sheet
+from hnbapp.report.figures import svg
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; max-width: 56rem; margin: 2rem auto;
@@ -41,13 +42,11 @@ def write_html(report: Report, path: Path) -> None:
         path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _part(part: str | Sheet | LineChart | HeatMap) -> str:
+def _part(part: str | Sheet | Picture) -> str:
     if isinstance(part, str):
         return f"<p>{escape(part)}</p>"
     if isinstance(part, Sheet):
         return _table(part)
-    from hnbapp.report.figures import svg  # matplotlib is slow to import
-
     data = base64.b64encode(svg(part).encode()).decode()
     return f'<img alt="{escape(part.title)}" src="data:image/svg+xml;base64,{data}">'
 

@@ -5,10 +5,10 @@ import pytest
 
 from hnbapp.coupling.covariant import inconsistency
 from hnbapp.coupling.examples import EXAMPLES
-from hnbapp.coupling.heldout import score
 from hnbapp.coupling.logits import probabilities
 from hnbapp.coupling.methods import compare, winner_differs
 from hnbapp.coupling.problem import Problem
+from hnbapp.coupling.scoring import run_trial
 from hnbapp.coupling.simulation import SHAPES, Experiment, simulate
 from hnbapp.coupling.sweeps import SWEEP_SHARES, bradley_terry_flips, sweep
 from hnbapp.coupling.voices import held_out_voices
@@ -103,7 +103,7 @@ def test_vowel_scores():
     items = held_out_vowels("logistic", "f0_to_f3")
     assert np.median(inconsistency(items.logits)) > 1
     priors = np.array(context_priors("She nodded her …"), dtype=float)
-    scores = score(items, priors, clip=1e-3, methods=THREE)
+    scores = run_trial(items, priors, items.trained, 1e-3, methods=THREE).scores
     assert [bool(scores[method].flipped.any()) for method in THREE] == [False, False, True]
     bound = np.log(999)
     p = compare("bradley_terry", items.logits.clip(-bound, bound), np.log(priors)).before
@@ -111,10 +111,10 @@ def test_vowel_scores():
     ours = scores["bradley_terry"]
     assert (
         0.85
-        < ours.accuracy[0]
+        < ours.accuracy["before"]
         == pytest.approx(accuracy_score(items.truth, p.argmax(1), sample_weight=weights))
     )
-    assert ours.log_loss[0] == pytest.approx(log_loss(items.truth, p, sample_weight=weights))
+    assert ours.log_loss["before"] == pytest.approx(log_loss(items.truth, p, sample_weight=weights))
 
 
 def test_a_speakers_own_labels_never_reach_their_classifiers():

@@ -93,7 +93,7 @@ def test_awkward_but_clear_files(text, names, expected):
     [
         (
             ",Ash,Elm\nAsh,,1\nElm,0,",
-            r"Row 1, column 2 \(Ash against Elm\) is 1, .* clip the matrix, or remove",
+            r"Row 1, column 2 \(Ash against Elm\) is 1, .* clip the matrix .* or remove",
         ),
         (",0.4,0.2\n,,0\n,,", "Row 2, column 3 .* is 0, a certainty"),
         (",1.2\n-0.2,", "Row 1, column 2 .* is 1.2. Give a probability between 0 and 1"),
@@ -104,7 +104,7 @@ def test_awkward_but_clear_files(text, names, expected):
         (",0.4,0.2\nabc,,0.9\n0.8,0.1,", "Row 2, column 1 .* “abc”"),
         (",0.7\n0.4,", "Row 1, column 2 .* sum to 1.1, not 1. Correct one"),
         (",40,20\n60,,90\n80,30,", "Row 2, column 3 .* sum to 1.2"),
-        (",0.4,\n0.6,,0.9\n,0.1,0", "Row 1, column 3 .* is blank, as is its mirror"),
+        (",0.4,\n0.6,,0.9\n,0.1,0", "Row 1, column 3 .* A and C were never compared"),
         ("0.5,0.4,0.2\n0.6,0.5,0.9", "not square: it has 2 rows and 3 columns"),
         ("0.5,0.4\n0.6,0.5\n0.8,0.1", "not square: it has 3 rows and 2 columns"),
         (",A,B,C\nA,0.5,0.4,0.2\nB,0.6,0.5,0.9", "not square"),
@@ -116,7 +116,7 @@ def test_awkward_but_clear_files(text, names, expected):
         ("0.5", "at least two classes"),
         ("", "no numbers"),
         ("\n".join([",".join(["0.5"] * 31)] * 31), "at most 30 classes"),
-        ("0.5,0.5\n" * 100_000, "at most 30 classes"),
+        ("0.5,0.5\n" * 100_000, "a table of data"),
         ("0.5," * 100_000, "at most 30 classes"),
     ],
     ids=lambda text: text[:30],

@@ -1,1 +1,1 @@
-"""Reading a matrix of pairwise probabilities."""
+"""Reading pairwise probabilities or counts of wins, as a square or as a list of pairs."""

@@ -37,7 +37,10 @@ def says_nothing(cell: str) -> bool:
 def find_layout(rows: Rows) -> MatrixLayout:
     rows = [row for row in rows if not all(_TABLE_RULE.fullmatch(cell) for cell in row if cell)]
     if not any(map(_has_number, rows)):
-        raise InputError("There are no numbers here. Give a square table of pairwise probabilities.")
+        raise InputError(
+            "There are no numbers here. Give a square table of pairwise probabilities, "
+            "or a list of games with the columns “winner” and “loser”."
+        )
     # A title may stand to the left of the table.
     margin = _margin([row for row in rows if _has_number(row) or sum(map(bool, row)) > 1])
     rows = [row[margin:] for row in rows if any(row[margin:])]
@@ -94,10 +97,10 @@ def _split_header(rows: Rows) -> tuple[list[str] | None, Rows, bool]:
         [str(start + n) for n in range(len(counting))] for start in (0, 1)
     ):
         return counting, rows[first + 1 : last], False
-    labelled = 2 * sum(_is_name(row[0]) for row in rows[first:last]) > last - first
+    labelled = 2 * sum(is_name(row[0]) for row in rows[first:last]) > last - first
     width = max(len(_trimmed(row)) for row in rows[first:last]) - labelled
     # A triangle has one row with no numbers, which may still bear a name or a mark on the diagonal.
-    starts_blank = number(_padded(rows[last - 1][labelled:], 1)[0]) is None
+    starts_blank = number(padded(rows[last - 1][labelled:], 1)[0]) is None
     if first and not starts_blank and _is_bare(rows[first - 1], rows[first], labelled):
         first -= 1
     elif last < len(rows) and _is_bare(rows[last], rows[last - 1], labelled):
@@ -113,7 +116,7 @@ def _is_bare(row: list[str], neighbour: list[str], labelled: bool) -> bool:
     if labelled:
         tapers = sum(number(cell) is not None for cell in neighbour) == 1
         return tapers and all(map(says_nothing, row[1:]))
-    return all(map(says_nothing, row)) or (not row[0] and sum(map(_is_name, row)) == 1)
+    return all(map(says_nothing, row)) or (not row[0] and sum(map(is_name, row)) == 1)
 
 
 def _repeats(header: list[str], labels: list[str]) -> bool:
@@ -121,7 +124,7 @@ def _repeats(header: list[str], labels: list[str]) -> bool:
     across, down = _folded(header), _folded(labels)
     if len(across) < 2 or "" in across or len(set(across)) < 2:
         return False
-    return across == down or (all(map(_is_name, header)) and sorted(across) == sorted(down))
+    return across == down or (all(map(is_name, header)) and sorted(across) == sorted(down))
 
 
 def _square(body: Rows, known: int | None, indented: bool) -> Rows:
@@ -138,7 +141,7 @@ def _square(body: Rows, known: int | None, indented: bool) -> Rows:
         raise InputError("There are names here, but no numbers. Fill in the matrix.")
     margin = _margin(filled)
     size = max(len(_trimmed(row)) for row in filled) - margin
-    box = [_padded(row[margin:], size) for row in filled]
+    box = [padded(row[margin:], size) for row in filled]
     if size == len(box):
         upper = not any(cell for index, row in enumerate(box) for cell in row[:index])
         lower = not any(cell for index, row in enumerate(box) for cell in row[index + 1 :])
@@ -161,14 +164,14 @@ def _square(body: Rows, known: int | None, indented: bool) -> Rows:
             f"The matrix is not square: {named}it has {len(body)} rows and {width} columns of numbers. "
             "Give each class one row and one column."
         )
-    return [_padded(row, count) for row in body]
+    return [padded(row, count) for row in body]
 
 
 def _has_number(row: list[str]) -> bool:
     return any(number(cell) is not None for cell in row)
 
 
-def _is_name(cell: str) -> bool:
+def is_name(cell: str) -> bool:
     return cell.casefold() == "x" or (number(cell) is None and not says_nothing(cell))
 
 
@@ -181,7 +184,7 @@ def _trimmed(row: list[str]) -> list[str]:
     return row[: max((index + 1 for index, cell in enumerate(row) if cell), default=0)]
 
 
-def _padded(row: list[str], width: int) -> list[str]:
+def padded(row: list[str], width: int) -> list[str]:
     return (row + [""] * width)[:width]
 
 

@@ -1,50 +1,74 @@
-"""A matrix of pairwise probabilities from a file or pasted text, and back."""
+"""Pairwise probabilities or counts of wins, from a file or from pasted text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.coupling.checks import cell_name, check_names, checked_probabilities, letters
+from hnbapp.coupling.checks import cell_name, check_class_count, check_names, checked_probabilities, letters
+from hnbapp.coupling.counts import Counts
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.errors import InputError, file_errors
 from hnbapp.limits import MAX_MATRIX_BYTES, MAX_MATRIX_CLASSES, require_within
-from hnbapp.tables.matrix.layout import Rows, find_layout, number, says_nothing
-from hnbapp.tables.reading.text import decode, find_separator, records
+from hnbapp.tables.matrix.console import without_console_marks
+from hnbapp.tables.matrix.layout import MatrixLayout, Rows, find_layout, number, says_nothing
+from hnbapp.tables.matrix.lists import find_list
+from hnbapp.tables.reading.arff import is_arff
+from hnbapp.tables.reading.reader import file_records
+from hnbapp.tables.reading.text import Record, decode, find_separator, records
 
-# Room for titles, notes and priors around the largest matrix.
+# Room for titles, notes and priors around a matrix.
+_SPARE_ROWS = 4
 _MOST_ROWS = 3 * MAX_MATRIX_CLASSES
 _MOST_QUOTED = 30
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_matrix(path: Path, *, clip: float | None = None) -> Problem:
+class CountsFound(InputError):
+    """The numbers are counts of wins, where probabilities were expected."""
+
+    def __init__(self) -> None:
+        super().__init__("This holds counts of wins, not probabilities.")
+
+
+class TableFound(InputError):
+    """The rows are examples to learn from, or are too many to be anything else."""
+
+    def __init__(self, why: str = "This looks like a table of data, not a matrix of pairs.") -> None:
+        super().__init__(why)
+
+
+def read_matrix(path: Path, *, counts: bool = False, clip: float | None = None) -> Problem:
     with file_errors(path, "read"), path.open("rb") as file:
         data = file.read(MAX_MATRIX_BYTES + 1)
-    require_within(
-        len(data), MAX_MATRIX_BYTES, "bytes in a matrix file", "Check that this is the right file."
-    )
-    if data.startswith(b"PK\x03\x04"):
-        raise InputError("This is a workbook. Save the matrix as CSV, or copy its cells and paste them.")
-    return parse_matrix(decode(data)[0], clip=clip)
+    if len(data) > MAX_MATRIX_BYTES:
+        raise TableFound(f"hnbapp takes at most {MAX_MATRIX_BYTES:,} bytes in a matrix file.")
+    if data.startswith(_WORKBOOK_STARTS):
+        return _problem(file_records(path), counts, clip)
+    return parse_matrix(decode(data)[0], counts=counts, clip=clip)
 
 
-def parse_matrix(text: str, *, clip: float | None = None) -> Problem:
+def parse_matrix(text: str, *, counts: bool = False, clip: float | None = None) -> Problem:
     require_within(len(text), MAX_MATRIX_BYTES, "characters in a matrix", "Copy the matrix alone.")
-    layout = find_layout(_rows(text.replace("\r\n", "\n").replace("\r", "\n")))
-    names = [_FORMULA_GUARD.sub("", name) for name in layout.names or letters(len(layout.cells))]
-    check_names(names)
-    logits = checked_probabilities(_probabilities(layout.cells, names), names, clip=clip)
-    priors = {kind: _numbers(cells, PRIOR_TITLES[kind]) for kind, cells in layout.priors.items()}
-    return Problem.of(names, logits, **priors)
+    text = without_console_marks(text.replace("\r\n", "\n").replace("\r", "\n"))
+    if is_arff(text):
+        raise TableFound
+    return _problem(records(text, find_separator(text)), counts, clip)
 
 
-def parse_priors(text: str, what: str = "prior") -> list[float]:
-    """``0.2,0.3,0.5`` or, with decimal commas, ``0,2;0,3;0,5``."""
-    return _numbers(text.split(";") if ";" in text else re.split(r"\s*,\s*|\s+(?!%)", text.strip()), what)
+def parse_priors(text: str, what: str = "prior", names: Sequence[str] = ()) -> list[float]:
+    """``0.2,0.8``; with decimal commas, ``0,2;0,8``; or by name, in any order, ``Elm=0.8,Ash=0.2``."""
+    if "=" not in text:
+        return _numbers(text.split(";") if ";" in text else re.split(r"\s*,\s*|\s+(?!%)", text.strip()), what)
+    given = [each.rpartition("=") for each in text.split(";" if ";" in text else ",")]
+    by_name = {name.strip(): value for name, _, value in given}
+    if len(given) != len(names) or by_name.keys() != set(names):
+        raise InputError(f"Give one {what} for each of these classes: {', '.join(names)}.")
+    return [parse_typed(by_name[name], f"The {what} of {name}") for name in names]
 
 
 def parse_typed(text: str, where: str) -> float:
@@ -54,25 +78,64 @@ def parse_typed(text: str, where: str) -> float:
     return value
 
 
-def _rows(text: str) -> Rows:
-    found = [cells for _, cells in islice(records(text, find_separator(text)), _MOST_ROWS + 1)]
-    if len(found) > _MOST_ROWS or any(any(cells[_MOST_ROWS:]) for cells in found):
-        require_within(_MOST_ROWS, MAX_MATRIX_CLASSES, "classes in a matrix", "Leave some classes out.")
-    return [[" ".join(cell.split()) for cell in cells[:_MOST_ROWS]] for cells in found]
+def _problem(source: Iterable[Record], counts: bool, clip: float | None) -> Problem:
+    rows = ((line, [" ".join(cell.split()) for cell in cells[: _MOST_ROWS + 1]]) for line, cells in source)
+    found, priors = list(islice(rows, 2 * _MOST_ROWS)), {}
+    if pairs := find_list(found) and find_list([*found, *rows]):
+        names, values, are_wins = pairs.matrix()
+        has_signs = any("%" in cell for _, cells in pairs.rows for cell in cells)
+    else:
+        layout = _square([cells for _, cells in found])
+        names = layout.names or list(letters(len(layout.cells)))
+        check_names(names)
+        values, are_wins = _values(layout.cells, names, counts), False
+        has_signs = any("%" in cell for row in layout.cells for cell in row)
+        priors = {kind: _numbers(cells, PRIOR_TITLES[kind]) for kind, cells in layout.priors.items()}
+    names = [_FORMULA_GUARD.sub("", name) for name in names]
+    if counts:
+        return Problem.of(names, Counts.of(values, names, clip), **priors)
+    if not are_wins and not has_signs and _are_percentages(values):
+        values = values / 100
+    elif are_wins or _are_counts(values):
+        raise CountsFound
+    return Problem.of(names, checked_probabilities(values, names, clip=clip), **priors)
 
 
-def _probabilities(cells: Rows, names: Sequence[str]) -> Floats:
+def _square(rows: Rows) -> MatrixLayout:
+    """The layout of a square. Rows that make none, and far outnumber the columns or the reverse, are data."""
+    lengths = [max(place + 1 for place, cell in enumerate(row) if cell) for row in rows if any(row)]
+    height, width = sum(length > 1 for length in lengths), max(lengths, default=0)
+    try:
+        if max(len(rows), width) > _MOST_ROWS:
+            check_class_count(_MOST_ROWS)
+        return find_layout(rows)
+    except InputError as error:
+        # Past _MOST_ROWS, the rows were cut short and the true width is not known.
+        if width <= _MOST_ROWS and height > _SPARE_ROWS and abs(height - width) > _SPARE_ROWS:
+            raise TableFound from error
+        if width > _MOST_ROWS and height > _SPARE_ROWS:
+            raise TableFound(str(error)) from error
+        raise
+
+
+def _values(cells: Rows, names: Sequence[str], counts: bool) -> Floats:
     values = np.array([[number(cell) for cell in row] for row in cells], dtype=float)
     np.fill_diagonal(values, np.nan)
-    upper = np.triu(np.ones(values.shape, dtype=bool), 1)
+    upper, counts = np.triu(np.ones(values.shape, dtype=bool), 1), counts or _are_counts(values)
     for side in (upper, upper.T):
-        # A dash or NA may fill an unused triangle; among numbers it is more likely a slip.
         unused = np.isnan(values[side]).all()
         for row, column in np.argwhere(side & np.isnan(values)).tolist():
-            if (cell := cells[row][column]) and not (unused and says_nothing(cell)):
+            # A dash or NA may stand for no wins, or fill an unused triangle or pair. Elsewhere it is a slip.
+            may_be_blank = counts or unused or np.isnan(values[column, row])
+            if (cell := cells[row][column]) and not (may_be_blank and says_nothing(cell)):
                 raise _not_a_number(cell_name(names, row, column), cell)
-    signed = np.array([["%" in cell for cell in row] for row in cells])
-    return values / 100 if not signed.any() and _are_percentages(values) else values
+    return values
+
+
+def _are_counts(values: Floats) -> bool:
+    """Whole numbers, or halves for draws, that cannot all be probabilities."""
+    given = values[np.isfinite(values)]
+    return bool(len(given) and given.min() >= 0 and given.max() > 1 and not (given % 0.5).any())
 
 
 def _are_percentages(values: Floats) -> bool:

@@ -1,13 +1,17 @@
 """The Pairwise tab: lays out its views and answers the window's menus."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QStackedWidget
 
+from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report.content import Report
 from hnbapp.report.coupling import matrix_sheet
 from hnbapp.report.spreadsheet import csv_text, write_csv
+from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.reading.reader import SUFFIXES
 from hnbapp.ui import theme
 from hnbapp.ui.page import Context, Page
 from hnbapp.ui.pairwise.state import memory
@@ -16,10 +20,14 @@ from hnbapp.ui.pairwise.state.tab import VIEWS, PairwiseState
 from hnbapp.ui.pairwise.views.classifiers_view import ClassifiersView
 from hnbapp.ui.pairwise.views.compare_view import CompareView
 from hnbapp.ui.pairwise.views.presenter import PresenterStrip
+from hnbapp.ui.pairwise.views.priors_panel import Presets
 from hnbapp.ui.pairwise.views.problem_card import ProblemCard
 from hnbapp.ui.pairwise.views.simulation_view import SimulationView
-from hnbapp.ui.widgets.basics import button, card, column, panel, row
+from hnbapp.ui.pairwise.views.working_view import WorkingView
+from hnbapp.ui.state.commands import Command, Commands
+from hnbapp.ui.widgets.basics import button, card, column, menu_button, panel, row
 from hnbapp.ui.widgets.files import ask_open, ask_save
+from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
 from hnbapp.ui.widgets.view_tabs import ViewTabs
 
@@ -28,48 +36,81 @@ _STORE_SECONDS = 0.5
 
 class PairwisePage(Page):
     title = "Pairwise"
-    open_caption = "Open a pairwise matrix"
-    open_filter = "Matrices (*.csv *.tsv *.txt)"
+    open_caption = "Open a matrix, a list of games or a table"
+    open_filter = f"Matrices and tables ({' '.join('*' + suffix for suffix in SUFFIXES)})"
     shortcuts = (
         ("Arrows, in the matrix", "Move between cells and names"),
         ("Enter or a digit", "Type in the cell"),
-        ("+ and -, Page Up and Down", "Change the cell by 0.01, by 0.1"),
+        ("+ and -", "Change the cell by 0.01, or by one win"),
+        ("Page Up and Page Down", "Change the cell by 0.1, or by ten wins"),
         ("Delete, on a name", "Remove the class"),
+        ("Arrows, on the map of rows", "Go to the next or previous ringed row"),
     )
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         state = self.state = PairwiseState(context.loop, self.undo, lambda: context.heard())
         memory.recall(context.settings, state)
-        self.commands.declare(commands_of(state), state.changed)
+        real = state.classifiers
+        self.problem_card = ProblemCard(state.matrix)
+        self.row_card = ProblemCard(real.matrix, Presets(lambda: real.prior_presets, real.set_preset))
+        self.commands.declare({**self._matrix_commands(), **commands_of(state)}, state.changed)
         self._build()
         self._store_soon = context.loop.timer(_STORE_SECONDS, self.shut_down, repeats=False)
         state.changed.connect(self._refresh)
-        state.refused.connect(lambda text, remedies: self.notice.say(text, "error", *remedies))
         state.opened.connect(self.file_used.emit)
-        state.matrix.edited.connect(self.notice.clear)
+        context.forgetting.connect(state.forget_speakers)
         self._refresh()
+
+    def _matrix_commands(self) -> Commands:
+        matrix, editor = self.state.matrix, self.problem_card.editor
+
+        def has_between(least: int, most: int) -> bool:
+            return self.state.view in ("compare", "working") and least <= len(matrix.problem) <= most
+
+        return {
+            "table": Command("Train classifiers on a table…", self._ask_for_table, group="open"),
+            "paste": Command("Paste a matrix or a list of games", self.paste, group="exchange"),
+            "copy": Command("Copy the matrix", self.copy, group="exchange"),
+            "save": Command("Save the matrix and its priors…", self.save_as, group="exchange"),
+            "add": Command(
+                "Add a class",
+                matrix.add_class,
+                (),
+                "classes",
+                partial(has_between, 2, MAX_MATRIX_CLASSES - 1),
+            ),
+            "remove": Command(
+                "Remove the class of the selected row",
+                lambda: matrix.remove_class(editor.current[0]),
+                (),
+                "classes",
+                partial(has_between, 3, MAX_MATRIX_CLASSES),
+            ),
+        }
 
     def _build(self) -> None:
         state = self.state
-        self.views, self._stack = ViewTabs(VIEWS, state.show), QStackedWidget()
+        self.views, self._stack, self._cards = ViewTabs(VIEWS, state.show), QStackedWidget(), QStackedWidget()
+        menu = self.commands.fill(QMenu(self), ["paste", "copy", "save", "add", "remove"])
+        tip = "Open a matrix of probabilities, counts of wins, a list of games, or a table of data"
         self._files = panel(
-            row(
-                button("Open…", self._ask_to_open, tip="Open a matrix from a CSV file"),
-                button("Save…", self.save_as, tip="Save the matrix and its priors as CSV"),
-                button("Paste", self.paste, tip="Take a matrix that was copied from a spreadsheet"),
-                button("Copy", self.copy, tip="Copy the matrix for a spreadsheet"),
-                gap=4,
-            )
+            row(button("Open…", self._ask_to_open, tip=tip), menu_button("Matrix", menu), gap=4)
         )
-        self._toolbar, self.notice = panel(row(self.views, None, self._files)), Notice()
-        self.problem_card, self.strip = ProblemCard(state.matrix), PresenterStrip(state.matrix)
-        self.compare, self.simulation_view = CompareView(state), SimulationView(state)
-        self.classifiers_view = ClassifiersView(state)
-        for view in (self.compare, self.simulation_view, self.classifiers_view):
+        job_bar = JobBar(state.jobs, state.classifiers.jobs, state.simulation.jobs)
+        self._toolbar = panel(row(self.views, None, (job_bar, 4), self._files))
+        self._toolbar.setMinimumSize(1, self._toolbar.sizeHint().height())
+        self.notice = Notice(state.messages)
+        self.strip = PresenterStrip(state)
+        self.compare, self.working_view = CompareView(state), WorkingView(state)
+        self.simulation_view = SimulationView(state)
+        self.classifiers_view = ClassifiersView(state, self._ask_for_table)
+        for view in (self.compare, self.working_view, self.simulation_view, self.classifiers_view):
             self._stack.addWidget(view)
+        for each in (self.problem_card, self.row_card):
+            self._cards.addWidget(each)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.GAP)
-        splitter.addWidget(self.problem_card)
+        splitter.addWidget(self._cards)
         splitter.addWidget(card((self._stack, 1), self.strip))
         splitter.setSizes([3000, 7000])
         # Below, a message that comes and goes does not move the matrix under the pointer.
@@ -78,16 +119,21 @@ class PairwisePage(Page):
     def open_path(self, path: Path) -> None:
         self.state.open(path)
 
+    def open_table(self, data: Dataset) -> None:
+        self.state.take_table(data)
+
     def paste(self) -> None:
         self.state.open(QApplication.clipboard().text())
 
     def copy(self) -> None:
-        QApplication.clipboard().setText(csv_text(matrix_sheet(self.state.matrix.problem), delimiter="\t"))
+        QApplication.clipboard().setText(
+            csv_text(matrix_sheet(self.state.shown_matrix.problem), delimiter="\t")
+        )
 
     def save_as(self) -> None:
         if path := ask_save(self, "Save the matrix", "matrix", ".csv"):
             with self.notice.catching():
-                write_csv(matrix_sheet(self.state.matrix.document.problem, with_priors=True), path)
+                write_csv(matrix_sheet(self.state.shown_matrix.document.problem, with_priors=True), path)
                 self.file_used.emit(path)
 
     def report_builder(self) -> Callable[[], Report]:
@@ -97,8 +143,7 @@ class PairwisePage(Page):
         self.state.set_presenting(presenting)
 
     def set_anonymous(self, anonymous: bool) -> None:
-        self.notice.clear()
-        self.state.matrix.set_anonymous(anonymous)
+        self.state.set_anonymous(anonymous)
 
     def shut_down(self) -> None:
         self._store_soon.stop()
@@ -108,13 +153,17 @@ class PairwisePage(Page):
         state = self.state
         self.views.select(state.view)
         self._stack.setCurrentIndex(self.views.currentIndex())
+        self._cards.setCurrentWidget(self.row_card if state.view == "classifiers" else self.problem_card)
         self._toolbar.setVisible(not state.presenting)
-        for control in (self._files, self.problem_card):
-            # The simulation makes its own matrices.
-            control.setVisible(not state.presenting and state.view != "simulation")
-        self.strip.setVisible(state.presenting and state.view != "simulation")
+        self._files.setVisible(state.view != "simulation")
+        self._cards.setVisible(state.has_matrix and not state.presenting)
+        self.strip.setVisible(state.has_matrix and state.presenting)
         self._store_soon.start()
 
     def _ask_to_open(self) -> None:
         if path := ask_open(self, self.open_caption, self.open_filter):
             self.open_path(path)
+
+    def _ask_for_table(self) -> None:
+        if path := ask_open(self, "Open a table of data", self.open_filter):
+            self.state.open_table(path)

@@ -49,12 +49,16 @@ class Clouds:
     """The share of the points at each edge that may fall outside the picture."""
     standing_out: int | None = None
     """A class whose dots are drawn stronger than the others'."""
+    extent: Floats | None = None
+    """The points that the axes must span, where ``points`` is only some of them."""
 
     @cached_property
     def ranges(self) -> list[tuple[float, float]]:
         if not len(self.points):
             return [(-3.0, 3.0)] * 2
-        low, high = np.quantile(self.points, [self.trimmed, 1 - self.trimmed], axis=0)
+        low, high = np.quantile(
+            self.points if self.extent is None else self.extent, [self.trimmed, 1 - self.trimmed], axis=0
+        )
         margins = 0.06 * np.where(high > low, high - low, 1)
         ends = np.column_stack([low - margins, high + margins])[:, :: -1 if self.reversed_axes else 1]
         return [(start, end) for start, end in ends.tolist()]

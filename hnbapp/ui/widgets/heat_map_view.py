@@ -1,107 +1,90 @@
 """Draws a ``HeatMap``, such as a confusion matrix."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from hnbapp.report.content import HeatMap
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.heat_grid import NAMES, CellText, HeatGrid
+from hnbapp.ui.widgets.painted import AXIS_TEXT, CENTRE, Painted, text_height, write
 from hnbapp.ui.wording import tooltip
 
-_Align = Qt.AlignmentFlag
-_WIDEST_NAME = 96
-_LARGEST_CELL = QSize(110, 64)
+_TITLE_SIZE = 1.15
 
 
-class HeatMapView(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+class HeatMapView(Painted):
+    def __init__(self, text: CellText | None = None) -> None:
+        """By default, cells are written in the map's own format, and zeros are left blank."""
+        super().__init__("")
         self.heat_map = HeatMap("", "", "", [], np.zeros((0, 0)))
-        self._grid = QRectF()
-        self.setMinimumSize(180, 140)
-        self.setMouseTracking(True)
+        self._colours: Sequence[int] = ()
+        self._text = text or (lambda value, _: format(value, self.heat_map.number_format) if value else "")
+        self.setMinimumSize(150, 100)
         self.exporter = Exporter(self, lambda: self.heat_map.sheet())
 
-    def show_heat_map(self, heat_map: HeatMap) -> None:
-        self.heat_map = heat_map
+    @property
+    def grid(self) -> HeatGrid:
+        chart, line = self.heat_map, text_height()
+        room = QRectF(self.rect()).adjusted(
+            line * bool(chart.y_label), text_height(_TITLE_SIZE) + line * bool(chart.x_label), 0, 0
+        )
+        return HeatGrid(chart, room, self._text, self._colours)
+
+    def show_heat_map(self, heat_map: HeatMap, colours: Sequence[int] = ()) -> None:
+        self.heat_map, self._colours = heat_map, colours
         self.setAccessibleName(heat_map.title)
         self.update()
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        chart, grid, text = self.heat_map, self._grid, ""
-        if chart.names and grid.adjusted(0, 0, -1, -1).contains(event.position()):
-            row = int((event.position().y() - grid.top()) / grid.height() * len(chart.names))
-            column = int((event.position().x() - grid.left()) / grid.width() * len(chart.names))
-            text = tooltip(
-                f"{chart.y_label}: {chart.names[row]}\n{chart.x_label}: {chart.names[column]}\n"
-                f"{chart.values[row, column]:{chart.number_format}}"
-            )
-        self.setToolTip(text)
+    def tip_at(self, point: QPointF) -> str:
+        chart = self.heat_map
+        if (
+            not chart.names
+            or not (cell := self.grid.cell_at(point))
+            or NAMES in cell
+            or np.isnan(chart.values[cell])
+        ):
+            return super().tip_at(point)
+        row, column = (chart.names[index] for index in cell)
+        where = (
+            f"{chart.y_label}: {row}\n{chart.x_label}: {column}"
+            if chart.x_label
+            else f"{row} against {column}"
+        )
+        return tooltip(f"{where}\n{chart.values[cell]:{chart.number_format}}")
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.heat_map.names:
+    def backdrop_inputs(self) -> Iterable[object]:
+        chart = self.heat_map
+        return (
+            chart.title,
+            chart.x_label,
+            chart.y_label,
+            tuple(chart.names),
+            self._colours,
+            chart.values.tobytes(),
+        )
+
+    def paint_backdrop(self, painter: QPainter) -> None:
+        if not (chart := self.heat_map).names:
             return
-        with QPainter(self) as painter:
-            painter.setFont(theme.font(1.08, bold=True))
-            painter.drawText(self.rect(), _Align.AlignLeft | _Align.AlignTop, self.heat_map.title)
-            painter.setFont(theme.font(0.92))
-            self._draw_names(painter)
-            self._draw_cells(painter)
-
-    def _draw_names(self, painter: QPainter) -> None:
-        """Lay out the grid, and write the names and axis titles around it."""
-        chart, metrics, count = self.heat_map, painter.fontMetrics(), len(self.heat_map.names)
-        line = metrics.height() + 4
-        name_width = min(theme.pixels(_WIDEST_NAME), max(map(metrics.horizontalAdvance, chart.names)) + 2)
-        left = line + name_width + 6
-        width = min(self.width() - left, count * theme.pixels(_LARGEST_CELL.width()))
-        upright = width / count >= min(name_width, 48)
-        below = line if upright else name_width + 6
-        height = min(self.height() - 2 * line - 8 - below, count * theme.pixels(_LARGEST_CELL.height()))
-        grid = self._grid = QRectF(left + (self.width() - left - width) / 2, line + 8, width, height)
-        across, down = width / count, height / count
-        painter.setPen(theme.current().muted)
-        painter.drawText(
-            QRectF(grid.left(), grid.bottom() + below, width, line), _Align.AlignCenter, chart.x_label
-        )
-        painter.save()
-        painter.translate(grid.left() - left, grid.center().y())
-        painter.rotate(-90)
-        painter.drawText(QRectF(-200, 0, 400, line), _Align.AlignCenter, chart.y_label)
-        painter.restore()
+        grid, line, title = self.grid, text_height(), text_height(_TITLE_SIZE)
+        cells, left = grid.cells, grid.box(0, NAMES).left()
         painter.setPen(theme.current().text)
-        to_right = _Align.AlignRight | _Align.AlignVCenter
-        for index in range(0, count, int(np.ceil(0.75 * metrics.height() / max(1, min(across, down))))):
-            name = metrics.elidedText(chart.names[index], Qt.TextElideMode.ElideRight, name_width)
-            box = QRectF(-name_width - 4, -line / 2, name_width, line)
-            painter.drawText(box.translated(grid.left(), grid.top() + (index + 0.5) * down), to_right, name)
-            painter.save()
-            painter.translate(grid.left() + (index + 0.5) * across, grid.bottom())
-            if upright:
-                name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(across))
-                painter.drawText(QRectF(-across / 2, 0, across, line), _Align.AlignCenter, name)
-            else:
-                painter.rotate(-90)
-                painter.drawText(box, to_right, name)
-            painter.restore()
-
-    def _draw_cells(self, painter: QPainter) -> None:
-        chart, grid, colours = self.heat_map, self._grid, theme.current()
-        across, down = grid.width() / len(chart.names), grid.height() / len(chart.names)
-        top = float(np.nanmax(chart.values, initial=0)) or 1.0
-        metrics = painter.fontMetrics()
-        numbered = down >= metrics.height() and across > metrics.horizontalAdvance(
-            format(top, chart.number_format)
+        painter.setFont(theme.font(_TITLE_SIZE, bold=True))
+        start = max(
+            0, min(cells.left(), self.width() - painter.fontMetrics().horizontalAdvance(chart.title) - 2)
         )
-        painter.fillRect(grid, colours.well)
-        for row, column in np.argwhere(chart.values > 0).tolist():
-            value = chart.values[row, column]
-            # The square root lets rare confusions show beside a heavy diagonal.
-            depth = float(np.sqrt(value / top))
-            cell = QRectF(grid.left() + column * across, grid.top() + row * down, across, down)
-            painter.fillRect(cell, theme.blend(colours.well, colours.accent, depth))
-            if numbered:
-                painter.setPen(colours.on_accent if depth > 0.65 else colours.text)
-                painter.drawText(cell, _Align.AlignCenter, format(value, chart.number_format))
+        write(painter, QRectF(start, 0, self.width() - start, title), chart.title)
+        painter.setPen(theme.current().muted)
+        painter.setFont(theme.font(AXIS_TEXT))
+        write(painter, QRectF(cells.left(), title, cells.width(), line), chart.x_label, CENTRE)
+        painter.save()
+        painter.translate(left - line, cells.center().y())
+        painter.rotate(-90)
+        write(painter, QRectF(-self.height() / 2, 0, self.height(), line), chart.y_label, CENTRE)
+        painter.restore()
+        grid.paint_names(painter)
+        grid.paint_cells(painter)

@@ -193,9 +193,12 @@ class Painted(QWidget):
         """The text here whose terms a tooltip should explain."""
         return self.accessibleName()
 
+    def tip_at(self, point: QPointF) -> str:
+        return glossary.explain(self.words_at(point))
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            QToolTip.showText(event.globalPos(), glossary.explain(self.words_at(QPointF(event.pos()))), self)
+            QToolTip.showText(event.globalPos(), self.tip_at(QPointF(event.pos())), self)
             return True
         return super().event(event)
 

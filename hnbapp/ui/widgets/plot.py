@@ -1,14 +1,13 @@
 """pyqtgraph plots in the app's theme: still, titled, and with no menus of their own."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from typing import Any
 
 import pyqtgraph as pg
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QTransform
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.ui import glossary, theme
@@ -27,7 +26,6 @@ class Axes(pg.PlotItem):
     def __init__(self, x_label: str = "", y_label: str = "") -> None:
         super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("bottom", "left")})
         self._titles = {"bottom": x_label, "left": y_label}
-        self.scale_of_text = 1.0
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.disableAutoRange()
@@ -41,7 +39,7 @@ class Axes(pg.PlotItem):
             self.restyle()
 
     def restyle(self) -> None:
-        colours, font = theme.current(), theme.font(0.92 * self.scale_of_text)
+        colours, font = theme.current(), theme.font(0.92)
         for side, title in self._titles.items():
             axis = self.getAxis(side)
             axis.setPen(colours.line)
@@ -65,7 +63,6 @@ class Canvas(pg.GraphicsLayoutWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.all_axes: list[Axes] = []
-        self.scale_of_text = 1.0
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setBackground(theme.current().card)
@@ -83,15 +80,9 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.all_axes.append(axes)
         return axes
 
-    def set_scale(self, scale: float) -> None:
-        """Enlarge text and lines, for the presenter."""
-        self.scale_of_text = scale
-        self.restyle()
-
     def restyle(self) -> None:
         self.setBackground(theme.current().card)
         for axes in self.all_axes:
-            axes.scale_of_text = self.scale_of_text
             axes.restyle()
 
     def pen(self, colour: QColor | str, width: float = 2, *, dashed: bool = False) -> Any:
@@ -114,49 +105,3 @@ def true_markers(widget: QWidget) -> Iterator[None]:
     finally:
         for scatter in scatters:
             scatter.setExportMode(False)
-
-
-class _FillsItsView:
-    """Spares pyqtgraph from measuring an item's data, several times for each repaint."""
-
-    getViewBox: Callable[[], Any]
-
-    def boundingRect(self) -> QRectF:
-        view = self.getViewBox()
-        box: QRectF = view.viewRect() if isinstance(view, pg.ViewBox) else QRectF()
-        return box
-
-
-class _LiveCurve(_FillsItsView, pg.PlotCurveItem):
-    pass
-
-
-class LiveMarks(_FillsItsView, pg.GraphicsObject):
-    """A few markers, far cheaper to move than a ScatterPlotItem."""
-
-    def __init__(self, axes: Axes) -> None:
-        super().__init__()
-        self._marks: Sequence[tuple[QPointF, int]] = []
-        self._pixels = 0.0
-        axes.addItem(self)
-
-    def place(self, marks: Sequence[tuple[QPointF, int]], pixels: float) -> None:
-        """Each point with its palette index."""
-        self._marks, self._pixels = marks, pixels
-        self.update()
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        to_device = painter.transform()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for point, index in self._marks:
-            centre = to_device.map(point)
-            painter.setTransform(QTransform(self._pixels, 0, 0, self._pixels, centre.x(), centre.y()))
-            painter.fillPath(Symbols[theme.symbol(index)], theme.colour(index))
-
-
-def live_curve(axes: Axes) -> Any:
-    """A smooth line that is cheap to redraw: Qt strokes a wide path far slower than its segments."""
-    curve = _LiveCurve(antialias=True, skipFiniteCheck=True)
-    curve.setSegmentedLineMode("on")
-    axes.addItem(curve)
-    return curve

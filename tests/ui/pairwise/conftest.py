@@ -13,7 +13,9 @@ def page(show_page, qtbot):
     random = np.random.default_rng(0)
     centres = random.normal(size=(3, 5))
     enrolment = [centre + random.normal(size=(400, 5)) for centre in centres]
-    heard = Heard(["Ada", "<b>Zoë</b>", "=1+1"], enrolment, centres[1] + random.normal(size=(50, 5)))
+    heard = Heard(
+        ["Ada", "<b>Zoë</b>", "=1+1"], enrolment, centres[1] + random.normal(size=(50, 5)), (4, 2, 7)
+    )
     shown = show_page(PairwisePage, Context(Settings(), lambda: heard))
     qtbot.waitUntil(shown.isActiveWindow)
     return shown
@@ -24,7 +26,7 @@ def settle(qtbot, page):
     """Wait for the tab's background work."""
 
     def wait():
-        qtbot.wait(100)
+        qtbot.wait(10)
         qtbot.waitUntil(lambda: not page.context.loop.busy, timeout=30_000)
 
     return wait

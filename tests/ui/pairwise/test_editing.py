@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.ui.pairwise.page import PairwisePage
-from hnbapp.ui.pairwise.views.matrix_grid import NAMES
 from hnbapp.ui.settings import Settings
+from hnbapp.ui.widgets.heat_grid import NAMES
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -43,7 +43,7 @@ def test_it_opens_on_a_winner_that_flips(page):
     assert "flips: Birch with priors before, Cedar with priors after" in page.compare.verdict.finding.text()
     assert gaps(page) == ["Gap 0.180", "Gap 0"]
     assert page.compare.triangle.isVisible()
-    assert "Ash → Birch → Cedar → Ash" in page.problem_card.contradiction.text()
+    assert "Ash → Birch → Cedar → Ash" in page.problem_card.note.text()
 
 
 @pytest.mark.parametrize("text", ["0.75", "75%", "0,75", "3/4"])
@@ -97,16 +97,15 @@ def test_wheel_and_keys_nudge_a_cell(qtbot, page, editor):
 
 
 def test_classes_are_renamed_added_and_removed(qtbot, page, editor):
-    card = page.problem_card
     type_in(qtbot, editor, (NAMES, 0), "Oak")
     type_in(qtbot, editor, (1, NAMES), "Oak")
     assert "Two classes are called Oak" in page.notice.text
     for _ in range(40):
-        card.add_button.click()
+        page.commands.run("add")
     assert (len(page.state.matrix.problem), page.compare.sweep.isVisible()) == (30, True)
     assert page.state.matrix.probability(1, 2) == pytest.approx(0.9)
     for _ in range(40):
-        card.remove_button.click()
+        page.commands.run("remove")
     assert page.state.matrix.problem.names == ("Oak", "AD")
     while page.undo:
         page.undo.undo()
@@ -148,7 +147,7 @@ def test_the_prior_is_dragged_in_the_triangle(qtbot, page):
 
 
 def test_a_tick_shows_another_method(page):
-    page.compare.ticks.boxes["voting"].click()
+    page.compare.methods.ticks["voting"].trigger()
     assert page.compare.answers.panels["voting"].isVisible()
     assert page.compare.answers.panels["voting"].gap.text() == "Gap 0.303"
 
@@ -171,20 +170,22 @@ def test_a_pasted_certainty_can_be_clipped_with_one_click(page):
     assert page.state.matrix.probability(0, 1) == pytest.approx(0.999)
 
 
-def test_save_and_open(page, answer_dialogs, tmp_path):
+def test_save_and_open(page, settle, answer_dialogs, tmp_path):
     answer_dialogs(tmp_path / "saved.csv")
     page.save_as()
     page.state.matrix.load_example("undefeated_loses")
     page.open_path(tmp_path / "missing.csv")
+    settle()
     assert "missing.csv was not opened" in page.notice.text
     page.open_path(tmp_path / "saved.csv")
+    settle()
     assert gaps(page)[0] == "Gap 0.180"
 
 
 def test_the_tab_is_as_it_was_after_a_restart(page, show_page):
     page.state.matrix.load(EXAMPLES["random"].problem(classes=5).with_priors([5, 4, 3, 2, 1], "trained"))
     page.state.matrix.rename(0, '李, "@x"')
-    page.compare.ticks.boxes["price"].click()
+    page.compare.methods.ticks["price"].trigger()
     page.shut_down()
     page.context.settings.flush()
     again = show_page(PairwisePage)

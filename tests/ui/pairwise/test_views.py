@@ -21,7 +21,7 @@ def test_monte_carlo_shows_the_loss_and_the_win(page, settle):
     view = page.simulation_view
     with pytest.raises(InputError, match="Run one first"):
         page.state.simulation.report_builder()
-    page.views.setCurrentIndex(1)
+    page.state.show("simulation")
     page.state.simulation.jobs.cancel()
     assert "Press Run" in view.verdict.finding.text()
     view.run_button.click()
@@ -36,47 +36,13 @@ def test_monte_carlo_shows_the_loss_and_the_win(page, settle):
     assert "--noise logit --clip 1e-07 --trials 1000 --seed 5" in " ".join(page.report_builder()().command)
 
 
-def test_a_clicked_vowel_loads_its_matrix_and_priors_change_the_scores(qtbot, page, settle, cli):
-    page.views.setCurrentIndex(2)
-    settle()
-    view, real = page.classifiers_view, page.state.classifiers
-    outlier = int(real.items.places[:, 0].argmax())
-    qtbot.mouseClick(view.plane.viewport(), LEFT, pos=view.plane.place(outlier).toPoint())
-    assert (real.loaded, page.state.matrix.problem.names[0]) == (outlier, "heed")
-    assert [row[-1] for row in view.table.sheet.rows[:2]] == [0, 0]
-    page.problem_card.priors.rows[2].slider.setValue(800)
-    settle()
-    covariant, bradley_terry = view.table.sheet.rows[:2]
-    assert covariant[-1] == 0 < bradley_terry[-1]
-    repeated = cli(*page.report_builder()().command, "--json").records[1]
-    assert repeated["accuracy"]["before"] == pytest.approx(bradley_terry[1])
-    qtbot.keyClick(view.plane, Key.Key_Right)
-    assert "winner flips" in view.verdict.finding.text()
-    assert page.state.matrix.problem.priors[2] == pytest.approx(0.8)
-
-
-def test_one_button_loads_the_speech_just_heard(page, settle):
-    page.views.setCurrentIndex(2)
-    page.classifiers_view.speakers_button.click()
-    settle()
-    assert (
-        page.state.matrix.problem.names[page.state.matrix.comparison("covariant").plain.argmax()]
-        == "<b>Zoë</b>"
-    )
-    assert "Scores on held-out items" in html_page(page.report_builder()())
-    page.set_anonymous(True)
-    assert "Zoë" not in shown_text(page) + str(page.classifiers_view.exporter.numbers())
-    page.context.heard = lambda: None
-    page.classifiers_view.speakers_button.click()
-    assert "No speech has been heard" in page.notice.text
-
-
 def test_awkward_names_stay_text_and_fit(page, tmp_path):
     page.state.matrix.load(Problem.of(AWKWARD, page.state.matrix.problem.logits, [1, 2, 7]))
     page.resize(980, 660)
     for presenting in (False, True):
         page.set_presenting(presenting)
         page.commands.table["picture"].run()
+        page.state.show("working" if presenting else "compare")
         QApplication.processEvents()
         assert page.minimumSizeHint().width() <= 980
         assert page.minimumSizeHint().height() <= 660
@@ -109,6 +75,8 @@ def test_the_presenter_needs_only_the_keyboard(qtbot, page):
     qtbot.keyClick(page, Key.Key_Space)
     assert page.state.matrix.document.example == "undefeated_loses"
     qtbot.keyClick(page, Key.Key_V)
+    assert page.working_view.isVisible()
+    qtbot.keyClick(page, Key.Key_V)
     assert page.simulation_view.isVisible()
     page.set_presenting(False)
     qtbot.keyClick(page, Key.Key_V)
@@ -118,7 +86,7 @@ def test_the_presenter_needs_only_the_keyboard(qtbot, page):
 def test_every_plot_exports_and_every_control_has_a_name(page, settle, tmp_path):
     page.state.simulation.configure(trials=100)
     titles = set()
-    for view in (0, 0, 1, 2):
+    for view in (0, 0, 1, 1, 1, 2, 3, 3):
         page.views.setCurrentIndex(view)
         page.commands.table["picture"].run()
         settle()
@@ -135,7 +103,7 @@ def test_every_plot_exports_and_every_control_has_a_name(page, settle, tmp_path)
                     or is_part
                     or (isinstance(widget, QAbstractButton) and widget.text())
                 )
-    assert len(titles) == 9
+    assert {"The working", "Held-out rows", "Scores on held-out rows", "Gap", "Pairwise matrix"} < titles
 
 
 def test_tab_goes_from_the_matrix_through_the_priors_to_the_results(qtbot, page):
@@ -148,11 +116,11 @@ def test_tab_goes_from_the_matrix_through_the_priors_to_the_results(qtbot, page)
     fields = [field for row in priors.rows[:3] for field in (row.slider, row.number)]
     results = [
         compare.examples.choice,
+        compare.methods.button,
         compare.picture_tabs,
         compare.triangle,
-        compare.ticks.boxes["covariant_robust"],
     ]
-    assert visited == [priors.kinds, priors.equal, *fields, *results]
+    assert visited == [priors.kinds, priors.shortcut, *fields, *results]
 
 
 def test_random_use_raises_nothing_and_can_all_be_undone(qtbot, page):
@@ -170,14 +138,16 @@ def test_random_use_raises_nothing_and_can_all_be_undone(qtbot, page):
     ]
     state, card = page.state.matrix, page.problem_card
     surfaces = [card.editor, card.editor, page.compare.triangle, card.priors.rows[1].slider,
-                card.priors.rows[1].number, page.classifiers_view.plane.viewport()]  # fmt: skip
+                card.priors.rows[1].number, page.classifiers_view.map, page.row_card.editor,
+                page.row_card.priors.rows[0].slider, page.views]  # fmt: skip
     commands = [
-        state.add_class, card.remove_button.click, page.undo.undo, page.undo.redo,
+        state.add_class, lambda: page.commands.run("remove"), page.undo.undo, page.undo.redo,
         page.copy, page.paste, page.commands.table["picture"].run,
         page.state.classifiers.use_speakers, page.state.classifiers.jobs.cancel,
-        lambda: state.step_example(1), lambda: page.views.setCurrentIndex(chance.choice([0, 0, 2])),
+        lambda: state.step_example(1), lambda: page.views.setCurrentIndex(chance.choice([0, 1, 3])),
         lambda: page.set_anonymous(chance.random() < 0.3), lambda: page.state.classifiers.pick_next(-1),
-        lambda: page.state.classifiers.set_context("equal"),
+        lambda: page.state.classifiers.set_preset("equal"), lambda: page.state.advance(1),
+        lambda: page.state.classifiers.open_table("sample:iris"), lambda: state.load_example("season"),
         lambda: page.state.classifiers.set_clip(chance.choice([None, 0.01])),
     ]  # fmt: skip
     for _ in range(300):

@@ -1,4 +1,4 @@
-"""The real classifiers' state: held-out items, the picked one, and the scores under the tab's priors."""
+"""The real classifiers' state: held-out rows, the picked row's matrix, and the methods' scores."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -7,177 +7,223 @@ from typing import Any
 
 import numpy as np
 
-from hnbapp.arrays import Bools, Floats
-from hnbapp.coupling.checks import letters
-from hnbapp.coupling.heldout import HeldOut, MethodScore, score
+from hnbapp.arrays import Floats, Ints
+from hnbapp.coupling.checks import USUAL_CLIP, letters
+from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.problem import Problem
-from hnbapp.coupling.voices import held_out_voices
-from hnbapp.coupling.vowels import CONTEXTS, context_priors, held_out_vowels
+from hnbapp.coupling.scoring import Trial, run_trial
+from hnbapp.coupling.vowels import CONTEXTS, context_priors
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
-from hnbapp.report.coupling import matrix_report
-from hnbapp.report.coupling_trials import scores_sheet, vowels_report
-from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.report.coupling_scores import row_caption, scores_report
+from hnbapp.tables.preparing.roles import Role
+from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
+from hnbapp.ui.pairwise.state.source import Source, TableChoice
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.shared import Heard
+from hnbapp.ui.state.undo import UndoStack
+
+PICTURES = {"rows": "Rows", "scores": "Scores"}
+_TRAINING = "Training each pair"
 
 
 class ClassifiersState:
-    def __init__(self, tab: MatrixState, loop: Loop, heard: Callable[[], Heard | None]) -> None:
-        self.changed = Event[()]()
-        self.tab, self._heard = tab, heard
-        self.learner, self.features = "lda", "f1_f2"
-        self.clip: float | None = 0.001
-        self.speech: Heard | None = None
-        """The speakers in use; ``None`` for the vowels."""
-        self.items: HeldOut | None = None
-        self.picked: int | None = None
-        self.scores: dict[str, MethodScore] = {}
+    """It has a matrix of its own, so that looking at real classifiers leaves a typed matrix alone."""
+
+    def __init__(self, loop: Loop, undo: UndoStack, heard: Callable[[], Heard | None]) -> None:
+        self.changed, self.sourced = Event[()](), Event[()]()
+        """``sourced``: other data or other classifiers were chosen."""
+        self.matrix, self._heard = MatrixState(undo, fixed=True), heard
+        self.source, self.picture = Source(), "rows"
+        self.clip: float | None = USUAL_CLIP
+        self.has_new_pick = False
+        """The user has picked a row that the other views have not been given yet."""
+        self.has_used_speakers = False
         self.watched = False
         """Nothing is trained or scored while nobody looks."""
+        self._items: HeldOut | None = None
+        self._trial: Trial | None = None
+        self._is_new_data = True
         self.jobs = Jobs(loop, self._wanted)
         self.jobs.changed.connect(self.changed.emit)
-        tab.changed.connect(self.jobs.update)
-        tab.changed.connect(self.changed.emit)
+        self.matrix.edited.connect(self._follow_matrix)
+        self.matrix.changed.connect(self.changed.emit)
 
     @property
-    def names(self) -> tuple[str, ...]:
-        names = self.items.names if self.items else ()
-        return letters(len(names)) if self.tab.anonymous else names
+    def items(self) -> HeldOut | None:
+        """The rows as they are shown: with letters for names, if asked."""
+        if self._items and self.matrix.anonymous:
+            names, rows = letters(len(self._items.names)), range(1, len(self._items.truth) + 1)
+            return replace(self._items, names=names, captions=[f"row {row}" for row in rows], notes=())
+        return self._items
 
     @property
-    def is_linked(self) -> bool:
-        """Whether the tab's classes are the items', so that its priors apply to them."""
-        return self.items is not None and self.items.names == self.tab.document.problem.names
+    def trial(self) -> Trial | None:
+        """The latest scores. They lag the priors while ``jobs`` is busy."""
+        if self._trial and self.matrix.anonymous and (items := self.items):
+            return replace(self._trial, items=items)
+        return self._trial
 
     @property
-    def loaded(self) -> int | None:
-        """The item whose matrix is on the tab, unedited."""
-        if self.items is None or self.picked is None or not self.is_linked:
-            return None
-        same = np.allclose(clipped(self.items.logits[self.picked], self.clip), self.tab.problem.logits)
-        return self.picked if same else None
+    def is_up_to_date(self) -> bool:
+        return self._trial is not None and not self.jobs.busy and not self.jobs.halted
 
     @property
-    def flipped(self) -> Bools:
-        """The items on which the order changes Bradley-Terry's decision."""
-        return self.scores["bradley_terry"].flipped if self.scores else np.zeros(0, dtype=bool)
+    def picked(self) -> int:
+        return self.matrix.document.row or 0
 
     @property
-    def context(self) -> str:
-        """The key for ``set_context`` that gives the present priors, or "" if there is none."""
-        if self.items is None:
-            return ""
-        priors = self._priors()[0]
-        known = {"equal": [1.0] * len(priors)} | {
-            key: context_priors(key) for key in CONTEXTS if not self.speech
-        }
-        return next((key for key, odds in known.items() if np.allclose(priors * sum(odds), odds)), "")
+    def shown(self) -> Ints:
+        """The rows on the map: a resample whose classes follow the new priors, and the ringed rows."""
+        if self._items is None:
+            return np.zeros(0, dtype=int)
+        return np.union1d(self._items.resample(self.matrix.problem.priors), self.ringed)
+
+    @property
+    def ringed(self) -> Ints:
+        """The rows on which the order changes Bradley-Terry's decision."""
+        return self._trial.flipped if self._trial else np.zeros(0, dtype=int)
+
+    @property
+    def prior_presets(self) -> dict[str, str]:
+        """Keys for ``set_preset``, and their titles."""
+        own = {"trained": "As in the table"} if self.source.table else {}
+        sentences = {context: f"After “{context}”" for context in CONTEXTS if self.source.is_vowels}
+        return own | {"equal": "Equal", "random": "Random"} | sentences
 
     def use_vowels(self) -> None:
-        self._train(None, self.learner, self.features)
+        self._use(replace(self.source, speech=None, table=None))
 
     def use_speakers(self) -> None:
         if (speech := self._heard()) is None:
-            self.tab.refused.emit(
-                "No speech has been heard yet. On the Speakers tab, enroll two or more speakers, "
+            self.matrix.refused.emit(
+                "No speech has been heard yet. On the Speakers tab, enrol two or more speakers, "
                 "then listen or play a sample."
             )
+            self.changed.emit()
         else:
-            self._train(speech, self.learner, self.features)
+            self.has_used_speakers = True
+            self._use(replace(self.source, speech=speech, table=None))
+
+    def use_table(self, table: TableChoice) -> None:
+        self._use(replace(self.source, speech=None, table=table))
+
+    def open_table(self, source: str, then: Callable[[], object] = lambda: None) -> None:
+        """``source`` is a path or ``sample:KEY``."""
+
+        def keep(table: TableChoice) -> None:
+            self.use_table(table)
+            then()
+
+        self.jobs.submit(Job("Reading the table", partial(TableChoice.read, source), keep))
+
+    def set_role(self, role: Role, column: int | None) -> None:
+        if table := self.source.table:
+            self.jobs.submit(
+                Job("Checking the columns", lambda _: table.with_role(role, column), self.use_table)
+            )
 
     def set_learner(self, learner: str) -> None:
-        self._train(self.speech, learner, self.features)
+        self._use(replace(self.source, learner=learner), same_data=True)
 
     def set_features(self, features: str) -> None:
-        self._train(None, self.learner, features)
+        self._use(replace(self.source, features=features), same_data=True)
 
     def set_clip(self, clip: float | None) -> None:
-        loaded, self.clip = self.loaded, clip
-        if loaded is not None:
-            self.pick(loaded)
-        self.jobs.update()
+        self.clip = clip
+        self._follow_matrix()
+        self.changed.emit()
 
-    def pick(self, item: int) -> None:
-        """Put an item's matrix on the tab, under the priors that are there if they fit."""
-        if self.items is not None:
-            self.picked = item
-            problem = Problem.of(
-                self.items.names, clipped(self.items.logits[item], self.clip), *self._priors()
-            )
-            self.tab.load(problem, f"The pairwise classifiers' matrix for {self.items.captions[item]}.")
+    def show_picture(self, picture: str) -> None:
+        self.picture = picture
+        self.changed.emit()
+
+    def pick(self, row: int) -> None:
+        if self._items:
+            self.has_new_pick, problem = True, self.matrix.problem
+            self.matrix.swap("pick a row", self._document(row, problem.priors, problem.trained), "picking")
 
     def pick_next(self, step: int) -> None:
-        """Go on to the next item that the order changes or, where there is none, simply to the next."""
-        if self.items is not None:
-            stops = np.flatnonzero(self.flipped) if self.flipped.any() else np.arange(len(self.items.truth))
-            here = -1 if self.picked is None else self.picked
-            place = np.searchsorted(stops, here, "right") if step > 0 else np.searchsorted(stops, here) - 1
-            self.pick(int(stops[place % len(stops)]))
+        """Go on to the next ringed row or, where there is none, simply to the next."""
+        if len(stops := self.ringed if len(self.ringed) else self.shown):
+            after, before = (
+                np.searchsorted(stops, self.picked, "right"),
+                np.searchsorted(stops, self.picked) - 1,
+            )
+            self.pick(int(stops[(after if step > 0 else before) % len(stops)]))
 
-    def set_context(self, context: str) -> None:
-        """Set the priors: those of a sentence in ``CONTEXTS``, "random", or else equal ones."""
-        if self.items is None:
-            return
-        if not self.is_linked:
-            self.pick(self.picked or 0)
-        if context in CONTEXTS and self.speech is None:
-            self.tab.set_priors(context_priors(context))
-        elif context == "random":
-            self.tab.set_priors(np.random.default_rng().integers(1, 6, len(self.names)) ** 2.0)
+    def set_preset(self, key: str) -> None:
+        problem = self.matrix.problem
+        if key in CONTEXTS:
+            self.matrix.set_priors(context_priors(key))
+        elif key == "random":
+            self.matrix.set_priors(np.random.default_rng().integers(1, 6, len(problem)) ** 2.0)
         else:
-            self.tab.set_priors(None)
+            self.matrix.set_priors(problem.trained if key == "trained" else None)
+
+    def forget_speakers(self) -> None:
+        self.has_used_speakers = False
+        if self.source.speech:
+            self.use_vowels()
+        if self.matrix.document.speaker_colours:
+            self.matrix.start_again()
 
     def report_builder(self) -> Callable[[], Report]:
-        if self.items is None or not self.scores or self.jobs.busy:
-            raise InputError("There are no scores to report yet. Wait for the table to fill.")
-        sheet = scores_sheet(self.items, self.scores)
-        if self.speech is None:
-            return partial(
-                vowels_report,
-                sheet,
-                *self._priors(),
-                learner=self.learner,
-                features=self.features,
-                clip=self.clip,
-            )
-        report = matrix_report(self.tab.problem)
-        return lambda: replace(report, parts=[*report.parts, sheet])
+        if not (self.is_up_to_date and (trial := self.trial)):
+            raise InputError("There are no scores to report yet. Wait for them, and then try again.")
+        return partial(scores_report, trial, self.source.origin, self.picked)
 
-    def _train(self, speech: Heard | None, learner: str, features: str) -> None:
-        self.picked = self.loaded if speech is self.speech else None
-        self.speech, self.learner, self.features = speech, learner, features
-        self.items, self.scores = None, {}
-        self.jobs.forget("Training each pair")
+    def _use(self, source: Source, *, same_data: bool = False) -> None:
+        self._is_new_data = not same_data or (self._is_new_data and self._items is None)
+        self.source, self._items, self._trial, self.has_new_pick = source, None, None, False
+        self.jobs.forget(_TRAINING)
+        self.sourced.emit()
+        self.jobs.update()
+        self.changed.emit()
+
+    def _document(self, row: int, priors: Floats, trained: Floats) -> Document:
+        items = self._items
+        assert items
+        problem = Problem(items.names, clipped(items.logits[row], self.clip), priors, trained)
+        return Document(problem, "", row_caption(items, row), row, self.source.speaker_colours(items))
+
+    def _follow_matrix(self) -> None:
+        """Keep the matrix that of a present row, though Undo may bring back one from other classifiers."""
+        if items := self._items:
+            now = self.matrix.document.problem
+            fits = now.names == items.names and self.picked < len(items.truth)
+            wanted = (
+                self._document(self.picked, now.priors, now.trained) if fits else self._first_document(items)
+            )
+            if not fits or not np.array_equal(wanted.problem.logits, now.logits):
+                self.matrix.restore(wanted)
         self.jobs.update()
 
-    def _priors(self) -> tuple[Floats, Floats]:
-        if self.is_linked:
-            return self.tab.problem.priors, self.tab.problem.trained
-        equal = np.ones(len(self.names)) / len(self.names)
-        return equal, equal
+    def _first_document(self, items: HeldOut) -> Document:
+        """The speech just heard, if there is any; otherwise the first row."""
+        return self._document(int(np.argmax(items.truth < 0)), items.trained, items.trained)
 
     def _wanted(self) -> Iterator[Job[Any]]:
-        speech, items, clip, (priors, trained) = self.speech, self.items, self.clip, self._priors()
-        if self.watched and speech:
-            voices = partial(held_out_voices, speech.names, speech.enrolment, speech.frames, self.learner)
-            yield Job("Training each pair", voices, self._keep_items, (speech, self.learner))
-        elif self.watched:
-            vowels = partial(held_out_vowels, self.learner, self.features)
-            yield Job("Training each pair", vowels, self._keep_items, (self.learner, self.features))
-        if self.watched and items:
-            work = partial(score, items, priors, trained=trained, clip=clip)
+        if self.watched:
+            source = self.source
+            yield Job(_TRAINING, source.train, self._keep_items, (source,))
+        if self.watched and (items := self._items):
+            priors, trained = self.matrix.problem.priors, self.matrix.problem.trained
+            work = partial(run_trial, items, priors, trained, self.clip)
             yield Job(
-                "Scoring", lambda p: work(progress=p), self._keep_scores, (items, clip, *priors, *trained)
+                "Scoring", lambda p: work(progress=p), self._keep_trial, (items, self.clip, *priors, *trained)
             )
 
     def _keep_items(self, items: HeldOut) -> None:
-        self.items = items
-        if self.picked is not None or self.speech:
-            self.pick(len(items.truth) - 1 if self.picked is None else self.picked)
+        self._items = items
+        if self._is_new_data:
+            self.has_new_pick = self.source.speech is not None
+            self.matrix.restore(self._first_document(items))
+        else:
+            self._follow_matrix()
 
-    def _keep_scores(self, scores: dict[str, MethodScore]) -> None:
-        self.scores = scores
+    def _keep_trial(self, trial: Trial) -> None:
+        self._trial = trial

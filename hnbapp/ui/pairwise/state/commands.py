@@ -1,4 +1,4 @@
-"""All that a user can ask of the Pairwise tab."""
+"""What a presenter can ask of the Pairwise tab."""
 
 from functools import partial
 
@@ -9,17 +9,22 @@ _PRIOR_STEP = 2
 
 
 def commands_of(state: PairwiseState) -> Commands:
-    matrix, key = state.matrix, partial(Command, enabled=lambda: state.presenting)
+    def nudge(steps: int) -> None:
+        state.shown_matrix.nudge_prior(steps)
+
+    def choose(step: int) -> None:
+        state.shown_matrix.set_focus(state.shown_matrix.focus + step)
+
+    key = partial(Command, enabled=lambda: state.presenting)
+    beside_matrix = partial(Command, enabled=lambda: state.presenting and state.has_matrix)
     return {
-        "lower": key("Lower the prior", lambda: matrix.nudge_prior(-_PRIOR_STEP), ("Left",), hint="prior"),
-        "raise": key("Raise the prior", lambda: matrix.nudge_prior(_PRIOR_STEP), ("Right",), hint="prior"),
-        "up": key("Previous class", lambda: matrix.set_focus(matrix.focus - 1), ("Up",), hint="class"),
-        "down": key("Next class", lambda: matrix.set_focus(matrix.focus + 1), ("Down",), hint="class"),
+        "lower": beside_matrix("Lower the prior", partial(nudge, -_PRIOR_STEP), ("Left",), hint="prior"),
+        "raise": beside_matrix("Raise the prior", partial(nudge, _PRIOR_STEP), ("Right",), hint="prior"),
+        "up": beside_matrix("Choose the previous class", partial(choose, -1), ("Up",), hint="class"),
+        "down": beside_matrix("Choose the next class", partial(choose, 1), ("Down",), hint="class"),
         # A clicker sends Page Down and Page Up.
-        "next": key("Next", lambda: state.advance(1), ("Space", "PgDown"), hint="next"),
-        "back": key("Back", lambda: state.advance(-1), ("Backspace", "PgUp")),
-        "picture": key(
-            "Triangle or sweep", lambda: state.set_sweeping(not state.sweeping), ("T",), hint="picture"
-        ),
+        "next": key("Next example, step or row", partial(state.advance, 1), ("Space", "PgDown"), hint="next"),
+        "back": key("Previous example, step or row", partial(state.advance, -1), ("Backspace", "PgUp")),
+        "picture": beside_matrix("Next picture of this view", state.next_picture, ("T",), hint="picture"),
         "view": key("Next view", state.next_view, ("V",), hint="view"),
     }

@@ -17,7 +17,7 @@ from hnbapp.tables.matrix.reader import parse_typed
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.undo import UndoStack
 
-OWN_NOTE = "Type in a cell, drag it or scroll it, and its mirror follows. Then drag a prior."
+_OWN_NOTE = "Type in a cell or drag it to change a pair. Then drag a prior."
 # Hundredths, with finer rungs at the ends, where a hundredth is a large change in the odds.
 _RUNGS = np.array([0.001, 0.002, 0.005, *(np.arange(1, 100) / 100), 0.995, 0.998, 0.999])
 
@@ -35,12 +35,18 @@ class Document:
     """The key of the example whose matrix this still is."""
     origin: str = ""
     """Otherwise, a sentence on where the matrix came from."""
+    row: int | None = None
+    """The held-out row whose matrix this still is."""
+    speaker_colours: tuple[int, ...] = ()
+    """If the classes are enrolled speakers, their places in the palette. Such a matrix is never stored."""
 
 
 class MatrixState:
     """A refused edit changes nothing and emits ``refused``."""
 
-    def __init__(self, undo: UndoStack) -> None:
+    def __init__(self, undo: UndoStack, *, fixed: bool = False) -> None:
+        self.fixed = fixed
+        """Only the priors can be changed, as the pairs come from real classifiers."""
         self.changed, self.refused = Event[()](), Event[str]()
         self.edited = Event[()]()
         """The problem itself changed; ``changed`` follows."""
@@ -60,6 +66,11 @@ class MatrixState:
         return replace(problem, names=letters(len(problem))) if self.anonymous else problem
 
     @property
+    def colours(self) -> Sequence[int]:
+        own, count = self.document.speaker_colours, len(self.document.problem)
+        return own if len(own) == count else range(count)
+
+    @property
     def methods(self) -> list[str]:
         return [*HEADLINE, *self.extra_methods]
 
@@ -67,7 +78,7 @@ class MatrixState:
     def note(self) -> str:
         if self.document.example:
             return EXAMPLES[self.document.example].notice.format(*map(short, self.problem.names))
-        return self.document.origin if self.document.origin and not self.anonymous else OWN_NOTE
+        return self.document.origin if self.document.origin and not self.anonymous else _OWN_NOTE
 
     def comparison(self, method: str) -> Coupled:
         if method not in self._answers:
@@ -80,11 +91,16 @@ class MatrixState:
     def probability(self, row: int, column: int) -> float:
         return float(probabilities(self.problem.logits[row, column]))
 
+    def cell(self, row: int, column: int) -> float:
+        """What the user edits: the wins if there are counts, and otherwise the probability."""
+        counts = self.document.problem.counts
+        return float(counts.wins[row, column]) if counts else self.probability(row, column)
+
     def load_example(self, key: str) -> None:
         self._draws += 1
         problem = EXAMPLES[key].problem(seed=self._draws, classes=max(3, len(self.problem)))
         self.focus = int(problem.log_q.argmax())
-        self._push("choose an example", Document(problem, key))
+        self.swap("choose an example", Document(problem, key))
 
     def step_example(self, step: int) -> None:
         keys = list(EXAMPLES)
@@ -93,20 +109,34 @@ class MatrixState:
         )
 
     def load(self, problem: Problem, origin: str = "") -> None:
-        self._push("load a matrix", Document(problem, origin=origin))
+        self.swap("load a matrix", Document(problem, origin=origin))
+
+    def swap(self, text: str, document: Document, gesture: object = None) -> None:
+        """``text`` names the change in the Undo menu."""
+        self._undo.swap(text, self.restore, self.document, document, gesture)
 
     def restore(self, document: Document) -> None:
         """Start from ``document``, with no step to undo."""
-        self._show(document)
+        self.document, self._answers = document, {}
+        self.focus = min(self.focus, len(document.problem) - 1)
+        self.edited.emit()
+        self.changed.emit()
 
-    def set_probability(self, row: int, column: int, value: float, gesture: object = None) -> None:
-        self._edit("change a pair", lambda p: p.with_probability(row, column, value), gesture)
+    def start_again(self) -> None:
+        self.restore(Document(EXAMPLES[OPENING].problem(), OPENING))
 
-    def type_probability(self, row: int, column: int, text: str) -> None:
+    def set_cell(self, row: int, column: int, value: float, gesture: object = None) -> None:
+        self._edit("change a pair", lambda p: _with_cell(p, row, column, value), gesture)
+
+    def type_cell(self, row: int, column: int, text: str) -> None:
         self._edit(
             "change a pair",
-            lambda p: p.with_probability(row, column, parse_typed(text, cell_name(p.names, row, column))),
+            lambda p: _with_cell(p, row, column, parse_typed(text, cell_name(p.names, row, column))),
         )
+
+    def stepped(self, value: float, steps: int) -> float:
+        """A cell's value after some steps of the wheel or the keys."""
+        return max(0.0, value + steps) if self.document.problem.counts else nudged(value, steps)
 
     def set_priors(
         self, values: Floats | Sequence[float] | None, kind: PriorKind = "priors", gesture: object = None
@@ -166,15 +196,9 @@ class MatrixState:
         except InputError as error:
             self.refused.emit(str(error))
             return
-        self._push(
-            text, replace(self.document, problem=problem) if same_matrix else Document(problem), gesture
-        )
+        edited = Document(problem, speaker_colours=self.document.speaker_colours)
+        self.swap(text, replace(self.document, problem=problem) if same_matrix else edited, gesture)
 
-    def _push(self, text: str, document: Document, gesture: object = None) -> None:
-        self._undo.swap(text, self._show, self.document, document, gesture)
 
-    def _show(self, document: Document) -> None:
-        self.document, self._answers = document, {}
-        self.focus = min(self.focus, len(document.problem) - 1)
-        self.edited.emit()
-        self.changed.emit()
+def _with_cell(problem: Problem, row: int, column: int, value: float) -> Problem:
+    return (problem.with_wins if problem.counts else problem.with_probability)(row, column, value)

@@ -11,24 +11,28 @@ from hnbapp.coupling.simulation import Experiment
 from hnbapp.coupling.vowels import FEATURES
 from hnbapp.errors import InputError
 from hnbapp.ui.pairwise.state.matrix import Document
-from hnbapp.ui.pairwise.state.tab import VIEWS, PairwiseState
+from hnbapp.ui.pairwise.state.source import Source
+from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.state.shared import Store
+
+# A view is stored as its place here, so a new one goes at the end.
+_STORED_VIEWS = ("compare", "simulation", "classifiers", "working")
 
 
 def store(settings: Store, tab: PairwiseState) -> None:
     state, simulation, real, document = tab.matrix, tab.simulation, tab.classifiers, tab.matrix.document
+    problem = {"problem": document.problem.record(), "preset": document.example, "origin": document.origin}
     for key, value in {
-        "problem": document.problem.record(),
-        "preset": document.example,
-        "origin": document.origin,
+        # Nothing made from voices goes into the settings, where deleting a speaker could not reach it.
+        **({} if document.speaker_colours else problem),
         "focus": state.focus,
         "methods": state.extra_methods,
         "experiment": asdict(simulation.experiment),
         "experiment_methods": simulation.extra_methods,
-        "learner": real.learner,
-        "features": real.features,
+        "learner": real.source.learner,
+        "features": real.source.features,
         "clip": real.clip or 0.0,
-        "view": list(VIEWS).index(tab.view),
+        "view": _STORED_VIEWS.index(tab.view),
     }.items():
         settings.put(f"pairwise/{key}", value)
 
@@ -49,7 +53,7 @@ def recall(settings: Store, tab: PairwiseState) -> None:
         simulation.experiment = Experiment(**stored("experiment", {}))
     simulation.set_extra_methods(stored("experiment_methods", simulation.extra_methods))
     if stored("learner", "") in LEARNERS and stored("features", "") in FEATURES:
-        real.learner, real.features = stored("learner", ""), stored("features", "")
+        real.source = Source(learner=stored("learner", ""), features=stored("features", ""))
     if 0 <= (clip := stored("clip", -1.0)) < 0.5:
         real.clip = clip or None
-    tab.show(list(VIEWS)[stored("view", 0) % len(VIEWS)])
+    tab.show(_STORED_VIEWS[stored("view", 0) % len(_STORED_VIEWS)])

@@ -7,10 +7,10 @@ from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.answers import AnswerBars
 from hnbapp.ui.pairwise.views.examples_bar import ExamplesBar
 from hnbapp.ui.pairwise.views.finding import Finding
-from hnbapp.ui.pairwise.views.method_ticks import MethodTicks
+from hnbapp.ui.pairwise.views.method_menu import MethodMenu
 from hnbapp.ui.pairwise.views.sweep_view import SweepView
 from hnbapp.ui.pairwise.views.triangle import Triangle
-from hnbapp.ui.widgets.basics import column, row, scrolled
+from hnbapp.ui.widgets.basics import column, panel, row, scrolled
 from hnbapp.ui.widgets.observer import Observer
 
 
@@ -27,17 +27,18 @@ class CompareView(Observer):
             self.picture_tabs.addTab(title)
             self._pictures.addWidget(picture)
         self.picture_tabs.currentChanged.connect(lambda index: tab.set_sweeping(bool(index)))
-        self.ticks = MethodTicks(state.set_extra_methods)
+        self.methods = MethodMenu(state.set_extra_methods)
+        self._controls = panel(row((self.examples, 1), self.methods))
         pictures = column(row(None, self.picture_tabs, None), (self._pictures, 1), gap=2)
         body = row((scrolled(self.answers), 21), (pictures, 19), gap=16)
-        self.setLayout(column(self.examples, self.verdict, (body, 1), self.ticks, gap=10))
+        self.setLayout(column(self._controls, self.verdict, (body, 1), gap=10))
 
     def refresh(self) -> None:
         self.verdict.say(*map(self.state.verdict, HEADLINE))
-        self.ticks.show_ticked(self.state.extra_methods)
+        self.methods.show_ticked(self.state.extra_methods)
         has_triangle = len(self.state.problem) == 3
         self.picture_tabs.setVisible(has_triangle and not self.tab.presenting)
         self.picture_tabs.setCurrentIndex(self.tab.sweeping)
-        for control in (self.examples, self.ticks, self.sweep.controls):
+        for control in (self._controls, self.sweep.controls):
             control.setVisible(not self.tab.presenting)
         self._pictures.setCurrentIndex(self.picture_tabs.currentIndex() if has_triangle else 1)

@@ -16,8 +16,8 @@ class ExamplesBar(Observer):
         self.choice.setPlaceholderText("Choose an example…")
         self.note = label(wrap=True)
         self.setLayout(row(self.choice, (self.note, 1), gap=12))
-        self.setFixedHeight(2 * self.note.fontMetrics().height() + 4)
 
     def refresh(self) -> None:
         self.choice.setCurrentIndex(self.choice.findData(self.state.document.example))
+        self.setMinimumHeight(2 * self.note.fontMetrics().height() + 4)
         self.note.setText(self.state.note)

@@ -1,4 +1,4 @@
-"""A finding in bold with a plainer line under it."""
+"""A finding in bold with a plainer explanation under it."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -11,23 +11,27 @@ _LONG_FINDING = "Bradley-Terry's winner flips: Scissors with priors before, Pape
 
 
 class Finding(QWidget):
-    def __init__(self) -> None:
+    """It keeps room for long sentences, so that the picture below holds still while a prior is dragged."""
+
+    def __init__(self, detail_lines: int = 1) -> None:
         super().__init__()
+        self._detail_lines = detail_lines
         self.finding, self.detail = label(wrap=True), label(role="muted", wrap=True)
         self.finding.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.detail.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(column(self.finding, self.detail, gap=1))
         theme.set_font(self.finding, 1.15, bold=True)
+        theme.changed.connect(self._keep_room)
 
     def say(self, finding: str, detail: str) -> None:
         self.finding.setText(finding)
         self.detail.setText(detail)
 
-    def reserve_two_lines_of_detail(self) -> None:
-        self.detail.setMinimumHeight(2 * self.detail.fontMetrics().lineSpacing() + 2)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Keep room for a long finding, so that the picture below holds still while it is dragged."""
+        self._keep_room()
+
+    def _keep_room(self) -> None:
         metrics = self.finding.fontMetrics()
         lines = 1 + (metrics.horizontalAdvance(_LONG_FINDING) > self.width())
         self.finding.setMinimumHeight(lines * metrics.lineSpacing() + 2)
+        self.detail.setMinimumHeight(self._detail_lines * self.detail.fontMetrics().lineSpacing() + 2)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -15,12 +15,15 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit
 
 from hnbapp.coupling.covariant import residuals
-from hnbapp.report.coupling import matrix_sheet
-from hnbapp.report.coupling_words import short
-from hnbapp.ui.pairwise.state.matrix import MatrixState, nudged
-from hnbapp.ui.pairwise.views.matrix_grid import NAMES, Grid, cell_text
+from hnbapp.coupling.logits import probabilities
+from hnbapp.report.coupling import matrix_map, matrix_sheet
+from hnbapp.report.coupling_words import contradicting_pairs, counts_notes, short
+from hnbapp.ui import theme
+from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.heat_grid import NAMES, HeatGrid, probability_text
 from hnbapp.ui.widgets.observer import Observer
+from hnbapp.ui.widgets.painted import pen
 from hnbapp.ui.wording import tooltip
 
 _Key = Qt.Key
@@ -29,7 +32,7 @@ _MOVES: dict[int, tuple[int, int]] = {
 }  # fmt: skip
 _NUDGES: dict[int, int] = {_Key.Key_Plus: 1, _Key.Key_Equal: 1, _Key.Key_Minus: -1, _Key.Key_PageUp: 10,
                            _Key.Key_PageDown: -10}  # fmt: skip
-_PIXELS_PER_STEP = 3
+_PIXELS_PER_STEP, _PIXELS_PER_WIN = 3, 10
 _WHEEL_NOTCH = 120
 
 
@@ -62,13 +65,13 @@ class MatrixEditor(Observer):
         state.edited.connect(lambda: self._stop_typing(keep=False))
 
     @property
-    def grid(self) -> Grid:
-        return Grid(self.state.problem, self.size())
+    def grid(self) -> HeatGrid:
+        return self._grid_within(self.height())
 
     def refresh(self) -> None:
         last = len(self.state.problem) - 1
         self.current = (min(self.current[0], last), min(self.current[1], last))
-        self.setMaximumHeight(Grid(self.state.problem, QSize(self.width(), 10_000)).height)
+        self.setMaximumHeight(round(self._grid_within(10_000).cells.bottom()) + 1)
         self.setAccessibleDescription(self._describe(*self.current))
         self.described.emit(self.accessibleDescription())
         self.update()
@@ -80,6 +83,11 @@ class MatrixEditor(Observer):
     def start_typing(self, text: str | None = None) -> None:
         row, column = self.current
         if row == column:
+            return
+        if self.state.fixed:
+            self.state.refused.emit(
+                "This matrix comes from the classifiers. To edit a copy, click a point and go to Before and after."
+            )
             return
         if column == NAMES and self.state.anonymous:
             self.state.refused.emit("Names are hidden. Show them again, from the View menu, to change one.")
@@ -98,7 +106,18 @@ class MatrixEditor(Observer):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.grid.paint(painter, self.current, self.hasFocus())
+            grid, (row, column) = self.grid, self.current
+            grid.paint_names(painter, None if self.state.fixed else row)
+            grid.paint_cells(painter)
+            if not self.state.fixed and not counts_notes(self.state.problem):
+                for pair in contradicting_pairs(self.state.problem):
+                    _mark_contradiction(painter, grid.box(*pair).adjusted(1.5, 1.5, -1.5, -1.5))
+            if self.hasFocus():
+                painter.setPen(pen(theme.current().text, 2))
+                painter.drawRect(grid.box(row, column))
+                if _is_pair(self.current) and not self.state.problem.counts:
+                    painter.setPen(pen(theme.current().text, dashed=True))
+                    painter.drawRect(grid.box(column, row))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
@@ -107,18 +126,19 @@ class MatrixEditor(Observer):
         self._stop_typing(keep=True)
         if (cell := self.grid.cell_at(event.position())) and event.button() == Qt.MouseButton.LeftButton:
             self.select(*cell)
-            self._drag = _Drag(event.position(), self.state.probability(*cell)) if _is_pair(cell) else None
+            self._drag = _Drag(event.position(), self.state.cell(*cell)) if self._is_editable(cell) else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.buttons() & Qt.MouseButton.LeftButton and _is_pair(self.current):
             moved = event.position() - self._drag.start
-            if (steps := int((moved.x() - moved.y()) / _PIXELS_PER_STEP)) != self._drag.steps:
+            pixels = _PIXELS_PER_WIN if self.state.problem.counts else _PIXELS_PER_STEP
+            if (steps := int((moved.x() - moved.y()) / pixels)) != self._drag.steps:
                 self._drag.steps = steps
-                self.state.set_probability(*self.current, nudged(self._drag.value, steps), self._drag)
+                self.state.set_cell(*self.current, self.state.stepped(self._drag.value, steps), self._drag)
             return
         cell = self.grid.cell_at(event.position())
         self.setCursor(
-            Qt.CursorShape.SizeVerCursor if cell and _is_pair(cell) else Qt.CursorShape.ArrowCursor
+            Qt.CursorShape.SizeVerCursor if cell and self._is_editable(cell) else Qt.CursorShape.ArrowCursor
         )
         self.setToolTip(tooltip(self._describe(*cell)) if cell else "")
 
@@ -131,7 +151,7 @@ class MatrixEditor(Observer):
             self.start_typing()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if (cell := self.grid.cell_at(event.position())) and _is_pair(cell):
+        if (cell := self.grid.cell_at(event.position())) and self._is_editable(cell):
             self._stop_typing(keep=True)
             # A touchpad sends fractions of a notch.
             self._wheel += event.angleDelta().y()
@@ -146,9 +166,9 @@ class MatrixEditor(Observer):
             self.select(max(0, row + _MOVES[key][0]), max(NAMES, column + _MOVES[key][1]))
         elif key in (_Key.Key_Return, _Key.Key_Enter, _Key.Key_F2):
             self.start_typing()
-        elif key in _NUDGES and _is_pair(self.current):
+        elif key in _NUDGES and self._is_editable(self.current):
             self._nudge(_NUDGES[key])
-        elif key == _Key.Key_Delete and column == NAMES:
+        elif key == _Key.Key_Delete and column == NAMES and not self.state.fixed:
             self.state.remove_class(row)
         elif text.strip() and text.isprintable():
             self.start_typing(text)
@@ -181,27 +201,46 @@ class MatrixEditor(Observer):
             if column == NAMES:
                 self.state.rename(row, text)
             else:
-                self.state.type_probability(row, column, text)
+                self.state.type_cell(row, column, text)
 
     def _content(self) -> str:
         row, column = self.current
-        return (
-            self.state.problem.names[row] if column == NAMES else f"{self.state.probability(row, column):.6g}"
-        )
+        return self.state.problem.names[row] if column == NAMES else f"{self.state.cell(row, column):.6g}"
 
     def _nudge(self, steps: int) -> None:
-        value = self.state.probability(*self.current)
-        if (moved := nudged(value, steps)) != value:
-            self.state.set_probability(*self.current, moved, ("nudge", self.current))
+        value = self.state.cell(*self.current)
+        if (moved := self.state.stepped(value, steps)) != value:
+            self.state.set_cell(*self.current, moved, ("nudge", self.current))
 
     def _describe(self, row: int, column: int) -> str:
         problem = self.state.problem
         if not _is_pair((row, column)):
-            return problem.names[max(row, column)] + ("" if row == column else " (double-click to rename)")
-        left_over = round(residuals(problem.logits)[row, column], 2) + 0.0
-        r = cell_text(self.state.probability(row, column))
+            return problem.names[max(row, column)] + (
+                "" if row == column or self.state.fixed else " (double-click to rename)"
+            )
         pair = f"{short(problem.names[row])} against {short(problem.names[column])}"
-        return f"{pair}: {r}, residual {left_over:+.2f}"
+        if counts := problem.counts:
+            return f"{pair}: won {counts.wins[row, column]:g} of {counts.games[row, column]:g} games"
+        fitted = probabilities(problem.logits - residuals(problem.logits))[row, column]
+        given, fit = map(probability_text, (self.state.probability(row, column), float(fitted)))
+        return f"{pair}: {given} (covariant fit {fit})"
+
+    def _is_editable(self, cell: tuple[int, int]) -> bool:
+        return _is_pair(cell) and not self.state.fixed
+
+    def _grid_within(self, height: int) -> HeatGrid:
+        problem = self.state.problem
+        text = (lambda wins, _: f"{wins:g}") if problem.counts else probability_text
+        return HeatGrid(matrix_map(problem), QRectF(0, 0, self.width(), height), text, self.state.colours)
+
+
+def _mark_contradiction(painter: QPainter, box: QRectF) -> None:
+    corner, side = box.topRight(), min(13, 0.45 * box.height())
+    painter.setPen(pen(theme.colour(4), 2))
+    painter.drawRect(box)
+    painter.setBrush(theme.colour(4))
+    painter.drawPolygon([corner, corner - QPointF(side, 0), corner + QPointF(0, side)])
+    painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
 def _is_pair(cell: tuple[int, int]) -> bool:

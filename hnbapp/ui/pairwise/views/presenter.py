@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from hnbapp.report.coupling_words import short
 from hnbapp.ui import theme
-from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.widgets.basics import column
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import percent
@@ -16,7 +16,7 @@ _MOST_SHOWN = 4
 
 
 class PresenterStrip(Observer):
-    def __init__(self, state: MatrixState) -> None:
+    def __init__(self, state: PairwiseState) -> None:
         super().__init__(state.changed)
         self.state = state
         self.priors = QLabel(textFormat=Qt.TextFormat.RichText)
@@ -24,14 +24,16 @@ class PresenterStrip(Observer):
         self.setLayout(column(self.priors))
 
     def refresh(self) -> None:
-        problem, focus = self.state.problem, self.state.focus
+        matrix = self.state.shown_matrix
+        problem, focus = matrix.problem, matrix.focus
         first = max(0, min(focus - 1, len(problem) - _MOST_SHOWN))
         pieces = []
         for index in range(first, min(first + _MOST_SHOWN, len(problem))):
             text = f"{escape(short(problem.names[index]))} {percent(float(problem.priors[index]))} %"
             if index == focus:
                 text = f'<b style="background:{theme.current().selected}">&nbsp;◂ {text} ▸&nbsp;</b>'
+            colour = matrix.colours[index]
             pieces.append(
-                f'<span style="color:{theme.colour(index).name()}">{theme.glyph(index)}</span> {text}'
+                f'<span style="color:{theme.colour(colour).name()}">{theme.glyph(colour)}</span> {text}'
             )
-        self.priors.setText("Priors: &nbsp;" + " &nbsp;&nbsp; ".join(pieces))
+        self.priors.setText("New priors: &nbsp;" + " &nbsp;&nbsp; ".join(pieces))

@@ -5,13 +5,12 @@ from PySide6.QtWidgets import QGridLayout, QSpinBox
 
 from hnbapp.coupling.simulation import MOST_TRIALS, NOISES, SHAPES
 from hnbapp.limits import MAX_MATRIX_CLASSES
-from hnbapp.report.coupling_trials import simulation_charts
+from hnbapp.report.coupling_simulation import simulation_charts
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.finding import Finding
-from hnbapp.ui.pairwise.views.method_ticks import MethodTicks
+from hnbapp.ui.pairwise.views.method_menu import MethodMenu
 from hnbapp.ui.widgets.basics import Choice, button, column, label, panel, row
 from hnbapp.ui.widgets.chart_view import ChartView
-from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.observer import Observer
 
 CLIPS = {"1e-07": "0.0000001", "1e-05": "0.00001", "0.001": "0.001", "0.01": "0.01", "0.05": "0.05"}
@@ -27,7 +26,9 @@ class SimulationView(Observer):
         noises = {key: noise.title for key, noise in NOISES.items()}
         self.noise = Choice("What the noise is added to", noises, lambda key: state.configure(noise=key))
         self.clip = Choice(
-            "How near 0 or 1 a pair may come", CLIPS, lambda key: state.configure(clip=float(key))
+            "Keep every pair at least this far from 0 and 1",
+            CLIPS,
+            lambda key: state.configure(clip=float(key)),
         )
         self.trials, self.seed = (
             self._number("trials", 100, MOST_TRIALS, 500),
@@ -43,14 +44,14 @@ class SimulationView(Observer):
         for place, (title, field) in enumerate(fields.items()):
             grid.addWidget(label(title, "muted"), 0, place)
             grid.addWidget(field, 1, place)
+        self.methods = MethodMenu(state.set_extra_methods)
         grid.setColumnStretch(len(fields), 1)
+        grid.addWidget(self.methods, 1, len(fields) + 1)
         self._controls, self.verdict = panel(grid), Finding()
         self._controls.setMinimumWidth(1)  # or this view, even while hidden, would widen the others
         self.charts = [ChartView() for _ in range(3)]
-        self.ticks, self.task_bar = MethodTicks(state.set_extra_methods), JobBar(state.jobs)
         self._plots = panel(row(*((view, 1) for view in self.charts), gap=12))
-        footer = row(self.ticks, (self.task_bar, 1))
-        self.setLayout(column(self._controls, self.verdict, (self._plots, 100), None, footer, gap=10))
+        self.setLayout(column(self._controls, self.verdict, (self._plots, 100), None, gap=10))
 
     def refresh(self) -> None:
         state, setup = self.state, self.state.experiment
@@ -68,12 +69,11 @@ class SimulationView(Observer):
             (self.clip, str(setup.clip)),
         ):
             choice.select(key)
-        self.ticks.show_ticked(state.extra_methods)
-        self.run_button.setEnabled(bool(state.jobs.halted))
+        self.methods.show_ticked(state.extra_methods)
+        self.run_button.setVisible(bool(state.jobs.halted))
         self._plots.setVisible(state.outcome is not None)
         self.verdict.say(*state.finding)
-        for control in (self._controls, self.ticks):
-            control.setVisible(not self.tab.presenting)
+        self._controls.setVisible(not self.tab.presenting)
         if state.outcome:
             for view, chart in zip(self.charts, simulation_charts(state.outcome, state.methods), strict=True):
                 view.show_chart(chart)

@@ -1,8 +1,9 @@
-"""The triangle's marks and their key. Before is a dot and after a ring, so agreement is a bull's-eye."""
+"""The triangle's marks and their key. Priors before is a filled mark, and priors after an open one."""
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from hnbapp.report.coupling_words import method_colour, share_text
 from hnbapp.ui import theme
 
 KEY_ROWS = 3
@@ -22,12 +23,12 @@ def draw_mark(
     colours = theme.current()
     if kind == "prior":
         painter.setPen(QPen(QColor(colours.card), 2 * scale))
-        painter.setBrush(QColor(colours.text))
+        painter.setBrush(QColor(colours.accent))
         painter.drawEllipse(before, 9 * scale, 9 * scale)
         for arm in (QPointF(4.5 * scale, 0), QPointF(0, 4.5 * scale)):
             painter.drawLine(before - arm, before + arm)
         return
-    ink = QColor(colours.accent if kind == "covariant" else colours.danger)
+    ink = theme.colour(method_colour(kind))
     painter.setPen(QPen(ink, 2.2 * scale))
     if after is not None:
         link = QLineF(before, after)
@@ -48,16 +49,15 @@ def _shape(painter: QPainter, kind: str, centre: QPointF, radius: float) -> None
         painter.drawRect(QRectF(centre - reach, centre + reach))
 
 
-def draw_key(painter: QPainter, box: QRectF, flip_share: float, scale: float) -> None:
-    line = box.height() / KEY_ROWS
+def draw_key(painter: QPainter, box: QRectF, flip_share: float) -> None:
+    line, scale = box.height() / KEY_ROWS, theme.text_scale()
     left = max(0.0, box.center().x() - _KEY_WIDTH * scale / 2)
-    share = "none" if not flip_share else "under 1 %" if flip_share < 0.01 else f"{100 * flip_share:.0f} %"
     texts = {
         "covariant": "Covariant: before and after",
-        "bradley_terry": "Bradley-Terry: before, after",
-        "map": f"Priors that flip its winner: {share}",
+        "bradley_terry": "Bradley-Terry: before (filled), after",
+        "map": f"Priors that flip its winner: {share_text(flip_share)}",
     }
-    painter.setFont(theme.font(0.95 * scale))
+    painter.setFont(theme.font(0.92))
     for place, (kind, text) in enumerate(texts.items()):
         centre = QPointF(left + 18 * scale, box.top() + (place + 0.5) * line)
         apart, swatch = QPointF(10 * scale, 0), QPointF(13 * scale, line / 3)

@@ -1,0 +1,145 @@
+"""Real classifiers' scores as a sheet, a piece of advice and a report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hnbapp.coupling.heldout import HeldOut
+from hnbapp.coupling.learners import LEARNERS
+from hnbapp.coupling.methods import HEADLINE, METHODS
+from hnbapp.coupling.scoring import ORDERS, Trial
+from hnbapp.coupling.vowels import FEATURE_TITLES
+from hnbapp.report.content import Cell, Report, Sheet
+from hnbapp.report.coupling import Parts, matrix_map, matrix_sheet, priors_flag, priors_sheet
+from hnbapp.report.coupling_figures import answer_bars, plane, score_bars
+from hnbapp.report.coupling_words import method_name, short, verdict
+from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.preparing.roles import Role
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where held-out rows came from."""
+
+    flags: Sequence[str]
+    """The arguments of ``hnbapp couple`` that make them again. Speech from the window has none."""
+    settings: Mapping[str, Cell]
+
+    @staticmethod
+    def of_vowels(learner: str, features: str) -> "Origin":
+        settings = {"Classifier": LEARNERS[learner], "Features": FEATURE_TITLES[features]}
+        return Origin(
+            ["--vowels", learner, "--features", features], settings | {"Seed": "none, as the folds are fixed"}
+        )
+
+    @staticmethod
+    def of_table(data: Dataset, learner: str, seed: int) -> "Origin":
+        flags = [f"--{role}={name}" for role in (Role.LABEL, Role.GROUP) for name in data.named(role)]
+        return Origin(
+            [f"--table={data.table.source}", *flags, f"--classifier={learner}", f"--seed={seed}"],
+            {
+                "Table": data.table.title,
+                "Label": data.named(Role.LABEL)[0],
+                "Classifier": LEARNERS[learner],
+                "Seed": seed,
+            },
+        )
+
+
+def scores_sheet(trial: Trial) -> Sheet:
+    rows: list[list[Cell]] = [
+        [
+            METHODS[method].title,
+            *each.accuracy.values(),
+            *map(each.log_loss.get, ORDERS),
+            each.moved_by_priors,
+            int(each.flipped.sum()),
+        ]
+        for method, each in trial.scores.items()
+    ]
+    columns = ["Method", "Accuracy: plain", "before", "after", "Log loss: plain", "before", "after",
+               "Changed by priors", "by order"]  # fmt: skip
+    note = (
+        f"{trial.items.protocol} The test rows are resampled so that the classes follow the new priors. "
+        "“Plain” makes no correction for those priors; “before” and “after” apply them before and after combining. "
+        "The last two columns count the rows whose decision changes."
+    )
+    return Sheet("Scores on held-out rows", columns, rows, note=note)
+
+
+def advice(trial: Trial) -> tuple[str, str]:
+    """Which method did best, and how far that can be trusted."""
+    (method, order), names = trial.best[0], trial.items.names
+    accuracy, loss = trial.scores[method].accuracy, trial.scores[method].log_loss[order]
+    matters = trial.is_shifted and (order == "plain" or not method.startswith("covariant"))
+    choice = METHODS[method].title + (f" with {ORDERS[order]}" if matters else "")
+    headline = f"Lowest log loss: {choice} ({loss:.3f}, accuracy {_percent(accuracy[order])})."
+    rivals = [*dict.fromkeys(other for other, _ in trial.best if other != method)]
+    if len(names) == 2:
+        doubt = "With only two classes there is one pair, so these methods all give the same answer."
+    elif rivals:
+        who = method_name(rivals[0]) if len(rivals) == 1 else f"{len(rivals)} other methods"
+        doubt = f"Its lead over {who} is small enough to be chance."
+    else:
+        doubt = "It is clearly ahead of the other methods."
+    if not trial.is_shifted:
+        effect = "Change the priors to see what correcting for them gains."
+    elif order == "plain":
+        effect = "Correcting for the new priors does not help it."
+    else:
+        effect = f"With no correction for the priors, its accuracy is {_percent(accuracy['plain'])}."
+    commonest = int(trial.priors.argmax())
+    baseline = f"Always naming “{short(names[commonest])}” gives {_percent(trial.priors[commonest])}."
+    return headline, f"{doubt} {effect} {baseline}"
+
+
+def row_caption(items: HeldOut, row: int) -> str:
+    truth = int(items.truth[row])
+    return f"This is {items.captions[row]}." + f" Its true class is “{short(items.names[truth])}”." * (
+        truth >= 0
+    )
+
+
+def scores_report(trial: Trial, origin: Origin, picked: int | None = None) -> Report:
+    """``picked`` is a row to show in full. Where no command can repeat the scores, one repeats that row."""
+    items, problem = trial.items, trial.problem(picked or 0)
+    shown = np.union1d(items.resample(trial.priors), trial.flipped)
+    parts: Parts = [
+        " ".join(advice(trial)),
+        *items.notes,
+        score_bars(trial.scores),
+        scores_sheet(trial),
+        priors_sheet(problem),
+        plane(
+            items,
+            shown,
+            trial.flipped,
+            np.array([] if picked is None else [picked], dtype=int),
+        ),
+    ]
+    if picked is not None:
+        answers = {method: problem.compare(method) for method in HEADLINE}
+        verdicts = " ".join(verdict(method, answer, items.names) for method, answer in answers.items())
+        parts += [
+            f"{row_caption(items, picked)} {verdicts}",
+            matrix_map(problem),
+            answer_bars(items.names, answers),
+        ]
+    command = ["couple", *origin.flags, *priors_flag(trial.priors)]
+    if not np.allclose(trial.trained, items.trained, rtol=1e-9, atol=0):
+        command += priors_flag(trial.trained, "--trained-priors")
+    if not origin.flags:
+        command.insert(1, "matrix.csv")
+        parts.append(
+            replace(matrix_sheet(problem), note="To combine this matrix again, save it as matrix.csv.")
+        )
+    elif trial.clip or origin.flags[0].startswith("--table"):
+        command += ["--clip", repr(trial.clip or 0)]
+    return Report(
+        "Combining real classifiers", command, parts, {**origin.settings, "Clip": trial.clip or "none"}
+    )
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.1f} %"

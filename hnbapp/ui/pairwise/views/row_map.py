@@ -1,0 +1,42 @@
+"""The held-out rows on the shared map, to be clicked or stepped through."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
+from hnbapp.ui.widgets.cloud_map import CloudMap, Clouds
+
+_STEPS: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1}
+
+
+class RowMap(CloudMap):
+    def __init__(self, state: ClassifiersState) -> None:
+        super().__init__("Held-out rows")
+        self._state, self._rows = state, np.zeros(0, dtype=int)
+        self._drawn_for: tuple[object, ...] = ()
+        self.picked.connect(lambda point: state.pick(int(self._rows[point])))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleDescription("Click a point, or use the arrow keys, to load its matrix.")
+
+    def refresh(self) -> None:
+        state = self._state
+        if (items := state.items) is None:
+            return
+        rows = state.shown
+        if (inputs := (state.source, items.names, rows.tobytes())) != self._drawn_for:
+            self._drawn_for, self._rows = inputs, rows
+            self.show_clouds(
+                Clouds(
+                    items.places[rows], items.truth[rows], items.names, state.matrix.colours, *items.axes,
+                    reversed_axes=items.reversed_axes, extent=items.places,
+                )
+            )  # fmt: skip
+        self.mark(items.places[state.ringed], items.places[[state.picked]])
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _STEPS:
+            self._state.pick_next(_STEPS[event.key()])
+        else:
+            event.ignore()
