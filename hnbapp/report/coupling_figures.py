@@ -1,6 +1,7 @@
 """The Pairwise tab's pictures, as reports draw them."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,22 +21,31 @@ from hnbapp.report.palette import colour
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure, FigureBase
+    from matplotlib.figure import Figure
 
 _GOLD = (0.79, 0.54, 0.0, 0.55)
+_ARROW_INK = "#1f5fd1"
 _MAP_PIXELS = 240
-_ARROW_CELLS: dict[Side, tuple[int, int]] = {"top": (0, 1), "left": (1, 0), "right": (1, 2), "bottom": (2, 1)}
+_SHORT_NAME = 10
+Box = tuple[float, float, float, float]
+"""Left, bottom, width and height, as shares of the figure."""
 
 
 def answer_bars(names: Sequence[str], answers: Mapping[str, Coupled]) -> Drawing:
-    def draw(figure: "Figure") -> None:
-        parts = figure.subfigures(len(answers), 1, squeeze=False)[:, 0]
-        for part, (method, answer) in zip(parts, answers.items(), strict=True):
-            part.suptitle(f"{METHODS[method].title}: gap {gap_text(float(answer.gap))}")
-            columns = {"Priors before": answer.before, "Priors after": answer.after}
-            _draw_bars(part, Bars(columns), names, range(len(names)))
+    inches = 1.4 + 0.22 * len(names)
 
-    return Drawing("Priors before and after", draw, len(answers) * (1.2 + 0.22 * len(names)))
+    def draw(figure: "Figure") -> None:
+        figure.set_layout_engine("none")
+        height, inch = 1 / len(answers), 1 / (len(answers) * inches)
+        for place, (method, answer) in enumerate(answers.items()):
+            top = 1 - place * height
+            title = f"{METHODS[method].title}: gap {gap_text(float(answer.gap))}"
+            figure.text(0.02, top - 0.3 * inch, title, weight="bold")
+            bars = Bars({"Priors before": answer.before, "Priors after": answer.after})
+            box = (0.14, top - height + 0.55 * inch, 0.84, height - 1.25 * inch)
+            _draw_bars(figure, box, bars, names, range(len(names)))
+
+    return Drawing("Priors before and after", draw, len(answers) * inches)
 
 
 def triangle(problem: Problem) -> Drawing:
@@ -51,12 +61,12 @@ def triangle(problem: Problem) -> Drawing:
         for method, shape in zip(HEADLINE, "so", strict=True):
             answer, ink, title = problem.compare(method), colour(method_colour(method)), METHODS[method].title
             axes.plot(*(np.array([answer.before, answer.after]) @ CORNERS).T, color=ink, zorder=3)
-            for order, p, size, fill in (
+            for order, p, size, face in (
                 ("before", answer.before, 5, ink),
                 ("after", answer.after, 12, "none"),
             ):
                 label = f"{title}, priors {order}"
-                axes.plot(*p @ CORNERS, shape, color=ink, mfc=fill, markersize=size, label=label, zorder=3)
+                axes.plot(*p @ CORNERS, shape, color=ink, mfc=face, markersize=size, label=label, zorder=3)
         figure.legend(frameon=False, loc="outside lower center", ncols=2)
 
     return Drawing("The triangle of priors and answers", draw, 5.5)
@@ -64,23 +74,29 @@ def triangle(problem: Problem) -> Drawing:
 
 def slide_picture(slide: Slide) -> Drawing:
     is_square = len(slide.panels) == 4
+    bottoms, height = ((0.62, 0.08), 0.32) if is_square else ((0.16,), 0.72)
+    arrows: dict[Side, tuple[float, float]] = {
+        "top": (0.47, bottoms[0] + height / 2),
+        "bottom": (0.47, 0.24),
+        "left": (0.26, 0.48),
+        "right": (0.81, 0.48),
+    }
 
     def draw(figure: "Figure") -> None:
-        heights = [5, 0.6, 5] if is_square else [1]
-        grid = figure.add_gridspec(len(heights), 3, width_ratios=[5, 1.2, 5], height_ratios=heights)
+        figure.set_layout_engine("none")  # fitting so many parts by constraints takes seconds
         for place, panel in enumerate(slide.panels):
-            part = figure.add_subfigure(grid[place // 2 * 2, place % 2 * 2])
+            box = ((0.12, 0.64)[place % 2], bottoms[place // 2], (0.28, 0.35)[place % 2], height)
             if isinstance(panel, Pairs):
-                _draw_pairs(part.add_subplot(title=panel.title), panel, slide.names)
+                _draw_pairs(figure.add_axes(box, title=panel.title), panel, slide.names)
             elif isinstance(panel, Cycle):
-                _draw_cycle(part.add_subplot(title=panel.title), panel, slide)
+                axes = figure.add_axes(((0.02, 0.56)[place % 2], 0.02, 0.4, 0.88), title=panel.title)
+                _draw_cycle(axes, panel, slide)
             else:
-                _draw_bars(part, panel, slide.names, slide.colours)
+                _draw_bars(figure, box, panel, slide.names, slide.colours)
         for side, text in slide.arrows.items():
-            backwards = slide.is_loop and side in ("left", "bottom")
-            words = f"{'↓↑'[backwards]} {text}" if side in ("left", "right") else f"{text} {'→←'[backwards]}"
-            shown = words if side in ("left", "right") else words.replace(" ", "\n")
-            figure.add_subfigure(grid[_ARROW_CELLS[side]]).text(0.5, 0.5, shown, ha="center", va="center")
+            backwards, upright = slide.is_loop and side in ("left", "bottom"), side in ("left", "right")
+            words = f"{'↓↑'[backwards]} {text}" if upright else f"{fill(text, 10)}\n{'→←'[backwards]}"
+            figure.text(*arrows[side], words, ha="center", va="center", color=_ARROW_INK, weight="bold")
 
     return Drawing(slide.headline, draw, 6.4 if is_square else 3.2)
 
@@ -88,10 +104,11 @@ def slide_picture(slide: Slide) -> Drawing:
 def plane(items: HeldOut, shown: Ints, ringed: Ints, picked: Ints) -> Drawing:
     def draw(figure: "Figure") -> None:
         axes = figure.add_subplot(title="Held-out rows", xlabel=items.axes[0], ylabel=items.axes[1])
+        axes.scatter(*np.delete(items.places, shown, axis=0).T, s=4, color="#d3d9e2", lw=0)
         for index in range(len(items.names)):
             own = items.places[shown[items.truth[shown] == index]]
-            axes.plot(*own.T, marker_code(index), color=colour(index), markersize=3.5, mew=0, alpha=0.7)
-        names = [*map(short, items.names)]
+            axes.plot(*own.T, marker_code(index), color=colour(index), markersize=4.5, mew=0, alpha=0.7)
+        names = [short(name, 14) for name in items.names]
         marks = {"Order changes Bradley-Terry": (ringed, "o", 7), "The matrix below": (picked, "P", 14)}
         for name, (rows, shape, size) in marks.items():
             if len(rows):
@@ -129,18 +146,27 @@ def score_bars(scores: Mapping[str, MethodScore]) -> Drawing:
     return Drawing("Each method's accuracy and log loss", draw, 5)
 
 
-def _draw_bars(part: "FigureBase", bars: Bars, names: Sequence[str], colours: Sequence[int]) -> None:
-    plots = part.subplots(1, len(bars.columns), sharey=True, squeeze=False)[0]
-    for axes, (title, p) in zip(plots, bars.columns.items(), strict=True):
+def _draw_bars(figure: "Figure", box: Box, bars: Bars, names: Sequence[str], colours: Sequence[int]) -> None:
+    left, bottom, width, height = box
+    pitch = width / len(bars.columns)
+    for place, (title, p) in enumerate(bars.columns.items()):
+        axes = figure.add_axes((left + place * pitch, bottom, pitch - 0.02, height))
         drawn = axes.barh(range(len(p)), 100 * p, color=[*map(colour, colours)])
         axes.bar_label(drawn, fmt="%.0f", size=8, padding=2)
-        axes.set(title=title, xlabel="Probability (%)", xlim=(0, 110), ylim=(len(p) - 0.5, -0.5))
-        axes.set_yticks(range(len(p)), [*map(short, names)], size=min(10, 150 / len(p)))
+        axes.set_title(title, size=11)
+        axes.set(xlabel="Probability (%)", xticks=[0, 50, 100], xlim=(0, 110), ylim=(len(p) - 0.5, -0.5))
+        labels = [short(name, _SHORT_NAME) for name in names] if place == 0 else []
+        axes.set_yticks(range(len(labels)), labels, size=min(10, 130 / len(p)))
         axes.spines[["top", "right"]].set_visible(False)
 
 
 def _draw_pairs(axes: "Axes", pairs: Pairs, names: Sequence[str]) -> None:
-    draw_heat_map(axes, HeatMap(pairs.title, "", "", [*map(short, names)], pairs.values, ".2f", top=1))
+    draw_heat_map(
+        axes,
+        HeatMap(
+            pairs.title, "", "", [short(name, _SHORT_NAME) for name in names], pairs.values, ".2f", top=1
+        ),
+    )
     axes.tick_params(labelsize=min(10, 130 / len(names)))
     for number in axes.texts:
         number.set_fontsize(min(10, 50 / len(names)))
@@ -148,7 +174,7 @@ def _draw_pairs(axes: "Axes", pairs: Pairs, names: Sequence[str]) -> None:
 
 def _draw_cycle(axes: "Axes", cycle: Cycle, slide: Slide) -> None:
     weights = (
-        [""] * 3 if cycle.log_weights is None else [f", weight {odds_text(w)}" for w in cycle.log_weights]
+        [""] * 3 if cycle.log_weights is None else [f"\nweight {odds_text(w)}" for w in cycle.log_weights]
     )
     _name_corners(axes, slide.names, slide.colours, weights)
     for i, j, log_odds in zip(*CYCLE, cycle.log_odds, strict=True):
@@ -159,8 +185,8 @@ def _draw_cycle(axes: "Axes", cycle: Cycle, slide: Slide) -> None:
 
 
 def _name_corners(axes: "Axes", names: Sequence[str], colours: Sequence[int], notes: Sequence[str]) -> None:
-    places: Floats = CORNERS + np.array([[0, -0.06], [0.1, 0.08], [-0.1, 0.08]])
+    places: Floats = CORNERS + np.array([[0, -0.1], [0, 0.11], [0, 0.11]])
     for (x, y), name, index, note in zip(places, names, colours, notes, strict=True):
-        axes.text(x, y, short(name) + note, ha="center", va="center", color=colour(index), weight="bold")
-    axes.set(xlim=(-0.2, 1.2), ylim=(HEIGHT + 0.14, -0.14), aspect="equal")
+        axes.text(x, y, short(name, 14) + note, ha="center", va="center", color=colour(index), weight="bold")
+    axes.set(xlim=(-0.2, 1.2), ylim=(HEIGHT + 0.22, -0.22), aspect="equal")
     axes.set_axis_off()

@@ -62,7 +62,8 @@ def scores_sheet(trial: Trial) -> Sheet:
                "Changed by priors", "by order"]  # fmt: skip
     note = (
         f"{trial.items.protocol} The test rows are resampled so that the classes follow the new priors. "
-        "“Plain” makes no correction for those priors; “before” and “after” apply them before and after combining. "
+        "“Plain” makes no correction for those priors; “before” and “after” apply them before and "
+        "after combining. "
         "The last two columns count the rows whose decision changes."
     )
     return Sheet("Scores on held-out rows", columns, rows, note=note)

@@ -44,7 +44,8 @@ def simulation_report(outcome: Outcome, methods: Sequence[str]) -> Report:
         "Combining methods under noise",
         ["couple", *(word for flag, value in flags.items() for word in (f"--{flag}", str(value)))],
         [
-            f"{simulation_verdict(outcome)} {simulation_reason(outcome)} The shaded bands are 95 % confidence intervals.",
+            f"{simulation_verdict(outcome)} {simulation_reason(outcome)} "
+            "The shaded bands are 95 % confidence intervals.",
             *simulation_charts(outcome, methods),
             *simulation_sheets(outcome),
         ],

@@ -28,9 +28,9 @@ _IN_SENTENCES = {
 }
 
 
-def short(name: str) -> str:
+def short(name: str, most: int = _LONGEST_NAME) -> str:
     """A name cut to fit inside a sentence."""
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    return name if len(name) <= most else name[: most - 1] + "…"
 
 
 def gap_text(gap: float) -> str:

@@ -94,7 +94,8 @@ def square_slide(problem: Problem, method: str, focus: int) -> Slide:
         problem.names,
         range(len(problem)),
         headline,
-        "Go right and then down to apply the priors before combining. Go down and then right to apply them after.",
+        "Go right and then down to apply the priors before combining. "
+        "Go down and then right to apply them after.",
         [
             Pairs("Matrix", found.matrix),
             Pairs("Reweighted matrix", found.reweighted),
@@ -153,7 +154,8 @@ def proof_slides(whole: Problem) -> list[Slide]:
         ),
         slide(
             f"The right weights make all three odds equal to {equal}, the cube root of {product}.",
-            "We may reweight as we like. Give each class this weight: the cube root of the odds on its incoming "
+            "We may reweight as we like. Give each class this weight: "
+            "the cube root of the odds on its incoming "
             "arrow divided by the odds on its outgoing arrow.",
             matrix,
             "Apply chosen weights",
@@ -166,7 +168,8 @@ def proof_slides(whole: Problem) -> list[Slide]:
         ),
         slide(
             "Equal odds treat the three classes alike, so the answer must be one third each.",
-            "Move every name one place round the cycle, and the matrix stays the same. So a fair method cannot "
+            "Move every name one place round the cycle, and the matrix stays the same. "
+            "So a fair method cannot "
             "prefer any class. The paper calls this 3-symmetry.",
             symmetric,
             "Combine by any fair method",
@@ -175,7 +178,8 @@ def proof_slides(whole: Problem) -> list[Slide]:
         ),
         slide(
             "Undo the weights, and only one answer is possible: that of the covariant method.",
-            "A covariant method gives the same answer in either order. So dividing by the weights must give its "
+            "A covariant method gives the same answer in either order. "
+            "So dividing by the weights must give its "
             "answer for the first matrix. No step left us a choice, and that proves Theorem 1.",
             uniform,
             "Divide by the weights",

@@ -4,8 +4,11 @@ import re
 import shlex
 from pathlib import Path
 
+import choix
 import numpy as np
 import pytest
+
+from hnbapp.coupling.methods import METHODS
 
 CASES = json.loads((Path(__file__).parent / "cases.json").read_text())["cases"]
 
@@ -60,6 +63,7 @@ def test_a_certainty_needs_clip(cli, tmp_path):
         ("--clip nan", "Cannot clip"),
         ("--trials 5", "goes with --simulate"),
         ("--vowels lda", "Give one of"),
+        ("--label class", "goes with --table"),
     ],
 )
 def test_mistakes_give_one_line_and_status_2(cli, matrix, words, message):
@@ -74,6 +78,7 @@ def test_mistakes_give_one_line_and_status_2(cli, matrix, words, message):
         "MATRIX --priors 1,2,7 --clip 0.15",
         "--simulate close --classes 4 --trials 50 --noise logit --seed 3",
         "--vowels lda --priors 1,2,3,4,5,6,7,8,9,10 --clip 0.001",
+        "--table sample:iris --priors virginica=1,setosa=2,versicolor=7 --clip 0 --seed 4",
     ],
 )
 def test_a_reports_command_repeats_its_result(cli, matrix, tmp_path, words):
@@ -84,6 +89,28 @@ def test_a_reports_command_repeats_its_result(cli, matrix, tmp_path, words):
     assert ("&lt;b&gt;Zoë" in page) == (matrix in words)
     command = shlex.split(html.unescape(re.search("<pre>(.*)</pre>", page)[1]))
     assert cli(*command[1:]).out == first.out != ""
+
+
+def test_counts_need_their_flag_and_agree_with_choix(cli, tmp_path):
+    wins = np.array([[0, 7, 3, 0], [5, 0, 9, 2], [8, 2, 0, 3], [0, 4, 0, 0]])
+    games = [f"team {i},team {j}" for (i, j), count in np.ndenumerate(wins) for _ in range(count)]
+    (tmp_path / "games.csv").write_text("\n".join(["winner,loser", *games]))
+    assert "Add --counts" in cli("couple", tmp_path / "games.csv").err
+    done = cli("couple", tmp_path / "games.csv", "--counts", "--json")
+    theirs = np.exp(choix.ilsr_pairwise_dense(wins.astype(float), tol=1e-12))
+    assert done.records[0]["methods"]["bradley_terry"]["plain"] == pytest.approx(theirs / theirs.sum())
+    assert "team 2 won every game against team 3" in done.err
+    assert "team 0 and team 3 never met" in done.err
+
+
+def test_a_table_gives_the_objects_of_the_vowels(cli, tmp_path):
+    leaves = Path(__file__).parents[2] / "docs" / "examples" / "leaves.csv"
+    assert "put --table before it" in cli("couple", leaves).err
+    records = cli("couple", "--table", leaves, "--json").records
+    assert [record["method"] for record in records] == list(METHODS)
+    assert records[0].keys() == {"method", "accuracy", "log_loss", "changed"}
+    assert records[0]["accuracy"]["before"] == records[0]["accuracy"]["plain"] > 0.6
+    assert records[-1]["log_loss"] == {"plain": None, "before": None, "after": None}
 
 
 def test_simulation_and_vowels_as_json(cli):

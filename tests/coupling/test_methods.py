@@ -151,7 +151,7 @@ FAIR = [[0.5, 0.5], [0.5, 0.5]]
         ([[0, 1], [0, 0]], {}, r"Row 1, column 2 \(A against B\) is 1, .* clip"),
         ([FAIR, [[0, 0.7], [0.7, 0]]], {}, r"of matrix \[1\] is 0.7 .* sum to 1.4"),
         ([[0, np.inf], [0, 0]], {"logits": True}, "Give a logit within"),
-        ([[0, 2], [2, 0]], {"logits": True}, "negative of the other"),
+        ([[0, 2], [2, 0]], {"logits": True}, "must sum to 0"),
         ([[0, 0.5, 0.5], [0.5, 0, 0.5]], {}, "not square"),
         ([[0, "x"], [0.5, 0]], {}, "must be numbers"),
         ([[0.5]], {}, "at least two"),

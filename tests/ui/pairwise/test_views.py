@@ -59,7 +59,7 @@ def test_letters_hide_the_names_everywhere(page):
     page.set_anonymous(True)
     page.state.matrix.set_prior(0, 0)
     assert "prior of A cannot" in page.notice.text
-    assert not any(name in shown_text(page) + html_page(page.report_builder()()) for name in ("Ash", "Cedar"))
+    assert not any(name in shown_text(page) + str(page.report_builder()().parts) for name in ("Ash", "Cedar"))
     page.state.matrix.set_prior(0, 0.5)
     page.set_anonymous(False)
     assert page.state.matrix.problem.names[0] == "Ash"

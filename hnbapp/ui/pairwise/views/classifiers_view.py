@@ -69,10 +69,10 @@ class ClassifiersView(Observer):
         )
         self.map.refresh()
         self._stack.setCurrentWidget(self.map)
-        shown = len(state.shown)
         self._note(
             items,
-            f"{shown:,} are drawn, so that the classes follow the new priors." * (shown < len(items.truth)),
+            "The coloured points are a resample that follows the new priors."
+            * (len(state.shown) < len(items.truth)),
         )
 
     def _note(self, items: HeldOut, resampling: str) -> None:

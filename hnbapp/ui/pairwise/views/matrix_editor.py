@@ -86,7 +86,8 @@ class MatrixEditor(Observer):
             return
         if self.state.fixed:
             self.state.refused.emit(
-                "This matrix comes from the classifiers. To edit a copy, click a point and go to Before and after."
+                "This matrix comes from the classifiers. "
+                "To edit a copy, click a point and go to Before and after."
             )
             return
         if column == NAMES and self.state.anonymous:

@@ -2,10 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
+from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
 from hnbapp.ui.widgets.cloud_map import CloudMap, Clouds
+from hnbapp.ui.widgets.painted import PlotArea
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1}
 
@@ -34,6 +36,12 @@ class RowMap(CloudMap):
                 )
             )  # fmt: skip
         self.mark(items.places[state.ringed], items.places[[state.picked]])
+
+    def draw_under_points(self, painter: QPainter, area: PlotArea) -> None:
+        """The rows that the resample leaves out."""
+        if self.clouds.extent is not None:
+            left_out = np.delete(self.clouds.extent, self._rows, axis=0)
+            area.draw_dots(painter, left_out, QColor(theme.current().line), 3)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS:

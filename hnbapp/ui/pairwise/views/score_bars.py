@@ -38,7 +38,8 @@ class ScoreBars(Painted):
         for place, (method, score) in enumerate(self.trial.scores.items() if self.trial else ()):
             if self._band(place).contains(point):
                 return tooltip(
-                    f"{METHODS[method].about}\nThe new priors change its decision on {score.moved_by_priors} rows. "
+                    f"{METHODS[method].about}\nThe new priors change its decision on "
+                    f"{score.moved_by_priors} rows. "
                     f"The order of applying them changes it on {score.flipped.sum()}."
                 )
         return super().tip_at(point)
