@@ -104,7 +104,8 @@ def slide_picture(slide: Slide) -> Drawing:
 def plane(items: HeldOut, shown: Ints, ringed: Ints, picked: Ints) -> Drawing:
     def draw(figure: "Figure") -> None:
         axes = figure.add_subplot(title="Held-out rows", xlabel=items.axes[0], ylabel=items.axes[1])
-        axes.scatter(*np.delete(items.places, shown, axis=0).T, s=4, color="#d3d9e2", lw=0)
+        left_out = np.delete(items.places, shown, axis=0)
+        axes.scatter(left_out[:, 0], left_out[:, 1], s=4, color="#d3d9e2", lw=0)
         for index in range(len(items.names)):
             own = items.places[shown[items.truth[shown] == index]]
             axes.plot(*own.T, marker_code(index), color=colour(index), markersize=4.5, mew=0, alpha=0.7)

@@ -3,7 +3,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QTabBar
 
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
@@ -44,9 +43,9 @@ def test_curves_look_the_same_in_svg(app, tmp_path, title):
 
 def test_scattered_points_keep_their_colours_in_svg(app, tmp_path):
     page = app.window.show_page("Pairwise")
-    next(bar for bar in page.findChildren(QTabBar) if bar.tabText(2) == "Real classifiers").setCurrentIndex(2)
+    page.state.show("classifiers")
     app.settle()
-    (exporter,) = (each for each in page.findChildren(Exporter) if each.title.startswith("Plane"))
+    (exporter,) = (each for each in page.findChildren(Exporter) if each.title == "Held-out rows")
     assert difference(exporter, tmp_path / "plot.svg") < 2
     svg = (tmp_path / "plot.svg").read_text("utf-8")
     assert all(f'fill="{theme.colour(vowel).name()}"' in svg for vowel in range(10))

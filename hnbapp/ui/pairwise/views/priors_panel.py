@@ -106,6 +106,8 @@ class PriorsPanel(Observer):
                 "Equal", lambda: state.set_priors(None, self.kind), "quiet", tip="Make these priors equal"
             )
         self.rows = [PriorRow(self, index) for index in range(MAX_MATRIX_CLASSES)]
+        for each in self.rows:
+            each.hide()
         self.area = scrolled(panel(column(*self.rows, None, gap=4)))
         self.setLayout(column(row(self.kinds, None, self.shortcut, gap=0), (self.area, 1), gap=6))
 
