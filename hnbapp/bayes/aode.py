@@ -23,17 +23,17 @@ class PairCounts:
             "pairs of bins times classes in AODE",
             "Use naive Bayes, fewer bins or fewer columns.",
         )
-        self.table: Ints = np.zeros((slot_count, slot_count, class_count), dtype=np.int64)
+        self.table: Floats = np.zeros((slot_count, slot_count, class_count))
         """``[parent's slot, child's slot, class]``."""
 
-    def add(self, slots: Ints, labels: Ints) -> None:
-        """Count more rows, given as their slots ``[row, feature]``."""
+    def add(self, slots: Ints, labels: Ints, weights: Floats | None = None) -> None:
+        """Count more rows, given as their slots ``[row, feature]``. ``weights`` go feature by feature."""
         children = slots * self.table.shape[2] + labels[:, None]
         sizes = self.singles.bins.sizes
         for parent, first in enumerate(self.singles.first_bin_slots - 1):
             block = self.table[first : first + sizes[parent] + 1]
             cells = children + ((slots[:, parent] - first) * block[0].size)[:, None]
-            block += np.bincount(cells.ravel("K"), minlength=block.size).reshape(block.shape)
+            block += np.bincount(cells.ravel("F"), weights, minlength=block.size).reshape(block.shape)
 
 
 class Aode:

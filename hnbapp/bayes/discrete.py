@@ -1,8 +1,10 @@
 """Naive Bayes on binned or categorical features. Counting is apart from smoothing, so it is incremental."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.bins import Bins, EqualWidthBins
@@ -17,7 +19,7 @@ class Counts:
     The features' bins lie end to end as slots. Each feature's first slot takes its missing values.
     """
 
-    def __init__(self, bins: Bins, class_count: int) -> None:
+    def __init__(self, bins: Bins, class_count: int, *, weighted: bool = False) -> None:
         self.bins = bins
         ends = np.cumsum(bins.sizes + 1)
         self.first_bin_slots: Ints = ends - bins.sizes
@@ -25,7 +27,9 @@ class Counts:
         # ``slots`` stays wide, as its callers go on to compute with it.
         fits = ends.max(initial=0) <= np.iinfo(np.int16).max
         self._narrow_first_slots: Ints = self.first_bin_slots.astype(np.int16 if fits else np.int64)
-        self.table: Ints = np.zeros((int((bins.sizes + 1).sum()), class_count), dtype=np.int64)
+        self.table: NDArray[Any] = np.zeros(
+            (int((bins.sizes + 1).sum()), class_count), float if weighted else np.int64
+        )
         """``[slot, class]``."""
 
     def slots(self, rows: Floats) -> Ints:

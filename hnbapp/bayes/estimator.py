@@ -1,6 +1,6 @@
 """Naive Bayes on sets of rows, as a scikit-learn estimator."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, column_or_1d, validate_data
 
 from hnbapp.arrays import Bools, Floats, Ints
+from hnbapp.bayes.frames import FrameCoder, is_absent
 from hnbapp.bayes.learner import Learner, Trained
 from hnbapp.bayes.model import posterior
 from hnbapp.bayes.recipe import Recipe
@@ -33,9 +34,12 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
     smoothing : float or None
         Added to every count; 0 is none.
     discrete : sequence of int or str, or None
-        The positions or names of the features that hold category codes. The others are continuous.
+        The positions or names of the features that hold category codes. A data frame's text, categorical
+        and boolean columns are discrete without being named. All other features are continuous.
     rule : "hnb", "voting", "avg", "local_avg", "max" or "local_max"
         How the rows of a group are combined.
+    priors : sequence of float, mapping from class to float, or None
+        The classes' priors, in the order of ``classes_`` or by label. None takes their shares of the rows.
 
     NaN, or a category that training never saw, adds no evidence.
     """
@@ -49,6 +53,7 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
         smoothing: float | None = None,
         discrete: Sequence[int | str] | None = None,
         rule: str = "hnb",
+        priors: ArrayLike | Mapping[Any, float] | None = None,
     ) -> None:
         self.model = model
         self.binning = binning
@@ -56,13 +61,21 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
         self.smoothing = smoothing
         self.discrete = discrete
         self.rule = rule
+        self.priors = priors
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn from ``X [row, feature]``. A row of weight 2 counts as two rows."""
         rows, labels = self._validate(X, y, first=True)
         self._start(unique_labels(labels))
-        return self._add(rows, labels)
+        return self._add(rows, labels, sample_weight)
 
-    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+    def partial_fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
         """Learn from more rows. The first call fixes the bins' edges, and must name all the ``classes``."""
         first = not hasattr(self, "classes_")
         if first and classes is None:
@@ -72,7 +85,7 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
             self._start(unique_labels(classes))
         elif classes is not None and not np.array_equal(unique_labels(classes), self.classes_):
             raise InputError(f"classes must stay as they were on the first call: {self.classes_.tolist()}.")
-        return self._add(rows, labels)
+        return self._add(rows, labels, sample_weight)
 
     def predict(self, X: ArrayLike, groups: ArrayLike | None = None) -> NDArray[Any]:
         """A label for each row. Rows with the same value in ``groups`` are judged together."""
@@ -110,7 +123,9 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
         return hasattr(self, "class_count_")
 
     def _validate(self, X: ArrayLike, y: ArrayLike, *, first: bool) -> tuple[Floats, NDArray[Any]]:
-        rows, labels = validate_data(self, X, y, reset=first, **_NUMBERS)
+        if first:
+            self._coder = FrameCoder(X)
+        rows, labels = validate_data(self, self._coder.encode(X, learn=True), y, reset=first, **_NUMBERS)
         check_classification_targets(labels)
         return rows, labels
 
@@ -125,6 +140,7 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
         count = self.n_features_in_
         names = list(getattr(self, "feature_names_in_", ()))
         mask = np.zeros(count, dtype=bool)
+        mask[list(self._coder.codes)] = True
         for feature in () if self.discrete is None else self.discrete:
             position = names.index(feature) if feature in names else feature
             if (
@@ -136,19 +152,43 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
             mask[position] = True
         return mask
 
-    def _add(self, rows: Floats, labels: NDArray[Any]) -> Self:
+    def _add(self, rows: Floats, labels: NDArray[Any], sample_weight: ArrayLike | None) -> Self:
         if len(unknown := np.setdiff1d(labels, self.classes_)):
             raise InputError(f"y holds {unknown.tolist()}, which the first call's classes did not.")
-        self._trained: Trained = self._learner.add(rows, np.searchsorted(self.classes_, labels))
-        self.class_count_: Ints = self._learner.class_sizes.copy()
+        priors, weights = self._given_priors(), None
+        if sample_weight is not None:
+            weights = _check_sample_weight(sample_weight, rows, ensure_non_negative=True)
+            if not weights.any():
+                raise InputError("Every sample weight is zero. Give at least one row a weight above zero.")
+            rows, labels, weights = (each[weights > 0] for each in (rows, labels, weights))
+        trained = self._learner.add(rows, np.searchsorted(self.classes_, labels), weights=weights)
+        self._trained: Trained = trained if priors is None else trained.with_priors(priors)
+        counts = self._learner.class_sizes
+        self.class_count_: Floats | Ints = (
+            counts.astype(np.int64) if (counts % 1 == 0).all() else counts.copy()
+        )
+        self.class_prior_: Floats = np.exp(self._trained.log_prior)
         return self
+
+    def _given_priors(self) -> Floats | None:
+        given: Any = self.priors
+        if given is None:
+            return None
+        classes = self.classes_.tolist()
+        if hasattr(given, "keys"):
+            by_label = dict(given)
+            given = [by_label.get(label, np.nan) for label in classes]
+        priors = np.asarray(given, dtype=float)
+        if priors.shape != (len(classes),) or not ((priors >= 0).all() and 0 < priors.sum() < np.inf):
+            raise InputError(f"priors must give a number of 0 or more for each of the classes {classes}.")
+        return priors
 
     def _scores(self, X: ArrayLike, groups: ArrayLike | None) -> Floats:
         check_is_fitted(self)
-        rows = validate_data(self, X, reset=False, **_NUMBERS)
+        rows = validate_data(self, self._coder.encode(X), reset=False, **_NUMBERS)
         if groups is None:
             return self._trained.log_prior + self._trained.log_likelihood(rows)
-        names = column_or_1d(groups, dtype=object).tolist()
+        names = column_or_1d(np.asarray(groups, dtype=object), dtype=object).tolist()
         if len(names) != len(rows):
             raise InputError(f"groups has {len(names)} values for {len(rows)} rows. Give one for each row.")
         seen: dict[object, int] = {}
@@ -158,4 +198,4 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
 
 def _key(group: object) -> object:
     """A row with no group stands alone."""
-    return object() if group is None or (isinstance(group, float) and np.isnan(group)) else group
+    return object() if is_absent(group) else group

@@ -17,15 +17,21 @@ class Moments:
         self.count: Floats = np.zeros((feature_count, class_count))
         self.mean: Floats = np.zeros_like(self.count)
         self.squares: Floats = np.zeros_like(self.count)
+        self.lightest = 1.0
+        """The least that one row can have added to a count."""
 
-    def add(self, rows: Floats, class_index: int) -> None:
+    def add(self, rows: Floats, class_index: int, weights: Floats | None = None) -> None:
         """Take in more rows of one class, by Chan, Golub and LeVeque's update, which does not cancel."""
-        count = (~np.isnan(rows)).sum(axis=0)
-        mean = np.nansum(rows, axis=0) / np.maximum(count, 1)
+        weight = 1.0 if weights is None else weights[:, None]
+        self.lightest = min(self.lightest, float(np.min(weight)))
+        count = (weight * ~np.isnan(rows)).sum(axis=0)
+        mean = np.nansum(weight * rows, axis=0) / _or_one(count)
         before = self.count[:, class_index]
-        share = count / np.maximum(before + count, 1)
+        share = count / _or_one(before + count)
         shift = mean - self.mean[:, class_index]
-        self.squares[:, class_index] += np.nansum((rows - mean) ** 2, axis=0) + shift**2 * before * share
+        self.squares[:, class_index] += (
+            np.nansum(weight * (rows - mean) ** 2, axis=0) + shift**2 * before * share
+        )
         self.mean[:, class_index] += shift * share
         self.count[:, class_index] += count
 
@@ -35,13 +41,13 @@ class GaussianNaiveBayes:
 
     def __init__(self, moments: Moments) -> None:
         count, mean = moments.count, moments.mean
-        total = np.maximum(count.sum(axis=1, keepdims=True), 1)
+        total = _or_one(count.sum(axis=1, keepdims=True))
         centre = (count * mean).sum(axis=1, keepdims=True) / total
         spread = (moments.squares + count * (mean - centre) ** 2).sum(axis=1, keepdims=True) / total
         # Rounding alone leaves a constant feature a spread of about 1e-16 of its value.
         varies = spread > np.maximum((1e-13 * centre) ** 2, 1e-300)
         # A class with too few values to show its own mean or variance borrows those of all the rows.
-        variance = np.where(count > 1, moments.squares / np.maximum(count, 1), spread)
+        variance = np.where(count > moments.lightest, moments.squares / _or_one(count), spread)
         self.mean: Floats = np.where(count > 0, mean, centre)
         self.deviation: Floats = np.sqrt(
             np.where(varies, np.maximum(variance, _LEAST_VARIANCE_SHARE * spread), np.nan)
@@ -64,6 +70,10 @@ class GaussianNaiveBayes:
         return np.nan_to_num(
             np.exp(_log_normal(values[:, None], self.mean[feature], self.deviation[feature]))
         )
+
+
+def _or_one(counts: Floats) -> Floats:
+    return np.where(counts > 0, counts, 1.0)
 
 
 def _log_normal(x: Floats, mean: Floats, deviation: Floats) -> Floats:

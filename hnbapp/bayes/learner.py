@@ -1,7 +1,8 @@
 """Training a model of a table's rows. The app and the scikit-learn estimator both train through this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -41,6 +42,11 @@ class Trained:
         """How many rows' answers, feature by feature, take a few megabytes."""
         return max(1, _ANSWER_VALUES // (len(self.bins.discrete) * len(self.log_prior)))
 
+    def with_priors(self, priors: Floats) -> Self:
+        """The same likelihoods under other priors, ``[class]``, which need not add up to 1."""
+        with np.errstate(divide="ignore"):
+            return replace(self, log_prior=np.log(priors / priors.sum()))
+
     def log_likelihood(self, rows: Floats) -> Floats:
         """log p(row | class), ``[row, class]``."""
         total = np.empty((len(rows), len(self.log_prior)))
@@ -68,26 +74,30 @@ class Learner:
 
     def __init__(self, recipe: Recipe, discrete: Bools, class_count: int) -> None:
         self.recipe = recipe
-        self.class_sizes: Ints = np.zeros(class_count, dtype=np.int64)
+        self.class_sizes: Floats = np.zeros(class_count)
         self._discrete = discrete
         self._moments = Moments(int((~discrete).sum()), class_count) if recipe.binning == "gaussian" else None
         self._tally: _Tally | None = None
 
-    def add(self, rows: Floats, labels: Ints, progress: Progress = silent) -> Trained:
-        """Count more rows, and give the model of all rows so far."""
+    def add(
+        self, rows: Floats, labels: Ints, progress: Progress = silent, weights: Floats | None = None
+    ) -> Trained:
+        """Count more rows, and give the model of all rows so far. A row of weight 2 counts as two rows."""
         if self._tally:
             bins = self._tally.bins.including(rows)
         else:
-            bins = self._first_bins(rows, labels, part(progress, 0, 0.4))
+            bins = self._first_bins(rows, labels, weights, part(progress, 0, 0.4))
         self._tally = tally = _Tally(bins, len(self.class_sizes), self.recipe, earlier=self._tally)
-        self.class_sizes += np.bincount(labels, minlength=len(self.class_sizes))
+        self.class_sizes += np.bincount(labels, weights, minlength=len(self.class_sizes))
         step = max(_COUNTING_VALUES, tally.size) // rows.shape[1]
         for piece, _ in steps(pieces(len(rows), step), part(progress, 0.4, 1)):
-            tally.add(rows[piece], labels[piece])
+            its_weights = None if weights is None else weights[piece]
+            tally.add(rows[piece], labels[piece], its_weights)
             if self._moments:
                 measured = rows[piece, ~self._discrete]
                 for label in np.unique(labels[piece]):
-                    self._moments.add(measured[labels[piece] == label], label)
+                    own = labels[piece] == label
+                    self._moments.add(measured[own], label, None if its_weights is None else its_weights[own])
 
         smoothing, blur = self.recipe.smoothing, self.recipe.blur
         with np.errstate(divide="ignore"):
@@ -102,7 +112,9 @@ class Learner:
             else None,
         )
 
-    def _first_bins(self, rows: Floats, labels: Ints, progress: Progress) -> TableBins:
+    def _first_bins(
+        self, rows: Floats, labels: Ints, weights: Floats | None, progress: Progress
+    ) -> TableBins:
         def columns() -> Iterator[Floats]:
             return (rows[:, at] for at, _ in steps(np.flatnonzero(~self._discrete).tolist(), progress))
 
@@ -114,9 +126,11 @@ class Learner:
                     every.low[~self._discrete], every.high[~self._discrete], self.recipe.bins
                 )
             case "frequency":
-                measured = CutBins([equal_frequency_cuts(values, self.recipe.bins) for values in columns()])
+                measured = CutBins(
+                    [equal_frequency_cuts(values, self.recipe.bins, weights) for values in columns()]
+                )
             case "mdl":
-                measured = CutBins([entropy_cuts(values, labels) for values in columns()])
+                measured = CutBins([entropy_cuts(values, labels, weights) for values in columns()])
             case _:
                 measured = CutBins([np.empty(0) for _ in columns()])
         none_yet = CategoryBins([np.empty(0)] * int(self._discrete.sum()))
@@ -130,7 +144,7 @@ class _Tally:
         self.bins = bins
         remedy = "Ignore the columns with the most categories."
         require_within(int(bins.sizes.sum()) * class_count, MAX_NAIVE_COUNTS, "bins times classes", remedy)
-        self.singles = Counts(bins, class_count)
+        self.singles = Counts(bins, class_count, weighted=True)
         self.pairs = PairCounts(self.singles) if recipe.model == "aode" else None
         self.size = self.pairs.table.size // len(bins.sizes) if self.pairs else self.singles.table.size
         """About how many cells each call of ``add`` must sweep for a feature, however few its rows."""
@@ -141,10 +155,11 @@ class _Tally:
             if self.pairs and earlier.pairs:
                 self.pairs.table[np.ix_(moved, moved)] = earlier.pairs.table
 
-    def add(self, rows: Floats, labels: Ints) -> None:
+    def add(self, rows: Floats, labels: Ints, weights: Floats | None) -> None:
         slots, table = self.singles.slots(rows), self.singles.table
+        each = None if weights is None else np.tile(weights, slots.shape[1])
         if self.pairs:
-            self.pairs.add(slots, labels)
+            self.pairs.add(slots, labels, each)
         slots *= table.shape[1]
         slots += labels[:, None]
-        table += np.bincount(slots.ravel("K"), minlength=table.size).reshape(table.shape)
+        table += np.bincount(slots.ravel("F"), each, minlength=table.size).reshape(table.shape)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_wine
-from sklearn.naive_bayes import CategoricalNB
-from sklearn.preprocessing import KBinsDiscretizer
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
+from sklearn.preprocessing import KBinsDiscretizer, OrdinalEncoder
 from sklearn.utils.estimator_checks import check_estimator
 
 from hnbapp import HomologousNB
@@ -110,3 +110,75 @@ def test_wrong_options_are_refused(options):
 def test_it_imports_no_qt():
     code = "import sys; from hnbapp import HomologousNB; sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.fixture
+def pets():
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=200)
+    coat = np.where(rng.random(200) < 0.2 + 0.6 * y, "long", "short")
+    frame = pd.DataFrame(
+        {
+            "coat": coat,
+            "size": pd.Categorical(rng.choice(list("SML"), 200)),
+            "barks": rng.random(200) < 0.3 + 0.4 * y,
+        }
+    )
+    return frame, np.array(["cat", "dog"])[y]
+
+
+@pytest.mark.parametrize("text", [object, "string", "category"])
+def test_a_frame_of_words_equals_categorical_nb(pets, text):
+    frame, y = pets
+    frame = frame.astype({"coat": text})
+    coded = OrdinalEncoder().fit_transform(frame)
+    model = HomologousNB().fit(frame, y)
+    np.testing.assert_allclose(model.predict_proba(frame), CategoricalNB().fit(coded, y).predict_proba(coded))
+    reordered = frame.assign(size=frame["size"].cat.reorder_categories(list("MSL")))
+    np.testing.assert_allclose(model.predict_proba(reordered), model.predict_proba(frame))
+    assert frame["coat"].iloc[0] in ("long", "short")
+
+
+def test_new_and_missing_words_add_no_evidence(pets):
+    frame, y = pets
+    frame = frame.astype({"coat": "string"}).assign(age=pd.array([None, *range(199)], dtype="Int64"))
+    frame.loc[3, "coat"] = pd.NA
+    model = HomologousNB().fit(frame, y)
+    odd = pd.DataFrame(
+        {"coat": ["curly", None], "size": [np.nan, "XL"], "barks": [None, pd.NA], "age": [np.nan] * 2}
+    )
+    np.testing.assert_allclose(
+        model.predict_proba(odd, pd.array([None, None], dtype="string")), [model.class_prior_] * 2
+    )
+
+
+def test_priors_go_by_order_or_by_label(pets):
+    frame, y = pets
+    coded = OrdinalEncoder().fit_transform(frame)
+    expected = CategoricalNB(class_prior=[0.1, 0.9]).fit(coded, y).predict_proba(coded)
+    for priors in ([0.1, 0.9], {"dog": 9, "cat": 1}, pd.Series({"dog": 0.9, "cat": 0.1})):
+        np.testing.assert_allclose(HomologousNB(priors=priors).fit(frame, y).predict_proba(frame), expected)
+    for priors in ([1], {"dog": 1}, [-1, 2], [0, 0]):
+        with pytest.raises(ValueError, match="each of the classes"):
+            HomologousNB(priors=priors).fit(frame, y)
+
+
+@pytest.mark.parametrize("options", KINDS, ids=str)
+def test_a_weight_counts_as_so_many_rows(options):
+    weights = np.random.default_rng(0).integers(4, size=len(ROWS))
+    weighted = HomologousNB(**options).fit(ROWS, LABELS, sample_weight=weights)
+    repeated = HomologousNB(**options).fit(ROWS.repeat(weights, axis=0), LABELS.repeat(weights))
+    np.testing.assert_allclose(weighted.predict_log_proba(ROWS), repeated.predict_log_proba(ROWS), atol=1e-8)
+
+
+def test_fractional_weights_equal_scikit_learns(pets):
+    frame, y = pets
+    coded, weights = OrdinalEncoder().fit_transform(frame), np.random.default_rng(0).random(200) / 100
+    theirs = CategoricalNB().fit(coded, y, weights).predict_proba(coded)
+    np.testing.assert_allclose(HomologousNB().fit(frame, y, weights).predict_proba(frame), theirs)
+    theirs = GaussianNB(var_smoothing=0).fit(ROWS, LABELS, weights[:178]).predict_proba(ROWS)
+    np.testing.assert_allclose(
+        HomologousNB(binning="gaussian").fit(ROWS, LABELS, weights[:178]).predict_proba(ROWS),
+        theirs,
+        atol=1e-9,
+    )
