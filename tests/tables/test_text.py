@@ -9,6 +9,14 @@ def test_the_usual_encodings_need_no_naming(encoding):
     assert decode("größe;art\r\n1;café\r2;thé\n".encode(encoding))[0] == "größe;art\n1;café\n2;thé\n"
 
 
+@pytest.mark.parametrize(
+    "data", ["1,あ\n2,い、\n".encode("shift-jis"), "a,b".encode("utf-16-le"), b"\x81\x8d"]
+)
+def test_any_other_is_refused_and_never_guessed(data):
+    with pytest.raises(InputError, match="Save it as CSV in UTF-8"):
+        decode(data)
+
+
 def test_another_encoding_can_be_named():
     assert decode("вид".encode("cp1251"), "cp1251") == ("вид", "cp1251")
     for wrong in ("utf-8", "no such thing", "base64"):

@@ -1,7 +1,7 @@
 """What each column is for: guessed from the table, and changed by the user."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 
 import numpy as np
@@ -17,6 +17,7 @@ _ID_NAME = re.compile(
 )
 _WHO_NAME = re.compile(r"(?i:speaker|subject|patient|participant|talker|(.*[\W_])?id)|.*[a-z](Id|ID)")
 _AXIS_NAME = re.compile(r"[xyz]\d*")
+_SHARED_ID = "it looks like an id that several rows share"
 _GROUP_NAMES = ("group", "set", "batch")
 
 
@@ -31,7 +32,7 @@ class Role(StrEnum):
 def guess_roles(table: Table, chosen: Mapping[int, Role]) -> tuple[list[Role], list[str]]:
     """A role for every column, keeping to the ``chosen`` ones, and notes on the guesses that matter most."""
     free = [index for index in range(len(table.columns)) if index not in chosen]
-    reasons = {index: reason for index in free if (reason := _why_set_aside(table, index))}
+    reasons = {index: reason for index in free if (reason := why_set_aside(table, index))}
     roles = [
         chosen.get(index) or (Role.IGNORED if index in reasons else feature_role(column))
         for index, column in enumerate(table.columns)
@@ -51,7 +52,7 @@ def guess_roles(table: Table, chosen: Mapping[int, Role]) -> tuple[list[Role], l
                 del reasons[index]
     for reason in dict.fromkeys(reasons.values()):
         names = [table.columns[index].name for index, its in reasons.items() if its == reason]
-        notes.append(f"Set aside {listed(names)}: {reason}.")
+        notes.append(f"Set aside {listed(names)}, because {reason}.")
     return roles, notes
 
 
@@ -79,33 +80,68 @@ def holds_measurements(column: Column) -> bool:
     return lone > max(3, column.distinct / 12) and loosely(column.name) not in LABEL_NAMES
 
 
-def _why_set_aside(table: Table, index: int) -> str:
+def why_set_aside(table: Table, index: int) -> str:
     column = table.columns[index]
     present = len(table) - column.missing
     if column.distinct < 2:
-        return "only one value" if present else "empty"
+        return "every row has the same value" if present else "it is empty"
     if column.numeric and not column.whole:
         return ""
     unique = column.distinct >= 0.9 * present
     if unique and _ID_NAME.fullmatch(column.name) and not (column.numeric and _is_score(column)):
-        return "looks like an id"
+        return "it looks like an id"
     if _WHO_NAME.fullmatch(column.name) and (column.numeric or column.distinct > 2):
-        return "looks like an id that rows share, and could be the group"
+        return _SHARED_ID
     if column.numeric:
         enough = present >= (5 if index == 0 and column.name == "column 1" else 20)
         counting = (
-            enough and not _AXIS_NAME.fullmatch(column.name) and bool((np.diff(column.numbers) == 1).all())
+            enough and not _AXIS_NAME.fullmatch(column.name) and _numbers_rows(column, first=index == 0)
         )
         serial = index == 0 and not table.has_header and present >= 50 and np.nanmin(column.numbers) >= 1000
-        return "looks like an id" if counting or (serial and unique) else ""
+        return "it only numbers the rows" if counting or (serial and unique) else ""
     if present >= FEW_VALUES and (unique or column.distinct > max(100, present / 2)):
-        return "looks like an id or free text, as few values recur"
+        return "few of its values repeat, as in names or free text"
     return ""
+
+
+def _numbers_rows(column: Column, *, first: bool) -> bool:
+    """Whole numbers that count the rows, even after some were dropped, shuffled or joined from two tables."""
+    rises, count = np.diff(column.numbers), column.number_count
+    if np.mean(rises == 1) >= 0.9 and column.distinct > min(FEW_VALUES, count - 1):
+        return True
+    if column.distinct < len(column.numbers):
+        return False
+    # Measurements in so narrow a range would have repeated about this many values.
+    repeats_expected = count**2 / (2 * np.ptp(column.numbers))
+    return bool(repeats_expected > 10 or (first and count >= 20 and (rises > 0).all()))
 
 
 def _is_score(column: Column) -> bool:
     """A "body mass index" is no id."""
     return column.name.lower().endswith("index") and len(column.name) > len("row_index")
+
+
+def possible_labels(table: Table, roles: Sequence[Role], among: Iterable[int]) -> list[int]:
+    """The columns that could hold classes. Nearly empty ones, ticks and groups are a last resort."""
+    usable, likely = [], []
+    for index in among:
+        column = table.columns[index]
+        if roles[index] is Role.IGNORED or column.distinct > MAX_TABLE_CLASSES or holds_measurements(column):
+            continue
+        usable.append(index)
+        if 2 * column.missing < len(table) and not column.ticked and loosely(column.name) not in _GROUP_NAMES:
+            likely.append(index)
+    return likely or usable
+
+
+def rival_labels(table: Table, roles: Sequence[Role]) -> list[int]:
+    """The other columns that might be the label, unless its name leaves little doubt."""
+    label = roles.index(Role.LABEL)
+    columns = table.columns
+    if loosely(columns[label].name) in LABEL_NAMES:
+        return []
+    others = [i for i in range(len(columns)) if i != label and roles[i] is Role.DISCRETE]
+    return [index for index in possible_labels(table, roles, others) if not columns[index].ticked]
 
 
 def _guess_label(table: Table, roles: list[Role], chosen: Mapping[int, Role]) -> int | None:
@@ -115,17 +151,11 @@ def _guess_label(table: Table, roles: list[Role], chosen: Mapping[int, Role]) ->
         for index in free:
             if loosely(columns[index].name) == name:
                 return index
-    usable = [
-        index
-        for index in free
-        if roles[index] is not Role.IGNORED
-        and columns[index].distinct <= MAX_TABLE_CLASSES
-        and not holds_measurements(columns[index])
-    ]
-    usable = [index for index in usable if loosely(columns[index].name) not in _GROUP_NAMES] or usable
+    usable = possible_labels(table, roles, free)
     worded = [index for index in usable if not columns[index].numeric]
     likely = [index for index in usable if index in worded or columns[index].distinct <= FEW_VALUES]
-    last = max((index for index in free if roles[index] is not Role.IGNORED), default=None)
+    kept = [i for i in free if roles[i] is not Role.IGNORED and 2 * columns[i].missing < len(table)]
+    last = max(kept, default=None)
     if last in likely:
         # Files with no header put the label first about as often as last.
         first_is_better = not table.has_header and 0 in likely and _told(table, 0) > 1.25 * _told(table, last)

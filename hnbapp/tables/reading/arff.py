@@ -36,6 +36,12 @@ def read_arff(text: str) -> tuple[list[Attribute], Iterator[Record]]:
         if line.lower().startswith("@data") and attributes:
             return attributes, ((row, _cells(row, data, attributes)) for row, data in content)
         if match := _ATTRIBUTE.match(line):
+            if match[2].lower().startswith("relational"):
+                raise InputError(
+                    f"Row {number} declares a relational attribute, which holds a table inside each row. "
+                    "Save one row for each instance instead, with the bag's name in a column to use as the "
+                    "group. Weka's MultiInstanceToPropositional filter does that."
+                )
             nominal = match[2].startswith("{")
             default = _values(match[2][1:].rpartition("}")[0])[0] if nominal else "0"
             attributes.append(Attribute(_unquote(match[1]), nominal, default))

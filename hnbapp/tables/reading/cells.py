@@ -29,7 +29,12 @@ def number(cell: str, decimal: str) -> float | None:
     if value is not None:
         return value if abs(value) <= LARGEST else float("nan")
     name = category(cell)
-    return float("nan") if not name or _NO_NUMBER.fullmatch(name) else None
+    return float("nan") if not name or says_missing(name) else None
+
+
+def says_missing(name: str) -> bool:
+    """Whether a word is one of those that programs write for a missing value, such as ``NA``."""
+    return _NO_NUMBER.fullmatch(name) is not None
 
 
 def loosely(name: str) -> str:

@@ -9,10 +9,11 @@ from hnbapp.tables.reading.cells import category, loosely, number
 from hnbapp.tables.reading.text import Record, parse_number
 
 LABEL_NAMES = ("class", "label", "target", "classlabel", "classes", "species", "diagnosis", "outcome",
-               "variety", "cultivar", "vowel")  # fmt: skip
+               "variety", "cultivar", "vowel", "survived", "churn")  # fmt: skip
 """Usual names of a label column, the likeliest first."""
 
 _MOST_OPENING_ROWS = 30
+_MOST_FURTHER_HEADERS = 3
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-–%°]|°[CF]|[kcmµμnd]?(m|g|s|l|L|Hz|Pa|V)[23²³]?(/\w+)?|min|h|dB|years?|mmHg"
 )
@@ -26,7 +27,7 @@ class Layout:
     first_data: int
     """An index into the opening rows."""
     skipped: list[int]
-    """The numbers of the rows that are titles, comments or units."""
+    """The numbers of the rows that are titles, comments, units or further headers."""
 
 
 def find_layout(head: list[Record], header: bool | None) -> Layout:
@@ -58,8 +59,13 @@ def find_layout(head: list[Record], header: bool | None) -> Layout:
         # With no header, a row that merely has gaps is data.
         while first_data and _is_gappy_data(rows[first_data - 1], width, numeric):
             first_data -= 1
-    elif first_data < opening and _gives_units(rows[first_data], rows[opening:]):
-        first_data += 1
+    else:
+        first_data += first_data < opening and _gives_units(rows[first_data], rows[opening:])
+        data = rows[found + 1 + _MOST_FURTHER_HEADERS :]
+        while first_data <= found + _MOST_FURTHER_HEADERS and len(data) >= 10:
+            if not _describes_columns(rows[first_data], data, numeric, follows_one=first_data > found + 1):
+                break
+            first_data += 1
     skipped = [head[index][0] for index in range(first_data) if index != found]
     return Layout(None if found is None else _names(rows[found], body), width, first_data, skipped)
 
@@ -98,10 +104,26 @@ def _gives_units(row: list[str], data: list[list[str]]) -> bool:
     return not recurs and all(_UNIT.fullmatch(row[index].strip()) for index in filled)
 
 
+def _describes_columns(
+    row: list[str], data: list[list[str]], numeric: list[int], *, follows_one: bool
+) -> bool:
+    """Whether a row under the header is more header, such as types or a survey's questions.
+
+    None of its cells is like the data below: each is a word, and one that its column never holds again.
+    """
+    below = {
+        at: [other[at] for other in data if at < len(other)] for at, cell in enumerate(row) if cell.strip()
+    }
+    if any(number(row[at], ".") is not None or row[at] in column for at, column in below.items()):
+        return False
+    out_of_place = [at for at, column in below.items() if at in numeric or 4 * len(set(column)) < len(column)]
+    return follows_one or len(out_of_place) >= (2 if set(out_of_place) & set(numeric) else 3)
+
+
 def _best_header(
     opening: list[list[str]], data: list[list[str]], width: int, usual: float, numeric: list[int]
 ) -> int | None:
-    """Of the rows above the data, the one that names the most columns; the lowest, if several do."""
+    """Of the rows above the data, the one that names the most columns; the highest, if several do."""
     ranks: dict[int, tuple[bool, bool, bool, int, int]] = {}
     seen = {cell for row in data for cell in _filled(row)}
     for index, row in enumerate(opening):
@@ -114,7 +136,7 @@ def _best_header(
             fits = len(row) == width or len(names) == width
             # A first row of data with a word among its numbers gives itself away by its other cells.
             own = not any(parse_number(cell) is not None or cell in seen for cell in names)
-            ranks[index] = (fits, not _is_remark(row), own, len(set(names)), index)
+            ranks[index] = (fits, not _is_remark(row), own, len(set(names)), -index)
     return max(ranks, key=ranks.__getitem__, default=None)
 
 

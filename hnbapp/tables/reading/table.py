@@ -6,18 +6,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.errors import InputError
 from hnbapp.tables.reading import cells
+from hnbapp.tables.reading.units import without_unit
 
 _JOINT = "\0"
 # Past this share of words, a column is text, however many numbers it holds.
 _MOST_STRAY_WORDS = 0.2
 FEW_VALUES = 10
+UNTICKED = "(empty)"
 
 
 def pack(texts: Sequence[str]) -> str:
@@ -44,12 +46,14 @@ class Categories:
 
 
 class Column:
-    def __init__(self, name: str, stretches: list[str], decimal: str, *, nominal: bool = False) -> None:
-        self.name = name
+    def __init__(
+        self, name: str, stretches: list[str], decimal: str, *, nominal: bool = False, unit: str = ""
+    ) -> None:
+        self.name, self.unit = name, unit
         self.nominal = nominal
         """The file itself declares the column to be categories."""
         self._stretches = stretches
-        parsed = [_parse(stretch, decimal) for stretch in stretches]
+        parsed = [_parse(stretch, decimal, unit) for stretch in stretches]
         self.numbers: Floats = np.concatenate(parsed)
         """NaN where a cell holds no number."""
         self.word_rows: Ints = np.flatnonzero(np.isinf(self.numbers)).astype(np.int32)
@@ -60,10 +64,31 @@ class Column:
         distinct_numbers = len(np.unique(present))
         few_words = len(self.word_rows) <= _MOST_STRAY_WORDS * (len(present) + len(self.word_rows))
         measured = not self.whole or distinct_numbers > FEW_VALUES
-        self.numeric = len(present) > 0 and (not len(self.word_rows) or (few_words and measured))
+        self.numeric = len(present) > 0 and (
+            not len(self.word_rows)
+            or (measured and (few_words or (distinct_numbers > 3 and self._has_one_word())))
+        )
         self.distinct, self.missing = (
             (distinct_numbers, len(self.numbers) - len(present)) if self.numeric else _count_names(stretches)
         )
+        self.ticked = self._holds_ticks()
+        """The column holds one mark or nothing, so an empty cell is its second value."""
+        if self.ticked:
+            self.numeric, self.distinct, self.missing = False, 2, 0
+
+    def _has_one_word(self) -> bool:
+        """One word that recurs among measurements, such as "undefined", stands for a missing value."""
+        is_word = np.zeros(len(self.numbers), dtype=bool)
+        is_word[self.word_rows] = True
+        return len(set(map(cells.loosely, set(compress(self.texts(), is_word))))) == 1
+
+    def _holds_ticks(self) -> bool:
+        if self.nominal or self.distinct > 2 or not 0 < self.missing < len(self.numbers) - 1:
+            return False
+        marks = {cells.loosely(text) for text in set(self.texts())}
+        if len(marks) != 2 or "" not in marks or any(map(cells.says_missing, marks)):
+            return False
+        return not self.numeric or (len(self.numbers) >= FEW_VALUES and bool(marks & {"1", "1.0"}))
 
     def texts(self) -> Iterator[str]:
         for stretch in self._stretches:
@@ -78,6 +103,8 @@ class Column:
         spellings: dict[str, int] = {}
         codes = np.fromiter((spellings.setdefault(text, len(spellings)) for text in self.texts()), np.int32)
         named = [cells.category(text) for text in spellings]
+        if self.ticked:
+            named = [max(named) if name else UNTICKED for name in named]
         names = sorted(filter(None, set(named)), key=_natural_order)
         index = {name: code for code, name in enumerate(names)}
         return Categories(names, np.array([index.get(name, -1) for name in named], dtype=np.int32)[codes])
@@ -94,7 +121,7 @@ class Column:
         return Categories([found.names[code] for code in used[1:]], codes[:-1] - 1)
 
 
-def _parse(stretch: str, decimal: str) -> Floats:
+def _parse(stretch: str, decimal: str, unit: str) -> Floats:
     """Numbers, with infinity standing for a word."""
     texts = unpack(stretch)
     # Python would read "1_2" as twelve.
@@ -105,7 +132,7 @@ def _parse(stretch: str, decimal: str) -> Floats:
         with suppress(ValueError):
             values = np.array(plain, dtype=np.float64)
             return np.where(np.abs(values) <= cells.LARGEST, values, np.nan)
-    found = {text: cells.number(text, decimal) for text in set(texts)}
+    found = {text: cells.number(without_unit(text, unit), decimal) for text in set(texts)}
     return np.array([np.inf if (value := found[text]) is None else value for text in texts])
 
 
@@ -125,6 +152,18 @@ def _natural_order(name: str) -> tuple[list[str], str]:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """What the user says about a file. None leaves it to be found from the file."""
+
+    encoding: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    missing: tuple[str, ...] = ()
+    """Further values that stand for a missing one: ``-999`` in any column, or ``age=0`` in that one."""
+
+
+@dataclass(frozen=True)
 class Table:
     source: str
     """What names the table on the command line: a path, or ``sample:KEY``."""
@@ -138,6 +177,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
     """The titles of a workbook's sheets."""
+    reading: Reading = field(default_factory=Reading)
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import math
 import re
 import unicodedata
@@ -10,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from hnbapp.errors import InputError, file_errors
 
@@ -31,20 +32,26 @@ _SPELLINGS = {
     for mark, thousands in (".,", ",.")
 }
 
+# It would log a failure that ``decode`` reports in its own words.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text, with ``\\n`` for every line end, and the name of its encoding."""
     if encoding is None:
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if match is None:
+        found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+        text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+        guessed = encoding not in ("utf-8", "cp1252", found.detector.sniffed_encoding)
+        if guessed or "\0" in text[:100] or (text and found.contains_replacement_characters):
             raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
-        text, encoding = str(match), match.encoding
     else:
         try:
             text = data.decode(encoding)
         except (LookupError, ValueError) as error:
             raise InputError(f"Cannot read this as {encoding}: {error}. Name another encoding.") from error
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding.replace("_", "-")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff"), encoding.replace("_", "-")
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

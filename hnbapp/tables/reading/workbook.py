@@ -1,5 +1,6 @@
 """The rows of one sheet of an Excel workbook."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Generator
@@ -14,6 +15,7 @@ from hnbapp.tables.reading.cells import listed, loosely, quoted
 from hnbapp.tables.reading.text import Record
 
 _SAMPLE_ROWS = 50
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
 
 
 @dataclass
@@ -53,15 +55,40 @@ def _records(path: Path, wanted: str | None, found: Sheets) -> Generator[Record]
         for sheet, size in zip(sheets, sizes, strict=True):
             if 3 * size >= max(sizes):
                 found.read = sheet.title
-                yield from _rows(sheet)
+                yield from _rows(sheet, merged=_merged_downwards(sheet))
                 return
 
 
-def _rows(sheet: Any, last: int | None = None) -> Generator[Record]:
+def _merged_downwards(sheet: Any) -> dict[int, dict[int, int]]:
+    """For each row in which merged cells start: their columns, from 0, and their last rows."""
+    from openpyxl.utils import column_index_from_string
+
+    # openpyxl lists merged cells only when it holds the whole sheet in memory.
+    merged: dict[int, dict[int, int]] = {}
+    with sheet._get_source() as source:
+        tail = b""
+        while block := source.read(1 << 20):
+            for letters, first, last in _MERGED.findall(tail + block):
+                merged.setdefault(int(first), {})[column_index_from_string(letters.decode()) - 1] = int(last)
+            tail = block[-64:]
+    return merged
+
+
+def _rows(
+    sheet: Any, last: int | None = None, merged: dict[int, dict[int, int]] | None = None
+) -> Generator[Record]:
+    """A cell that is merged down a column gives its value to each of its rows."""
+    carried: dict[int, tuple[int, str]] = {}
     sheet.reset_dimensions()  # Some programs save wrong ones.
     for number, values in enumerate(sheet.iter_rows(max_row=last, values_only=True), start=1):
         require_within(number, MAX_TABLE_ROWS, "rows in a table", "Take a sample of the rows.")
         cells = ["" if value is None else str(value) for value in values]
+        for column, (end, text) in carried.items():
+            if number <= end and any(cells):
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+        for column, end in (merged or {}).get(number, {}).items():
+            carried[column] = end, "".join(cells[column : column + 1])
         while cells and not cells[-1].strip():
             cells.pop()
         if last is None:
