@@ -5,19 +5,30 @@ from pathlib import Path
 
 from hnbapp.cli.options import add_json
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
-from hnbapp.cli.table_options import add_table_options, dataset_of, reading_of, recipe_of
-from hnbapp.report.evaluation import classification_sheet
+from hnbapp.cli.table_options import add_table_options, dataset_of, reading_of, recipe_of, split_list
+from hnbapp.report.classification import classification_score, classification_sheet
+from hnbapp.report.evaluation import recall_sheet
 from hnbapp.report.spreadsheet import write_csv
-from hnbapp.tables.classification import classify
+from hnbapp.tables.checks.review import review
+from hnbapp.tables.classification import Classification, Pooling, classify
 from hnbapp.tables.preparing.samples import open_table
+from hnbapp.tables.priors import complete_priors
+from hnbapp.tables.reading.text import parse_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("train", metavar="TRAIN", help="a table with labels")
-    parser.add_argument("query", metavar="QUERY", help="a table with the same column names, in any order")
+    parser.add_argument("train", metavar="TRAIN", help="a table with labels, to train on")
+    parser.add_argument(
+        "query", metavar="QUERY", help="the table to classify, with the same column names in any order"
+    )
+    parser.add_argument("--each-row", action="store_true", help="give one answer for each row")
+    parser.add_argument(
+        "--priors", type=_priors, metavar="NAME=P,..",
+        help="the classes' priors; those not named share the rest (default: their shares of TRAIN)",
+    )  # fmt: skip
     parser.add_argument("--output", type=Path, metavar="FILE.csv", help="also write the result as CSV")
     add_json(parser)
-    add_table_options(parser, "the query's column that says which rows share a class (else all of them do)")
+    add_table_options(parser, "QUERY's column that says which rows share a class (without it, they all do)")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -29,17 +40,47 @@ def run(args: argparse.Namespace) -> None:
     # The training table need not have the group column, but must not learn from it if it has.
     its_group = train.find(query.columns[group].name) if group is not None and query.has_header else None
     data, notes = dataset_of(args, train, preset, its_group)
+    priors = complete_priors(data, args.priors) if args.priors else None
     with progress_line("Classifying") as progress:
-        found = classify(data, recipe, query, group, progress)
+        found = classify(
+            data, recipe, query, Pooling(group, args.group_parts or 0, args.each_row), priors, progress
+        )
     if args.output:
         write_csv(classification_sheet(found), args.output)
+    notes += [str(each) for each in review(data, groups=False) if each.matters(recipe.binning)]
+    if group is None and not args.each_row and len(query) > 1:
+        notes.append(
+            f"All {len(query):,} rows of {query.title} were pooled into one set, as if they shared a class. "
+            "Add --each-row for one answer a row, or --group COL for one answer a group."
+        )
     for note in [*notes, *found.notes]:
         warn(note)
-    if not args.json:
+    score = ". ".join(filter(None, classification_score(found)))
+    if args.json:
+        _print_records(found)
+        if score:
+            warn(score)
+    else:
         print_sheet(classification_sheet(found, every_class=False))
-        return
+        if found.confusion is not None:
+            print_sheet(recall_sheet(found.confusion, found.classes, "Recall of each class"))
+            print(score)
+
+
+def _print_records(found: Classification) -> None:
     for at, name in enumerate(found.groups):
         shares = dict(zip(found.classes, found.posteriors[at].tolist(), strict=True))
-        print_json(
-            {"group": name, "rows": int(found.sizes[at]), "label": found.label(at), "posterior": shares}
-        )
+        record = {"group": name, "rows": int(found.sizes[at]), "label": found.label(at), "posterior": shares}
+        print_json(record if found.truths is None else record | {"truth": found.truth(at)})
+
+
+def _priors(text: str) -> dict[str, float]:
+    priors = {}
+    for item in split_list(text) or [""]:
+        name, _, number = item.rpartition("=")
+        if not name or (value := parse_number(number)) is None:
+            raise argparse.ArgumentTypeError(f"{item!r} is not a class with its prior, such as oak=0.8")
+        if name in priors:
+            raise argparse.ArgumentTypeError(f"{name!r} is named twice")
+        priors[name] = value
+    return priors

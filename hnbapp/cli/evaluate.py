@@ -1,70 +1,142 @@
-"""``hnbapp evaluate``: cross-validate the set rules on a table."""
+"""``hnbapp evaluate``: cross-validate the set rules on a table, or on several."""
 
 import argparse
+import math
+import os
 import re
 from dataclasses import asdict
+from functools import partial
 
 from hnbapp.bayes.rules import RULES
 from hnbapp.cli.options import add_json, add_report, add_seed, whole_number
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
-from hnbapp.cli.table_options import add_table_options, dataset_of, reading_of, recipe_of
+from hnbapp.cli.table_options import add_table_options, dataset_of, given_table_flags, reading_of, recipe_of
+from hnbapp.errors import InputError
 from hnbapp.limits import MAX_SET_SIZES
-from hnbapp.report.evaluation import accuracy_sheet, describe, telling_size
-from hnbapp.report.evaluation_report import evaluation_report
+from hnbapp.progress import Progress
+from hnbapp.report import collection
+from hnbapp.report import evaluation as shown
+from hnbapp.report.evaluation_report import evaluation_report, published_note
 from hnbapp.report.page import write_html
+from hnbapp.tables.checks.review import review
+from hnbapp.tables.collection import evaluate_all
+from hnbapp.tables.paper import PaperTable, recognise
+from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES, open_table
-from hnbapp.tables.validation.evaluation import Options, evaluate
+from hnbapp.tables.validation.evaluation import Evaluation, Options, Score, evaluate
 from hnbapp.tables.validation.folds import WHOLE_GROUP
+from hnbapp.tables.validation.measures import recalls
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     samples = ", ".join(PREFIX + key for key in SAMPLES)
-    parser.add_argument("table", metavar="TABLE", help=f"a CSV, TSV, text, ARFF or xlsx file, or {samples}")
+    parser.add_argument(
+        "tables", nargs="+", metavar="TABLE",
+        help=f"CSV, text, ARFF or xlsx files, a folder of them, or some of {samples}",
+    )  # fmt: skip
     parser.add_argument(
         "--sizes",
         type=_sizes,
         metavar="1,2,3",
-        help="set sizes, ranges such as 1-100, or 'group' (13 from 1 to 100)",
+        help="rows in a set: numbers, ranges such as 1-100, or 'group' (13 sizes from 1 to 100)",
     )
-    parser.add_argument("--methods", type=_words, metavar="M,..", help=f"some of {', '.join(RULES)} (all)")
     parser.add_argument(
-        "--repeats", type=whole_number(1), default=1, metavar="R", help="of the five folds (1)"
+        "--methods",
+        type=_words,
+        metavar="M,..",
+        help=f"some of {', '.join(RULES)} (all); the others are compared with the first",
+    )
+    parser.add_argument(
+        "--repeats", type=whole_number(1), default=1, metavar="R", help="how many times to cross-validate (1)"
     )
     parser.add_argument(
         "--wrong-share",
         type=float,
         default=0.0,
         metavar="P",
-        help="share of wrong-class rows in a set, 0 to 1 (0)",
+        help="share of a set's rows that come from another class, 0 to 1 (0)",
+    )
+    parser.add_argument(
+        "--group-similar",
+        action="store_true",
+        help="with no group column, keep near copies of a row together",
     )
     add_seed(parser)
     add_json(parser)
     add_report(parser)
-    add_table_options(parser, "a set is rows of one group, and no group is split across folds")
+    add_table_options(
+        parser,
+        "the column that says which rows belong together; a group is never split between training and test",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     options = Options(recipe_of(args), args.sizes, args.methods, args.repeats, args.seed, args.wrong_share)
-    reading = reading_of(args)
+    several = len(args.tables) > 1 or os.path.isdir(args.tables[0])  # noqa: PTH112 (it takes any text)
+    (_run_several if several else _run_one)(args, options)
+
+
+def _load(args: argparse.Namespace, source: str, progress: Progress) -> tuple[Dataset, list[str]]:
+    table, preset = open_table(source, reading_of(args), progress)
+    return dataset_of(args, table, preset, None if args.group is None else table.index(args.group))
+
+
+def _run_one(args: argparse.Namespace, options: Options) -> None:
     with progress_line("Reading") as progress:
-        table, preset = open_table(args.table, reading, progress)
-    data, notes = dataset_of(args, table, preset, None if args.group is None else table.index(args.group))
+        data, notes = _load(args, args.tables[0], progress)
     with progress_line("Cross-validating") as progress:
         result = evaluate(data, options, progress)
+    findings = [each for each in review(data) if each.matters(options.recipe.binning)]
+    size, first = shown.telling_size(result), result.rules[0]
+    rules = first, result.rules[:2][-1]
     if args.report:
-        write_html(
-            evaluation_report(result, reading, notes, telling_size(result), result.rules[0]), args.report
-        )
-    for note in [*notes, *result.notes]:
+        write_html(evaluation_report(result, notes, findings, size, rules), args.report)
+    for note in [*notes, *result.notes, *map(str, findings)]:
         warn(note)
     if args.json:
-        for size in result.sizes:
-            for rule in result.rules:
-                shown = None if size == WHOLE_GROUP else size
-                print_json({"size": shown, "method": rule, **asdict(result.score(size, rule))})
+        _print_records(result)
+        return
+    print(f"{data.table.title}: {shown.describe(data)}\n{options.recipe.describe()}\n")
+    print_sheet(shown.accuracy_sheet(result))
+    print_sheet(shown.accuracy_sheet(result, intervals=True))
+    print_sheet(shown.rules_sheet(result, size, first))
+    print_sheet(shown.class_recalls(result, size, first))
+    print(f"{shown.headline(result, size)}.")
+    print(shown.verdict(result, size, *rules), published_note(result, size, first))
+
+
+def _record(source: str, paper: PaperTable | None, size: int, rule: str, score: Score) -> dict[str, object]:
+    published = paper.published(size, rule) if paper else None
+    return {"size": size or None, "method": rule, **asdict(score), "table": source, "published": published}
+
+
+def _print_records(result: Evaluation) -> None:
+    data, first, paper = result.data, result.rules[0], recognise(result.data)
+    for size in result.sizes:
+        for rule in result.rules:
+            shares = [None if math.isnan(r) else r for r in recalls(result.confusion(size, rule)).tolist()]
+            versus = None if rule == first else {"method": first, **asdict(result.compare(size, rule, first))}
+            record = _record(data.table.source, paper, size, rule, result.score(size, rule))
+            print_json(record | {"recall": dict(zip(data.classes, shares, strict=True)), "versus": versus})
+
+
+def _run_several(args: argparse.Namespace, options: Options) -> None:
+    with progress_line("Cross-validating") as progress:
+        found = evaluate_all(args.tables, partial(_load, args), options, progress)
+    if args.report:
+        write_html(collection.collection_report(found, given_table_flags(args)), args.report)
+    for note in [*collection.collection_notes(found), *collection.collection_warnings(found)]:
+        warn(note)
+    if args.json:
+        for entry in found.entries:
+            for (size, rule), score in entry.scores.items():
+                print_json(_record(entry.source, entry.paper, size, rule, score))
     else:
-        print(f"{table.title}: {describe(data)}\n{options.recipe.describe()}\n")
-        print_sheet(accuracy_sheet(result))
+        print(f"{options.recipe.describe()}\n")
+        for size in collection.shown_sizes(found):
+            print_sheet(collection.collection_sheet(found, size))
+    if found.failures:
+        raise InputError(f"{len(found.failures)} of the files gave no result. The lines above say why.")
 
 
 def _words(text: str) -> tuple[str, ...]:

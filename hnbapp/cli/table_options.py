@@ -2,48 +2,95 @@
 
 import argparse
 import csv
+import re
 
 from hnbapp.bayes.recipe import BINNINGS, MODELS, Recipe
 from hnbapp.cli.options import whole_number
 from hnbapp.errors import InputError
 from hnbapp.tables.preparing.dataset import Dataset, prepare
+from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.roles import Role, guess_roles
 from hnbapp.tables.reading.cells import quoted
-from hnbapp.tables.reading.reader import Reading
-from hnbapp.tables.reading.table import Table
+from hnbapp.tables.reading.table import Reading, Table
+
+_TABLE_FLAGS = ("label", "group", "group_parts", "discrete", "continuous", "ignore", "encoding", "header",
+                "decimal", "sheet", "missing")  # fmt: skip
 
 
-def add_table_options(parser: argparse.ArgumentParser, group_help: str) -> None:
+def add_reading_options(parser: argparse.ArgumentParser, group_help: str) -> None:
+    # Otherwise argparse takes the value in "--missing -999,-1" for a flag.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
     roles = parser.add_argument_group("columns", "COL is a column's name, or its number counting from 1.")
-    roles.add_argument("--label", metavar="COL", help="the column of classes (guessed)")
+    roles.add_argument("--label", metavar="COL", help="the column that holds the classes (default: guessed)")
     roles.add_argument("--group", metavar="COL", help=group_help)
+    roles.add_argument(
+        "--group-parts", type=int, metavar="N",
+        help="use the first N parts of a group's name: 1 turns S01_3 into S01; -1 drops the last part",
+    )  # fmt: skip
     roles.add_argument(
         "--discrete",
         metavar="COL,..",
-        help="all the discrete columns; other columns of numbers are continuous",
+        help="all the columns of categories; other columns of numbers are then continuous",
     )
     roles.add_argument(
-        "--continuous", metavar="COL,..", help="columns to use as measurements, whatever the guess"
+        "--continuous", metavar="COL,..", help="columns to use as measurements, whatever was guessed"
     )
     roles.add_argument("--ignore", metavar="COL,..", help="columns to leave out")
-    model = parser.add_argument_group("model")
-    model.add_argument("--model", type=str.lower, choices=MODELS, default="naive", help="(naive)")
-    model.add_argument("--binning", type=str.lower, choices=BINNINGS, help="(width; for aode, frequency)")
-    model.add_argument("--bins", type=whole_number(2), metavar="N", help="(10; for aode, 8)")
-    model.add_argument(
-        "--smoothing", type=float, metavar="A", help="added to every count, 0 for none (1; for aode, 0.3)"
+    file = parser.add_argument_group("file", "Give these only if the file is read wrongly.")
+    file.add_argument(
+        "--missing",
+        metavar="VALUE,..",
+        help="values that mean 'not known', such as -999; COLUMN=VALUE applies to one column",
     )
-    file = parser.add_argument_group("file", "Each is found from the file unless it is given.")
     file.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1250 or shift-jis")
     file.add_argument(
         "--header", type=str.lower, choices=("yes", "no"), help="whether a row names the columns"
     )
     file.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, . or ,")
     file.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    parser.set_defaults(group_similar=False)
+
+
+def add_table_options(parser: argparse.ArgumentParser, group_help: str) -> None:
+    add_reading_options(parser, group_help)
+    model = parser.add_argument_group("model")
+    model.add_argument(
+        "--model", type=str.lower, choices=MODELS, default="naive", help="naive Bayes or AODE (naive)"
+    )
+    model.add_argument(
+        "--binning",
+        type=str.lower,
+        choices=BINNINGS,
+        help="how continuous features are modelled (width; for aode, frequency)",
+    )
+    model.add_argument(
+        "--bins", type=whole_number(2), metavar="N", help="bins for each continuous feature (10; for aode, 8)"
+    )
+    model.add_argument(
+        "--smoothing", type=float, metavar="A", help="added to every count, 0 for none (1; for aode, 0.3)"
+    )
+
+
+def given_table_flags(args: argparse.Namespace) -> tuple[str, ...]:
+    given = {
+        key.replace("_", "-"): value for key in _TABLE_FLAGS if (value := getattr(args, key)) is not None
+    }
+    return (*(f"--{key}={value}" for key, value in given.items()), *["--group-similar"] * args.group_similar)
+
+
+def split_list(text: str | None) -> list[str]:
+    """Items with commas between them. One that holds a comma goes in double quotes."""
+    return [
+        item
+        for row in csv.reader((text or "").splitlines(True), skipinitialspace=True)
+        for item in row
+        if item.strip()
+    ]
 
 
 def reading_of(args: argparse.Namespace) -> Reading:
-    return Reading(args.encoding, args.header and args.header == "yes", args.decimal, args.sheet)
+    header = args.header and args.header == "yes"
+    return Reading(args.encoding, header, args.decimal, args.sheet, tuple(split_list(args.missing)))
 
 
 def recipe_of(args: argparse.Namespace) -> Recipe:
@@ -54,6 +101,12 @@ def dataset_of(
     args: argparse.Namespace, table: Table, preset: dict[int, Role], group: int | None
 ) -> tuple[Dataset, list[str]]:
     """The table under the roles that the options give, and all the notes on it."""
+    if args.group_parts and args.group is None:
+        raise InputError(
+            "--group-parts cuts down the names in the group column. Name that column with --group."
+        )
+    if args.group_similar and args.group is not None:
+        raise InputError("--group and --group-similar are two ways to find the groups. Give only one.")
     named = {
         Role.LABEL: [] if args.label is None else [table.index(args.label)],
         Role.GROUP: [] if group is None else [group],
@@ -81,7 +134,7 @@ def dataset_of(
         for index, column in enumerate(table.columns):
             if roles[index] is Role.DISCRETE and column.numeric and index not in chosen:
                 roles[index] = Role.CONTINUOUS
-    data = prepare(table, roles)
+    data = prepare(table, roles, Grouping(args.group_parts or 0, args.group_similar))
     return data, [*table.notes, *notes, *data.notes]
 
 
@@ -90,4 +143,4 @@ def _indices(table: Table, names: str | None) -> list[int]:
         return []
     if (whole := table.find(names)) is not None:
         return [whole]
-    return [table.index(name) for row in csv.reader(names.splitlines(True)) for name in row if name.strip()]
+    return [table.index(name) for name in split_list(names)]

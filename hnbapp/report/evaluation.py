@@ -1,18 +1,34 @@
-"""A table's cross-validation and classification as charts and sheets."""
+"""A table's cross-validation as sentences, charts and sheets. No accuracy stands without its baseline."""
 
-from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
+from hnbapp.arrays import Ints
 from hnbapp.bayes.rules import RULES
+from hnbapp.report import palette
 from hnbapp.report.content import Cell, HeatMap, LineChart, Series, Sheet
-from hnbapp.tables.classification import Classification
+from hnbapp.report.reliability import reliability, reliability_chart
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import counted, quoted
-from hnbapp.tables.validation.evaluation import Evaluation
+from hnbapp.tables.validation import measures
+from hnbapp.tables.validation.evaluation import Evaluation, Score
 from hnbapp.tables.validation.folds import WHOLE_GROUP
+
+_RELIABILITY_SIZES = (1, 3, 10)
+
+
+def rule_colour(rule: str) -> int:
+    return palette.method(list(RULES).index(rule))
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f} %"
+
+
+def interval(score: Score) -> str:
+    return f"{100 * score.low:.1f} to {100 * score.high:.1f}"
 
 
 def size_name(size: int) -> str:
@@ -31,57 +47,149 @@ def _leading_rules(result: Evaluation) -> list[str]:
     return [rule for rule in result.rules if rule in ("hnb", "voting")] or result.rules[:1]
 
 
-def headline(result: Evaluation, size: int) -> str:
+def headline(result: Evaluation, size: int, rules: list[str] | None = None) -> str:
     """The finding in one line."""
-    shown = _leading_rules(result)
-    found = ", ".join(
-        f"{RULES[rule].title} {100 * result.score(size, rule).accuracy:.1f} %" for rule in shown
+    shown = [rule for rule in dict.fromkeys(rules or ()) if rule in result.rules] or _leading_rules(result)
+    first = result.score(size, shown[0])
+    found = [f"{RULES[rule].title} {percent(result.score(size, rule).accuracy)}" for rule in shown]
+    if size == 1:
+        found = [percent(first.accuracy)]
+    elif 1 in result.sizes:
+        found.append(f"one row {percent(result.score(1, shown[0]).accuracy)}")
+    return f"{size_name(size).capitalize()}: {', '.join(found)}, baseline {percent(first.baseline)}"
+
+
+def verdict(result: Evaluation, size: int, rule: str, other: str | None) -> str:
+    """Whether a rule clearly beats the baseline, and whether it clearly differs from another."""
+    score, title = result.score(size, rule), RULES[rule].title
+    if score.classes < 2:
+        return "Only one class has enough rows for sets of this size, so this accuracy says nothing."
+    beats = "clearly beats" if score.low > score.baseline else "does not clearly beat"
+    subject = "The model" if size == 1 else title
+    text = f"{subject} {beats} the baseline: its 95 % confidence interval is {interval(score)} %."
+    if size == 1 or other in (None, rule):
+        return text
+    assert other
+    gap, rival = result.compare(size, rule, other), RULES[other].title
+    if not gap.differs:
+        return f"{text} Its difference from {rival} could be chance."
+    low, high = sorted((abs(gap.low), abs(gap.high)))
+    side = "better" if gap.difference > 0 else "worse"
+    return (
+        f"{text} On the same sets it is {side} than {rival}, by {100 * low:.1f} to {100 * high:.1f} points."
     )
-    if 1 not in result.sizes:
-        return f"{size_name(size).capitalize()}: {found}"
-    single = f"One row: {100 * result.score(1, shown[0]).accuracy:.1f} %"
-    return single if size == 1 else f"{single}.  {size_name(size).capitalize()}: {found}"
 
 
 def describe(data: Dataset) -> str:
+    groups = "" if data.groups is None else f" in {counted(data.group_count, 'group')}"
     return (
-        f"{counted(len(data.labels), 'row')}, {counted(len(data.features), 'feature')}, "
+        f"{counted(len(data.labels), 'row')}{groups}, {counted(len(data.features), 'feature')}, "
         f"{counted(len(data.classes), 'class')} in {quoted(data.named(Role.LABEL)[0])}"
     )
 
 
-def accuracy_chart(result: Evaluation, *, all_rules: bool = True) -> LineChart:
-    """The paper's Figures 2 to 4. A size that only one class can fill compares nothing, and is left out."""
-    sizes = [size for size in result.sizes if size != WHOLE_GROUP]
-    sizes = [size for size in sizes if result.score(size, result.rules[0]).classes > 1] or sizes
-    series = []
-    for rule in result.rules if all_rules else _leading_rules(result):
-        scores = [result.score(size, rule) for size in sizes]
-        y, low, high = 100 * np.array([(s.accuracy, s.low, s.high) for s in scores]).reshape(-1, 3).T
-        # Six bands would hide one another, so only the leading rules have them.
-        bands = (low, high) if rule in _leading_rules(result) else (None, None)
+def _places(result: Evaluation) -> dict[int, float]:
+    """Where each size stands on the chart. A size that only one class can fill is left out."""
+    sizes = [size for size in result.sizes if result.score(size, result.rules[0]).classes > 1] or result.sizes
+    places = {size: float(size) for size in sizes if size != WHOLE_GROUP}
+    if WHOLE_GROUP in sizes and len(places) < 2:
+        sets = result.score(WHOLE_GROUP, result.rules[0]).sets / result.options.repeats
+        places[WHOLE_GROUP] = len(result.data.labels) / sets
+    return dict(sorted(places.items(), key=lambda item: item[1]))
+
+
+def _curve(result: Evaluation, rule: str, *, band: bool) -> Series:
+    places = _places(result)
+    scores = [result.score(size, rule) for size in places]
+    y, low, high = 100 * np.array([(score.accuracy, score.low, score.high) for score in scores]).T
+    x = np.array(list(places.values()))
+    return Series(RULES[rule].title, x, y, rule_colour(rule), *((low, high) if band else (None, None)))
+
+
+def accuracy_chart(
+    result: Evaluation,
+    rules: list[str] | None = None,
+    banded: list[str] | None = None,
+    kept: Evaluation | None = None,
+) -> LineChart:
+    """The paper's Figures 2 to 4. Six bands would hide one another, so only ``banded`` rules have one."""
+    banded = banded or _leading_rules(result)
+    series = [_curve(result, rule, band=rule in banded) for rule in rules or result.rules]
+    for rule in [rule for rule in banded if kept and rule in kept.rules]:
+        assert kept
         series.append(
-            Series(RULES[rule].title, np.array(sizes, dtype=float), y, list(RULES).index(rule), *bands)
+            replace(_curve(kept, rule, band=False), name=f"{RULES[rule].title}, kept run", dashed=True)
         )
-    if 1 in sizes and len(sizes) > 1:
-        level = np.full(2, 100 * result.score(1, result.rules[0]).accuracy)
-        series.append(Series("One row", np.array([1.0, sizes[-1]]), level, 9, dashed=True))
-    title = "Accuracy against set size, with 95 % intervals"
+    x, level = (
+        series[0].x,
+        100 * np.array([result.score(n, result.rules[0]).baseline for n in _places(result)]),
+    )
+    if len(x) == 1:
+        x, level = x * [0.8, 1.25], level.repeat(2)
+    series.append(Series("Baseline: the commonest class", x, level, palette.REFERENCE, dashed=True))
+    title = "Accuracy against set size, with 95 % confidence intervals"
     return LineChart(title, "Set size (rows)", "Accuracy (%)", series, log_x=True)
 
 
-def accuracy_sheet(result: Evaluation) -> Sheet:
-    """The paper's Tables II and III, with one line for each size."""
+def _size_cell(size: int) -> str:
+    return "group" if size == WHOLE_GROUP else str(size)
+
+
+def accuracy_sheet(result: Evaluation, *, intervals: bool = False) -> Sheet:
+    """One line for each size. The paper gives the spread between folds."""
     rows: list[list[Cell]] = []
     for size in result.sizes:
         scores = [result.score(size, rule) for rule in result.rules]
-        cells = [f"{100 * score.accuracy:.1f} ± {100 * score.std:.1f}" for score in scores]
-        rows.append(
-            ["group" if size == WHOLE_GROUP else str(size), *cells, scores[0].sets, scores[0].classes]
-        )
+        cells = [interval(s) if intervals else f"{100 * s.accuracy:.1f} ± {100 * s.std:.1f}" for s in scores]
+        rows.append([_size_cell(size), *cells, scores[0].sets, scores[0].classes, 100 * scores[0].baseline])
+    columns = ["Size", *(RULES[rule].title for rule in result.rules), "Sets", "Classes", "Baseline"]
+    if intervals:
+        counts = "sets" if result.data.groups is None else "groups"
+        note = f"The intervals count the {counts} of one repeat, as further repeats bring no new rows."
+        return Sheet("95 % confidence intervals (%)", columns, rows, ".1f", note)
     model = "standard naive Bayes" if result.options.recipe.model == "naive" else "the model on single rows"
-    columns = ["Size", *(RULES[rule].title for rule in result.rules), "Sets", "Classes"]
-    return Sheet("Accuracy (%) ± SD between folds", columns, rows, note=f"Size 1 is {model}.")
+    note = f"Size 1 is {model}. The baseline always names the commonest class."
+    return Sheet("Accuracy (%) ± SD between folds", columns, rows, ".1f", note)
+
+
+def rules_sheet(result: Evaluation, size: int, other: str) -> Sheet:
+    """Every rule at one size, each compared with ``other`` on the same sets."""
+    rows: list[list[Cell]] = []
+    for rule in result.rules:
+        score, gap = result.score(size, rule), result.compare(size, rule, other)
+        compared = [
+            f"{100 * gap.difference:+z.1f} ({100 * gap.low:+z.1f} to {100 * gap.high:+z.1f})",
+            "yes" if gap.differs else "no",
+        ]
+        figures: list[Cell] = [100 * score.accuracy, interval(score), 100 * score.balanced_accuracy]
+        rows.append([RULES[rule].title, *figures, *([None, None] if rule == other else compared)])
+    rows.append(["Baseline", 100 * score.baseline, None, 100 / score.classes, None, None])
+    columns = [
+        "Rule",
+        "Accuracy",
+        "Confidence interval",
+        "Balanced accuracy",
+        f"Minus {RULES[other].title}",
+        "Clear difference",
+    ]
+    note = "A difference is clear when its 95 % confidence interval, in brackets, does not include 0."
+    return Sheet(f"The rules on {size_name(size)} (%)", columns, rows, ".1f", note)
+
+
+def recall_sheet(confusion: Ints, names: list[str], title: str = "Each class") -> Sheet:
+    shares, sizes = (100 * measures.recalls(confusion)).tolist(), confusion.sum(axis=1).tolist()
+    note = (
+        f"Balanced accuracy, the mean recall, is {percent(measures.balanced_accuracy(confusion))}. "
+        f"Always naming one class gives {percent(1 / int(np.count_nonzero(sizes)))}."
+    )
+    return Sheet(
+        title, ["Class", "Recall (%)", "Tested"], list(zip(names, shares, sizes, strict=True)), ".1f", note
+    )
+
+
+def class_recalls(result: Evaluation, size: int, rule: str, names: list[str] | None = None) -> Sheet:
+    title = f"Recall of each class: {RULES[rule].title}, {size_name(size)}"
+    return recall_sheet(result.confusion(size, rule), names or result.data.classes, title)
 
 
 def class_sheet(names: list[str], sizes: list[int]) -> Sheet:
@@ -90,39 +198,44 @@ def class_sheet(names: list[str], sizes: list[int]) -> Sheet:
 
 def scores_sheet(result: Evaluation) -> Sheet:
     """Every figure at full precision, for saving."""
+    keys = list(Score.__dataclass_fields__)
     rows: list[list[Cell]] = [
-        ["group" if size == WHOLE_GROUP else size, rule, s.accuracy, s.std, s.low, s.high, s.sets, s.classes]
+        ["group" if size == WHOLE_GROUP else size, rule, *vars(result.score(size, rule)).values()]
         for size in result.sizes
         for rule in result.rules
-        for s in [result.score(size, rule)]
     ]
-    return Sheet("Accuracy", ["size", "method", "accuracy", "std", "low", "high", "sets", "classes"], rows)
+    return Sheet("Accuracy", ["size", "method", *keys], rows)
 
 
 def confusion_map(result: Evaluation, size: int, rule: str, names: list[str] | None = None) -> HeatMap:
-    title = f"Confusions: {RULES[rule].title}, {size_name(size)}"
+    title = f"Confusion matrix: {RULES[rule].title}, {size_name(size)}"
     counts = result.confusion(size, rule).astype(float)
     return HeatMap(title, "Predicted class", "True class", names or result.data.classes, counts)
 
 
-class _ClassifiedRows(Sequence[Sequence[Cell]]):
-    """Made on demand: a query may hold a million groups, of which a window shows twenty."""
-
-    def __init__(self, found: Classification, class_count: int) -> None:
-        self._found, self._class_count = found, class_count
-
-    def __len__(self) -> int:
-        return len(self._found.groups)
-
-    def __getitem__(self, at: Any) -> Any:
-        if isinstance(at, slice):
-            return [self[index] for index in range(len(self))[at]]
-        found = self._found
-        group, shares = found.groups[at] or "(all rows)", found.posteriors[at].tolist()
-        return [group, int(found.sizes[at]), found.label(at), max(shares), *shares[: self._class_count]]
+def _reliability_sizes(result: Evaluation) -> list[int]:
+    """A few sizes from small to large that have enough answers to show."""
+    usable = [size for size, answers in result.answers.items() if len(reliability(*answers)[0])]
+    wanted = {min(usable, key=lambda size: abs(size - aim)) for aim in _RELIABILITY_SIZES if usable}
+    return [size for size in usable if size in wanted or size == WHOLE_GROUP]
 
 
-def classification_sheet(found: Classification, *, every_class: bool = True) -> Sheet:
-    classes = [f"p({name})" for name in found.classes] if every_class else []
-    rows = _ClassifiedRows(found, len(classes))
-    return Sheet("Classified sets", ["Group", "Rows", "Label", "Posterior", *classes], rows)
+def reliability_of_sets(result: Evaluation) -> LineChart:
+    answers = {size_name(size).capitalize(): result.answers[size] for size in _reliability_sizes(result)}
+    chart = reliability_chart("Reliability diagram of HNB's posteriors", answers)
+    # The lines are all HNB's, so they must not borrow voting's colour.
+    colours = [palette.REFERENCE, *map(palette.method, (0, 3, 2, 4))]
+    return replace(
+        chart, series=[replace(line, colour=c) for line, c in zip(chart.series, colours, strict=False)]
+    )
+
+
+def trust(result: Evaluation) -> str:
+    """The reliability diagram in words."""
+    if not (sizes := _reliability_sizes(result)):
+        return "There are too few sets to show how far the posteriors can be trusted."
+    stated, right = (percent(float(each.mean())) for each in result.answers[sizes[-1]])
+    return (
+        f"Where a line is below the diagonal, HNB is too sure. On {size_name(sizes[-1])} it states {stated} "
+        f"on average, and {right} of its answers are right."
+    )

@@ -1,6 +1,8 @@
 """Labelling the sets of rows in a second table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,46 +13,103 @@ from hnbapp.bayes.sets import score_groups
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_POSTERIORS, require_within
 from hnbapp.progress import Progress, part, silent
-from hnbapp.tables.preparing.dataset import Dataset, Feature, group_codes, stray_word
+from hnbapp.tables.preparing.dataset import Dataset, Feature, find_groups, match_names, stray_word
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import counted, listed, quoted
 from hnbapp.tables.reading.table import Column, Table
 
 
 @dataclass(frozen=True)
+class Pooling:
+    """Which of the second table's rows are judged together. By default they all are."""
+
+    group: int | None = None
+    """Rows that share a value in this column."""
+    parts: int = 0
+    """As in ``Grouping``."""
+    each_row: bool = False
+    """None of them, even if there is a group column."""
+
+
+@dataclass(frozen=True)
 class Classification:
     classes: list[str]
-    groups: list[str | None]
-    """In the order in which the query first names them. None is the whole file."""
+    groups: Sequence[str | None]
+    """In the order in which the second table first names them. None is the whole file."""
     sizes: Ints
     posteriors: Floats
     """``[group, class]``."""
+    truths: Ints | None
+    """If the second table has labels: the class that each group's rows share, or -1 if there is none."""
     notes: list[str]
 
     def label(self, group: int) -> str:
         return self.classes[int(self.posteriors[group].argmax())]
 
+    def truth(self, group: int) -> str | None:
+        return None if self.truths is None or self.truths[group] < 0 else self.classes[self.truths[group]]
+
+    @cached_property
+    def confusion(self) -> Ints | None:
+        """``[true class, predicted class]``, if any group can be scored."""
+        if self.truths is None or not (known := self.truths >= 0).any():
+            return None
+        counts = np.zeros((len(self.classes),) * 2, dtype=np.int64)
+        np.add.at(counts, (self.truths[known], self.posteriors[known].argmax(axis=1)), 1)
+        return counts
+
 
 def classify(
-    data: Dataset, recipe: Recipe, query: Table, group: int | None, progress: Progress = silent
+    data: Dataset,
+    recipe: Recipe,
+    query: Table,
+    pooling: Pooling,
+    priors: Sequence[float] | None = None,
+    progress: Progress = silent,
 ) -> Classification:
-    """Train on all of ``data``, and judge by HNB each set of rows that share a value in column ``group``."""
+    """Train on all of ``data``, and judge each set of the query's rows by HNB. ``priors`` is by class."""
     notes = list(query.notes)
-    names, codes = _groups(query, group, notes)
-    remedy = "Classify the query a part at a time."
+    names, codes = _groups(query, pooling, notes)
+    remedy = "Classify the second table a part at a time."
     require_within(len(names) * len(data.classes), MAX_POSTERIORS, "groups times classes", remedy)
     rows = np.full((len(query), len(data.features)), np.nan, order="F")
-    for place, column in _match_columns(data, query, group, notes).items():
+    matched, label = _match_columns(data, query, pooling.group, notes)
+    for place, column in matched.items():
         rows[:, place] = data.features[place].values(column)
         notes += _value_notes(data.features[place], data.values[place], column, query)
 
     model = data.train(recipe, np.arange(len(data.labels)), part(progress, 0, 0.5))
-    scores = score_groups(model, rows, codes, "hnb", part(progress, 0.5, 1))
-    posteriors = posterior(scores)
+    if priors is not None:
+        model = model.with_priors(np.array(priors))
+    posteriors = posterior(score_groups(model, rows, codes, "hnb", part(progress, 0.5, 1)))
     level = np.isclose(posteriors, posteriors.max(axis=1, keepdims=True), rtol=1e-9, atol=0).sum(axis=1) > 1
-    if tied := [names[index] or query.title for index in np.flatnonzero(level)]:
-        notes.append(f"The evidence does not settle {listed(tied)}: classes tie, and one of them is given.")
-    return Classification(data.classes, names, np.bincount(codes), posteriors, notes)
+    if tied := [names[index] or query.title for index in np.flatnonzero(level).tolist()]:
+        notes.append(
+            f"For {listed(tied)}, two or more classes are equally probable. The first of them is given."
+        )
+    truths = None if label is None else _truths(data, label, codes, notes)
+    return Classification(data.classes, names, np.bincount(codes), posteriors, truths, notes)
+
+
+def _truths(data: Dataset, label: Column, groups: Ints, notes: list[str]) -> Ints | None:
+    found = label.labels
+    places = match_names(found.names, data.classes)
+    if unseen := [name for name, place in zip(found.names, places, strict=True) if place is None]:
+        notes.append(
+            f"The training table has no class {listed(unseen)}, so rows with that label are not scored."
+        )
+    labels = np.array([*(-1 if place is None else place for place in places), -1])[found.codes]
+    if not (known := labels >= 0).any():
+        return None
+    truths = np.full(groups.max() + 1, -1)
+    truths[groups[known]] = labels[known]
+    if len(mixed := np.unique(groups[known & (truths[groups] != labels)])):
+        truths[mixed] = -1
+        notes.append(
+            f"In {counted(len(mixed), 'set')}, rows with different labels were judged together. Such a set "
+            "has no right answer, and is not scored. Judge each row alone instead."
+        )
+    return truths
 
 
 def guess_group(query: Table, data: Dataset) -> int | None:
@@ -64,28 +123,34 @@ def guess_group(query: Table, data: Dataset) -> int | None:
     spare = [
         i for i, column in enumerate(query.columns) if i not in taken and column.distinct > 1 and column.whole
     ]
-    recurring = [index for index in spare if query.columns[index].distinct < len(query)]
-    return next(iter(recurring or spare), None) if query.has_header and data.table.has_header else None
+    recurring = [index for index in spare if query.columns[index].distinct <= 0.75 * len(query)]
+    names = [index for index in spare if query.columns[index].distinct == len(query)]
+    return next(iter(recurring or names), None) if query.has_header and data.table.has_header else None
 
 
-def _groups(query: Table, group: int | None, notes: list[str]) -> tuple[list[str | None], Ints]:
-    if group is None:
+def _groups(query: Table, pooling: Pooling, notes: list[str]) -> tuple[Sequence[str | None], Ints]:
+    if pooling.each_row:
+        return [f"(row {number})" for number in query.row_numbers.tolist()], np.arange(len(query))
+    if pooling.group is None:
         return [None], np.zeros(len(query), dtype=np.intp)
-    column = query.columns[group]
-    used, first, codes = np.unique(group_codes(column, query, notes), return_index=True, return_inverse=True)
-    known, order = column.labels.names, np.argsort(first)
+    found = find_groups(query.columns[pooling.group], query, notes, pooling.parts)
+    used, first, codes = np.unique(found.codes, return_index=True, return_inverse=True)
+    known, order = found.names, np.argsort(first)
     names: list[str | None] = [
         known[used[at]] if used[at] < len(known) else f"(row {query.row_numbers[first[at]]})" for at in order
     ]
     return names, order.argsort()[codes]
 
 
-def _match_columns(data: Dataset, query: Table, group: int | None, notes: list[str]) -> dict[int, Column]:
-    """The query's column for each feature that it has."""
+def _match_columns(
+    data: Dataset, query: Table, group: int | None, notes: list[str]
+) -> tuple[dict[int, Column], Column | None]:
+    """The query's column for each feature that it has, and its labels if it has them."""
     if data.table.has_header and query.has_header:
         found = [query.find(feature.name) for feature in data.features]
+        label = query.find(data.named(Role.LABEL)[0])
     else:
-        found = _match_by_place(data, query, group)
+        found, label = _match_by_place(data, query, group)
         notes.append("A file has no header, so the columns were matched by their order.")
     matched = {place: query.columns[index] for place, index in enumerate(found) if index is not None}
     absent = [feature.name for place, feature in enumerate(data.features) if place not in matched]
@@ -98,10 +163,10 @@ def _match_columns(data: Dataset, query: Table, group: int | None, notes: list[s
         notes.append(
             f"{query.title} lacks {listed(absent)}, so that adds no evidence. Check the column names."
         )
-    return matched
+    return matched, None if label is None else query.columns[label]
 
 
-def _match_by_place(data: Dataset, query: Table, group: int | None) -> list[int | None]:
+def _match_by_place(data: Dataset, query: Table, group: int | None) -> tuple[list[int | None], int | None]:
     """A query may repeat all the training columns, or all but the label, or only the features."""
     used = (Role.CONTINUOUS, Role.DISCRETE)
     layouts = [[role for role in data.roles if role not in left_out] for left_out in (
@@ -110,7 +175,8 @@ def _match_by_place(data: Dataset, query: Table, group: int | None) -> list[int 
     for roles in layouts:
         places = everything if Role.GROUP in roles else [index for index in everything if index != group]
         if len(places) == len(roles):
-            return [index for index, role in zip(places, roles, strict=True) if role in used]
+            label = places[roles.index(Role.LABEL)] if Role.LABEL in roles else None
+            return [index for index, role in zip(places, roles, strict=True) if role in used], label
     raise InputError(
         f"The columns of {query.title} cannot be matched to those of {data.table.title}: a file has no "
         "header, and the numbers of columns differ. Give both files a header."
@@ -129,9 +195,11 @@ def _value_notes(feature: Feature, trained: Floats, column: Column, query: Table
                 feature.spell(value) for value in np.setdiff1d(column.numbers, trained) if not np.isnan(value)
             ]
         else:
-            unseen = sorted(set(column.categories.names) - set(feature.categories))
+            names = column.categories.names
+            places = match_names(names, feature.categories)
+            unseen = [name for name, place in zip(names, places, strict=True) if place is None]
         if unseen:
             notes.append(
-                f"Training never saw {listed(unseen)} in {quoted(feature.name)}, so that adds no evidence."
+                f"The training table has no {listed(unseen)} in {quoted(feature.name)}, so it is skipped."
             )
     return notes

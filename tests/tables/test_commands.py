@@ -29,7 +29,16 @@ def test_evaluate_prints_one_record_for_each_size_and_method(cli):
     done = cli("evaluate", "sample:iris", "--sizes", "1-2,50", "--json")
     methods = ["hnb", "voting", "avg", "local_avg", "max", "local_max"]
     assert [(r["size"], r["method"]) for r in done.records] == [(n, m) for n in (1, 2) for m in methods]
-    assert list(done.records[6]) == ["size", "method", "accuracy", "std", "low", "high", "sets", "classes"]
+    assert list(done.records[6])[:8] == [
+        "size",
+        "method",
+        "accuracy",
+        "std",
+        "low",
+        "high",
+        "sets",
+        "classes",
+    ]
     assert done.records[6]["sets"] == 75
     assert "Sets of 50 cannot be filled" in done.err
     assert f"{100 * done.records[6]['accuracy']:.1f} ±" in cli("evaluate", "sample:iris").out
@@ -50,10 +59,10 @@ def test_a_class_of_one_row_does_not_stop_the_run(cli, write):
 
 
 def test_discrete_names_all_the_discrete_columns(cli, odd, tmp_path):
-    for names, expected in (("", None), ('"X, CM",5', "'x, cm'")):
+    for names, expected in (("", "none"), ('"X, CM",5', "'x, cm'")):
         cli("evaluate", odd, "--discrete", names, "--report", tmp_path / "r.html")
         found = re.search(
-            "<td>Discrete</td><td>(.*?)</td>", (tmp_path / "r.html").read_text(encoding="utf-8")
+            "<td>Discrete features</td><td>(.*?)</td>", (tmp_path / "r.html").read_text(encoding="utf-8")
         )
         assert (found and html.unescape(found[1])) == expected
 
@@ -65,7 +74,7 @@ def test_the_report_keeps_names_as_text_and_its_command_repeats_it(cli, odd, tmp
     first = cli("evaluate", odd, *options.split(), "--json", "--report", tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     pictures = [base64.b64decode(data).decode() for data in re.findall('base64,([^"]+)', page)]
-    assert len(pictures) == 2
+    assert len(pictures) == 3
     for text in (page, pictures[1]):
         assert "&lt;b&gt;Zoë&lt;/b&gt;" in text
         assert "<b>" not in text and "<i>" not in text
@@ -102,7 +111,7 @@ def test_classify_equals_the_sum_worked_by_hand(cli, write):
     assert done.records[0]["posterior"] == pytest.approx({"a": a / (a + b), "b": b / (a + b)})
     assert done.records[0]["label"] == "a"
     assert done.records[1]["posterior"] == pytest.approx({"a": 0.6, "b": 0.4})
-    assert "never saw 'ASIA'" in done.err
+    assert "has no 'ASIA'" in done.err
 
 
 def test_with_no_group_the_file_is_one_set(cli, write):

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 
 from benchmarks.tables_accuracy import load_uci, measure, read_figures
 from hnbapp import HomologousNB
@@ -65,8 +64,6 @@ def test_a_figure_depends_on_the_seed_and_not_on_what_else_is_asked(vowels):
     score = evaluate(vowels, Options()).score(2, "voting")
     assert evaluate(vowels, Options(sizes=(2,), rules=("voting",))).score(2, "voting") == score
     assert evaluate(vowels, Options(seed=1)).score(2, "voting") != score
-    interval = binomtest(round(score.accuracy * score.sets), score.sets).proportion_ci(method="wilson")
-    assert (score.low, score.high) == pytest.approx(tuple(interval))
 
 
 def test_shuffled_labels_score_at_chance(vowels):

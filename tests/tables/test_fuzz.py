@@ -14,10 +14,12 @@ from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import HnbError
 from hnbapp.report.evaluation_features import evidence_sheet, histograms
 from hnbapp.report.evaluation_report import evaluation_report
-from hnbapp.tables.classification import classify
+from hnbapp.tables.checks.review import review
+from hnbapp.tables.classification import Pooling, classify
 from hnbapp.tables.preparing.preview import preview
 from hnbapp.tables.preparing.roles import Role
-from hnbapp.tables.reading.reader import Reading, read_table
+from hnbapp.tables.reading.reader import read_table
+from hnbapp.tables.reading.table import Reading
 from hnbapp.tables.validation.drawing import draw_set
 from hnbapp.tables.validation.evaluation import Options, evaluate
 
@@ -91,11 +93,11 @@ def use(path, rng):
     options = Options(rng.choice(RECIPES), wrong_share=rng.choice([0, 0.5]))
     result = evaluate(data, options)
     assert 0 <= result.score(1, "hnb").accuracy <= 1
-    assert evaluation_report(result, Reading(), [], 1, "hnb").parts
+    assert evaluation_report(result, [], review(data), 1, ("hnb", "voting")).parts
     drawn = draw_set(data, options, 0)
     assert len(evidence_sheet(drawn, len(drawn)).rows) == len(data.features)
     assert histograms(drawn, rng.randrange(len(data.features)), len(drawn), data.classes).sheet().columns
-    found = classify(data, options.recipe, table, rng.choice([None, 0]))
+    found = classify(data, options.recipe, table, Pooling(rng.choice([None, 0]), each_row=rng.random() < 0.3))
     np.testing.assert_allclose(found.posteriors.sum(axis=1), 1)
     return "used"
 

@@ -7,7 +7,8 @@ from openpyxl import Workbook
 from hnbapp import limits
 from hnbapp.errors import InputError
 from hnbapp.tables.reading import workbook
-from hnbapp.tables.reading.reader import Reading, read_table
+from hnbapp.tables.reading.reader import read_table
+from hnbapp.tables.reading.table import Reading
 
 CLEAN = "size,mass,kind\n1.5,1200,café\n?,900,thé\n2,1500,café\n3.25,800,thé\n"
 BODY = CLEAN.partition("\n")[2]

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,9 +14,20 @@ from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_TABLE_CLASSES, require_within
 from hnbapp.progress import Progress, silent
+from hnbapp.tables.preparing.grouping import Grouping, merge_names, similar_groups
 from hnbapp.tables.preparing.roles import Role, holds_measurements
 from hnbapp.tables.reading.cells import counted, listed, loosely, quoted
-from hnbapp.tables.reading.table import Column, Table
+from hnbapp.tables.reading.table import UNTICKED, Categories, Column, Table
+
+
+def match_names(names: Sequence[str], known: Sequence[str]) -> list[int | None]:
+    """Each name's place among those known. Letter case is ignored, unless it tells two known names apart."""
+    exact, folded = {name: place for place, name in enumerate(known)}, dict[str, int | None]()
+    if exact.keys() >= set(names):
+        return [exact[name] for name in names]
+    for name, place in exact.items():
+        folded[name.casefold()] = None if name.casefold() in folded else place
+    return [exact.get(name, folded.get(name.casefold())) for name in names]
 
 
 @dataclass(frozen=True)
@@ -35,9 +47,10 @@ class Feature:
         """A column of this or another table as this feature; NaN where it gives no evidence."""
         if self.categories is None:
             return column.numbers
-        code = {name: index for index, name in enumerate(self.categories)}
         found = column.categories
-        return np.array([*(code.get(name, np.nan) for name in found.names), np.nan])[found.codes]
+        empty = self.categories.index(UNTICKED) if UNTICKED in self.categories else np.nan
+        codes = [np.nan if code is None else code for code in match_names(found.names, self.categories)]
+        return np.array([*codes, empty], dtype=float)[found.codes]
 
     def spell(self, value: float) -> str:
         if np.isnan(value):
@@ -57,12 +70,21 @@ class Dataset:
     groups: Ints | None
     row_numbers: Ints
     notes: list[str]
+    grouping: Grouping = field(default_factory=Grouping)
+
+    @cached_property
+    def group_count(self) -> int:
+        return 0 if self.groups is None else int(np.count_nonzero(np.bincount(self.groups)))
+
+    @property
+    def feature_columns(self) -> list[int]:
+        return [index for index, role in enumerate(self.roles) if role in (Role.CONTINUOUS, Role.DISCRETE)]
 
     @property
     def discrete(self) -> Bools:
         return np.array([feature.discrete for feature in self.features])
 
-    @property
+    @cached_property
     def class_sizes(self) -> Ints:
         return np.bincount(self.labels)
 
@@ -80,7 +102,7 @@ class Dataset:
         return learner.add(self.rows(which), self.labels[which], progress)
 
 
-def prepare(table: Table, roles: Sequence[Role]) -> Dataset:
+def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = None) -> Dataset:
     """Check that the roles make a task of classification, and note all that a user should know."""
     if Role.LABEL not in roles:
         raise InputError(f"No column of {table.title} is the label. Choose the one that holds the classes.")
@@ -107,24 +129,27 @@ def prepare(table: Table, roles: Sequence[Role]) -> Dataset:
             )
         values[place] = feature.values(column)[kept]
         notes += _feature_notes(column, feature, table)
-    groups = None
-    if Role.GROUP in roles:
-        groups = group_codes(table.columns[roles.index(Role.GROUP)], table, notes)[kept]
     features, found = [feature for _, feature in used], label.labels
     labels = found.codes[kept].astype(np.int16)
-    return Dataset(
-        table, list(roles), features, values, found.names, labels, groups, table.row_numbers[kept], notes
-    )
+    groups, grouping = None, grouping or Grouping()
+    if Role.GROUP in roles:
+        groups = find_groups(table.columns[roles.index(Role.GROUP)], table, notes, grouping.parts).codes[kept]
+        grouping = Grouping(grouping.parts)
+    elif (grouping := Grouping(similar=grouping.similar)).similar:
+        groups = similar_groups(values, np.array([feature.discrete for feature in features]), labels)
+    rows = table.row_numbers[kept]
+    return Dataset(table, list(roles), features, values, found.names, labels, groups, rows, notes, grouping)
 
 
-def group_codes(column: Column, table: Table, notes: list[str]) -> Ints:
-    """Each row's group. Rows with none get numbers past the names, since they are not known to agree."""
-    codes = column.labels.codes.copy()
+def find_groups(column: Column, table: Table, notes: list[str], parts: int = 0) -> Categories:
+    """Each row's group. Rows with none get codes past the names, since they are not known to agree."""
+    found = merge_names(column.labels, parts)
+    codes = found.codes.copy()
     if len(alone := np.flatnonzero(codes < 0)):
-        codes[alone] = len(column.labels.names) + np.arange(len(alone))
-        notes.append(f"{_rows(alone, table)} no {quoted(column.name)}. Each such row stands alone.")
-    notes += _near_twins(column.labels.names, f"Groups in {quoted(column.name)}")
-    return codes
+        codes[alone] = len(found.names) + np.arange(len(alone))
+        notes.append(f"{_rows(alone, table)} no {quoted(column.name)}. Each such row is a group of its own.")
+    notes += _near_twins(found.names, f"Groups in {quoted(column.name)}")
+    return Categories(found.names, codes)
 
 
 def stray_word(column: Column, table: Table) -> str:
@@ -155,7 +180,9 @@ def _label_notes(label: Column, table: Table) -> list[str]:
         notes.append(f"{_rows(unlabelled, table)} no label. Such rows were left out.")
     if lone := [name for name, count in zip(found.names, found.counts, strict=True) if count == 1]:
         subject = f"Class {listed(lone)} has" if len(lone) == 1 else f"Classes {listed(lone)} each have"
-        notes.append(f"{subject} a single row, which cannot be both learnt from and tested. Add more rows.")
+        notes.append(
+            f"{subject} a single row, which cannot be used both to train and to test. Add more rows."
+        )
     notes += _near_twins(found.names, "Labels")
     spellings = set(label.texts())
     if padded := sorted(
@@ -169,6 +196,8 @@ def _label_notes(label: Column, table: Table) -> list[str]:
 
 
 def _feature_notes(column: Column, feature: Feature, table: Table) -> list[str]:
+    if column.ticked:
+        return [f"{quoted(column.name)} holds one mark or nothing, so an empty cell is a value, {UNTICKED}."]
     strays = len(column.word_rows)
     if strays and not feature.discrete:
         return [f"{stray_word(column, table)}. {counted(strays, 'such cell')} counted as missing."]

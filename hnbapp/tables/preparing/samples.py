@@ -11,8 +11,8 @@ from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent
 from hnbapp.resources import ASSETS
 from hnbapp.tables.preparing.roles import Role
-from hnbapp.tables.reading.reader import Reading, read_table
-from hnbapp.tables.reading.table import Column, Table, pack
+from hnbapp.tables.reading.reader import read_table
+from hnbapp.tables.reading.table import Column, Reading, Table, pack
 
 PREFIX = "sample:"
 

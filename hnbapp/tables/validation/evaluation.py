@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from hnbapp.arrays import Floats, Ints
+from hnbapp.arrays import Bools, Floats, Ints
+from hnbapp.bayes.model import posterior
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.bayes.rules import RULES
 from hnbapp.bayes.sets import score_runs, winners
@@ -14,10 +15,12 @@ from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.reading.cells import counted, listed
 from hnbapp.tables.reading.table import Table
+from hnbapp.tables.validation import measures
 from hnbapp.tables.validation.folds import FOLDS, WHOLE_GROUP, Split, deal, with_intruders
+from hnbapp.tables.validation.intervals import Comparison, Spread, unit_moments
 
 USUAL_SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100)
-_Z_95 = 1.959964
+_MOST_ANSWERS_KEPT = 20_000
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,9 @@ class Score:
     sets: int
     classes: int
     """How many classes had the rows to fill a set."""
+    baseline: float
+    """The accuracy of always naming the class that has the most sets."""
+    balanced_accuracy: float
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,10 @@ class Evaluation:
     """``[size, fold]``."""
     confusions: Ints
     """``[size, rule, true class, predicted class]``."""
+    moments: Floats
+    """For each size, the ``unit_moments`` of all the repeats."""
+    answers: dict[int, tuple[Floats, Bools]]
+    """For each size, a sample of HNB's answers: the posterior of its choice, and whether that was right."""
     notes: list[str]
 
     def confusion(self, size: int, rule: str) -> Ints:
@@ -81,23 +91,44 @@ class Evaluation:
         return counts
 
     def score(self, size: int, rule: str) -> Score:
-        judged = self.judged[self.sizes.index(size)]
+        judged, confusion = self.judged[self.sizes.index(size)], self.confusion(size, rule)
         correct = self.correct[self.sizes.index(size), self.rules.index(rule)]
         by_fold: Floats = correct[judged > 0] / judged[judged > 0]
-        sets = int(judged.sum())
-        accuracy = int(correct.sum()) / sets
-        # Repeats use the same rows again, so the interval counts the sets of one repeat only.
-        low, high = _wilson(accuracy, sets / self.options.repeats)
-        std = float(by_fold.std(ddof=1)) if len(by_fold) > 1 else 0.0
-        return Score(accuracy, std, low, high, sets, int(self.confusion(size, rule).any(axis=1).sum()))
+        accuracy = measures.accuracy(confusion)
+        low, high = self.spread(size).interval(self.rules.index(rule))
+        return Score(
+            accuracy,
+            float(by_fold.std(ddof=1)) if len(by_fold) > 1 else 0.0,
+            min(low, accuracy),
+            max(high, accuracy),
+            int(judged.sum()),
+            int(confusion.any(axis=1).sum()),
+            measures.baseline(confusion),
+            measures.balanced_accuracy(confusion),
+        )
+
+    def compare(self, size: int, rule: str, other: str) -> Comparison:
+        """How much better ``rule`` is than ``other``, on the same sets."""
+        return self.spread(size).compare(self.rules.index(rule), self.rules.index(other))
+
+    def spread(self, size: int) -> Spread:
+        return Spread(
+            self.moments[self.sizes.index(size)] / self.options.repeats, self.data.groups is not None
+        )
 
 
-def _wilson(share: float, trials: float) -> tuple[float, float]:
-    pull = _Z_95**2 / trials
-    centre, reach = share + pull / 2, (pull * share * (1 - share) + pull**2 / 4) ** 0.5
-    return min(share, max(0.0, (centre - reach) / (1 + pull))), max(
-        share, min(1.0, (centre + reach) / (1 + pull))
-    )
+@dataclass(frozen=True)
+class _Verdicts:
+    """The sets of one test fold, and what each rule made of them."""
+
+    places: Ints
+    """Each set's place among the sizes."""
+    truths: Ints
+    groups: Ints | None
+    choices: Ints
+    """``[set, rule]``."""
+    confidence: Floats
+    """HNB's posterior for its choice, or NaN where it was not kept."""
 
 
 def usual_repeats(table: Table) -> int:
@@ -111,23 +142,37 @@ def evaluate(data: Dataset, options: Options, progress: Progress = silent) -> Ev
     correct = np.zeros((len(sizes), len(rules), options.repeats * FOLDS), dtype=np.int64)
     judged = np.zeros((len(sizes), options.repeats * FOLDS), dtype=np.int64)
     confusions = np.zeros((len(sizes), len(rules), classes, classes), dtype=np.int64)
+    moments = np.zeros((len(sizes), len(rules) + 2, len(rules) + 2))
+    answers: list[list[tuple[Floats, Bools]]] = [[] for _ in sizes]
     largest = np.zeros(classes, dtype=np.int64)
     for repeat, repeat_progress in steps(range(options.repeats), progress):
         rng = np.random.default_rng([options.seed, repeat])
         splits = deal(data, rng)
         for (fold, split), fold_progress in steps(list(enumerate(splits, repeat * FOLDS)), repeat_progress):
             found = _test_fold(data, options, split, sizes, rules, rng, fold_progress)
-            confusions += found
-            correct[:, :, fold] = np.trace(found, axis1=2, axis2=3)
-            judged[:, fold] = found[:, 0].sum(axis=(1, 2))
+            ends = np.searchsorted(found.places, np.arange(len(sizes) + 1))
+            for place in np.flatnonzero(np.diff(ends)):
+                sets = slice(ends[place], ends[place + 1])
+                truths, choices = found.truths[sets, None], found.choices[sets]
+                right = choices == truths
+                np.add.at(confusions[place], (np.arange(len(rules)), truths, choices), 1)
+                correct[place, :, fold], judged[place, fold] = right.sum(axis=0), len(right)
+                moments[place] += unit_moments(right, None if found.groups is None else found.groups[sets])
+                if (kept := ~np.isnan(found.confidence[sets])).any():
+                    answers[place].append((found.confidence[sets][kept], right[kept, rules.index("hnb")]))
             np.maximum.at(largest, data.labels[split.test[split.block_starts]], split.block_sizes)
 
     filled = np.flatnonzero(judged.any(axis=1))
-    kept = [sizes[place] for place in filled]
     notes = _size_notes(data, sizes, largest)
-    if not kept:
+    if not len(filled):
         raise InputError(f"{notes[-1]} Ask for smaller sets.")
-    return Evaluation(data, options, kept, rules, correct[filled], judged[filled], confusions[filled], notes)
+    sampled = {
+        size: (np.concatenate([stated for stated, _ in each]), np.concatenate([right for _, right in each]))
+        for size, each in zip(sizes, answers, strict=True)
+        if each
+    }
+    counts = correct[filled], judged[filled], confusions[filled], moments[filled]
+    return Evaluation(data, options, [sizes[place] for place in filled], rules, *counts, sampled, notes)
 
 
 def _sizes(data: Dataset, options: Options) -> list[int]:
@@ -154,22 +199,22 @@ def _test_fold(
     rules: list[str],
     rng: np.random.Generator,
     progress: Progress,
-) -> Ints:
-    """One fold's confusions, ``[size, rule, true class, predicted class]``."""
+) -> _Verdicts:
     model = data.train(options.recipe, split.train, part(progress, 0, 0.3))
     # Luck goes with the rows, so that no result depends on which other sizes and rules were asked for.
     luck = rng.random(len(split.test))
     rows = data.rows(with_intruders(split.test, data.labels, options.wrong_share, rng))
-    starts, lengths, place = split.sets(sizes)
-    classes = len(data.classes)
-    shape = (len(sizes), len(rules), classes, classes)
-    cells = (place * len(rules) * classes + data.labels[split.test][starts]) * classes
-    found = np.zeros(np.prod(shape), dtype=np.int64)
+    starts, lengths, places = split.sets(sizes)
+    choices = np.empty((len(starts), len(rules)), dtype=np.int16)
+    confidence = np.full(len(starts), np.nan)
+    sampled = luck[starts] * len(data.labels) * options.repeats < _MOST_ANSWERS_KEPT * lengths
     for sets, rule, scores in score_runs(model, rows, starts, lengths, rules, part(progress, 0.3, 1)):
-        np.add.at(
-            found, cells[sets] + rules.index(rule) * classes**2 + winners(scores, luck[starts[sets]]), 1
-        )
-    return found.reshape(shape)
+        choices[sets, rules.index(rule)] = winners(scores, luck[starts[sets]])
+        if rule == "hnb":
+            confidence[sets[sampled[sets]]] = posterior(scores[sampled[sets]]).max(axis=1)
+    firsts = split.test[starts]
+    groups = None if data.groups is None else data.groups[firsts]
+    return _Verdicts(places, data.labels[firsts], groups, choices, confidence)
 
 
 def _size_notes(data: Dataset, sizes: list[int], largest: Ints) -> list[str]:

@@ -1,19 +1,20 @@
-"""The Datasets tab: four views of one table, beside the options."""
+"""The Datasets tab: its views, a warning about the table above them, and the options beside them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from hnbapp.errors import InputError
 from hnbapp.report import evaluation as shown
+from hnbapp.report.classification import classification_sheet
+from hnbapp.report.collection import collection_report, collection_scores
 from hnbapp.report.content import Report, Sheet
 from hnbapp.report.evaluation_report import evaluation_report
 from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
-from hnbapp.tables.reading.reader import Reading
+from hnbapp.tables.reading.table import Reading
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.commands import commands
 from hnbapp.ui.datasets.state.tab import VIEWS, DatasetsState
@@ -21,12 +22,25 @@ from hnbapp.ui.datasets.views.accuracy_view import AccuracyView
 from hnbapp.ui.datasets.views.classify_view import TABLE_FILTER, ClassifyView
 from hnbapp.ui.datasets.views.draw_view import DrawView
 from hnbapp.ui.datasets.views.options_panel import OptionsPanel
+from hnbapp.ui.datasets.views.several_view import SeveralView
 from hnbapp.ui.datasets.views.table_view import TableView, ask_encoding
+from hnbapp.ui.datasets.views.theory_view import TheoryView
+from hnbapp.ui.datasets.views.warning_bar import WarningBar
 from hnbapp.ui.datasets.views.welcome import Welcome
 from hnbapp.ui.page import Context, Page
+from hnbapp.ui.state.commands import Command
 from hnbapp.ui.state.jobs import Job, Jobs
-from hnbapp.ui.widgets.basics import ElidedLabel, EmptyState, button, card, menu_button, panel, row, scrolled
-from hnbapp.ui.widgets.files import ask_open, ask_save
+from hnbapp.ui.widgets.basics import (
+    EmptyState,
+    button,
+    card,
+    column,
+    menu_button,
+    panel,
+    row,
+    scrolled,
+)
+from hnbapp.ui.widgets.files import ask_folder, ask_open, ask_open_many, ask_save
 from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
 from hnbapp.ui.widgets.view_tabs import ViewTabs
@@ -41,50 +55,72 @@ class DatasetsPage(Page):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self.state = state = DatasetsState(context.loop, self.undo)
-        self.commands.declare(commands(state), state.changed)
+        self.state = state = DatasetsState(context.loop, context.settings, self.undo)
+        opening = {
+            "open": Command("Open a table…", self._ask_table, group="open"),
+            "open_several": Command("Compare several tables…", self._ask_tables, group="open"),
+            "open_folder": Command("Compare a folder of tables…", self._ask_folder, group="open"),
+        }
+        self.commands.declare({**opening, **commands(state, context.send_table)}, state.changed)
         self._problem = ""
         self._saver = Jobs(context.loop)
-        self.notice = Notice()
+        self.notice, self.warning = Notice(), WarningBar(state)
         self._saver.failed.connect(self.notice.error)
         self.welcome = Welcome(state.run_sample, self._ask_table)
-        self.table_view, self.accuracy_view = TableView(state), AccuracyView(state)
+        self.table_view, self.accuracy_view = (
+            TableView(state, self.commands),
+            AccuracyView(state, self.commands),
+        )
         self.draw_view, self.classify_view = DrawView(state), ClassifyView(state, self.save_as)
+        self.several_view, self.theory_view = (
+            SeveralView(state, self._ask_tables, self._ask_folder),
+            TheoryView(state),
+        )
+        views = (
+            self.table_view,
+            self.accuracy_view,
+            self.draw_view,
+            self.classify_view,
+            self.several_view,
+            self.theory_view,
+        )
+        self._views = dict(zip(VIEWS, views, strict=True))
         self._waiting_run = button("Run", self._resume, "primary")
         self._waiting = EmptyState("", "", self._waiting_run)
-        self._views = dict(
-            zip(VIEWS, (self.table_view, self.accuracy_view, self.draw_view, self.classify_view), strict=True)
-        )
         self._stack = QStackedWidget()
-        for view in (self.welcome, self._waiting, *self._views.values()):
+        for view in (self.welcome, self._waiting, *views):
             self._stack.addWidget(view)
 
         self.options = OptionsPanel(state)
-        self._side = card(self._build_openers(), (scrolled(self.options), 1), gap=14)
+        self._side = card((scrolled(self.options), 1))
         self._side.setFixedWidth(_OPTIONS_WIDTH)
-        self._header = self._build_header()
-        main = card(self._header, self.notice, (self._stack, 1), JobBar(state.jobs, self._saver))
-        self.setLayout(row(self._side, (main, 1), margin=theme.MARGIN))
+        self._header = self._build_header([*opening, *SAMPLES])
+        main = card(self.notice, self.warning, (self._stack, 1), JobBar(state.jobs, self._saver))
+        body = row((main, 1), self._side)
+        self.setLayout(column(self._header, (body, 1), margin=theme.MARGIN))
         state.changed.connect(self._refresh)
         state.source.opened.connect(self._remember)
         self._refresh()
 
-    def _build_openers(self) -> QWidget:
-        menu = QMenu(self)
-        menu.addActions([self.commands[key] for key in SAMPLES])
-        samples = menu_button("Samples", menu)
-        return panel(row(button("Open…", self._ask_table), samples, gap=6))
-
-    def _build_header(self) -> QWidget:
+    def _build_header(self, openers: list[str]) -> QWidget:
         self.tabs = ViewTabs(VIEWS, self.state.show)
-        self.summary = ElidedLabel(role="muted")
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.run_button = self.commands.button("run", "primary")
-        self.run_button.setMinimumWidth(72)
-        return panel(row(self.tabs, (self.summary, 1), self.run_button, gap=theme.MARGIN))
+        self.tabs.setUsesScrollButtons(True)
+        self.options_button, self.run_button = (
+            self.commands.button("options"),
+            self.commands.button("run", "primary"),
+        )
+        self.run_button.setMinimumWidth(64)
+        opener = menu_button("Open", self.commands.fill(QMenu(self), openers))
+        return panel(row(self.tabs, None, opener, self.options_button, self.run_button))
 
     def open_path(self, path: Path) -> None:
-        self.state.open(str(path.absolute()))
+        self.open_paths([path])
+
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        sources = [str(path.absolute()) for path in paths]
+        self.state.open_several(sources) if len(paths) > 1 or paths[0].is_dir() else self.state.open(
+            sources[0]
+        )
 
     def save_as(self) -> None:
         with self.notice.catching():
@@ -105,20 +141,15 @@ class DatasetsPage(Page):
             QApplication.clipboard().setText(csv_text(self._numbers()[1](), delimiter="\t"))
 
     def report_builder(self) -> Callable[[], Report]:
-        state = self.state
-        if (
-            state.accuracy.result is None
-            or state.source.preview is None
-            or state.accuracy.result.data is not state.source.data
-        ):
+        state, accuracy, source = self.state, self.state.accuracy, self.state.source
+        if state.view == "several" and state.several.found:
+            return partial(collection_report, state.several.found)
+        if accuracy.result is None or source.preview is None or accuracy.result.data is not source.data:
             raise InputError("There is nothing to report yet. Open a table and press Run.")
+        kept = accuracy.kept if accuracy.changes else None
+        about = source.preview.notes, source.findings
         return partial(
-            evaluation_report,
-            state.accuracy.result,
-            state.source.reading,
-            state.source.preview.notes,
-            state.accuracy.size,
-            state.accuracy.rule,
+            evaluation_report, accuracy.result, *about, accuracy.size, (accuracy.rule, accuracy.other), kept
         )
 
     def set_presenting(self, presenting: bool) -> None:
@@ -135,8 +166,12 @@ class DatasetsPage(Page):
         state = self.state
         if state.view == "classify" and state.query.found and state.query.table:
             return f"{Path(state.query.table.title).stem} classified", partial(
-                shown.classification_sheet, state.query.found
+                classification_sheet, state.query.found
             )
+        if state.view == "several" and state.several.found:
+            return "accuracy of several tables", partial(collection_scores, state.several.found)
+        if state.view == "theory":
+            return "exact accuracy", self.theory_view.chart.chart.sheet
         if state.accuracy.result is None:
             raise InputError("There is no result yet. Open a table and press Run.")
         return f"{Path(state.accuracy.result.data.table.title).stem} accuracy", partial(
@@ -147,24 +182,31 @@ class DatasetsPage(Page):
         if path := ask_open(self, self.open_caption, self.open_filter):
             self.open_path(path)
 
+    def _ask_tables(self) -> None:
+        if paths := ask_open_many(self, "Choose the tables to compare", self.open_filter):
+            self.state.open_several(list(map(str, paths)))
+
+    def _ask_folder(self) -> None:
+        if path := ask_folder(self, "Choose a folder of tables"):
+            self.open_path(path)
+
     def _resume(self) -> None:
         self.state.draw() if self.state.view == "draw" else self.state.run()
 
     def _remember(self) -> None:
         source = self.state.source.name
         self.notice.clear()
+        if self.state.source.restored:
+            text = "This table has the roles and options that you last chose for it."
+            self.notice.say(text, "info", ("Forget them", self.state.source.start_afresh))
         if not source.startswith(PREFIX):
             self.file_used.emit(Path(source))
 
     def _refresh(self) -> None:
-        state, preview = self.state, self.state.source.preview
-        for controls in (self._side, self._header):
-            controls.setVisible(preview is not None and not state.presenting)
+        state = self.state
+        self._header.setVisible(not state.presenting)
+        self._side.setVisible(state.options_shown and not state.presenting and state.view != "theory")
         self.tabs.select(state.view)
-        if preview:
-            self.summary.setText(
-                preview.table.title + (f": {shown.describe(preview.data)}" if preview.data else "")
-            )
         self._stack.setCurrentWidget(self._front())
         self._show_problem(state.problem)
 
@@ -175,6 +217,8 @@ class DatasetsPage(Page):
             "accuracy": state.accuracy.result,
             "draw": state.drawing.drawn,
             "classify": state.source.data,
+            "several": None if state.jobs.busy and not state.several.found else state.several,
+            "theory": state.theory,
         }
         if ready[state.view] is not None:
             return self._views[state.view]
@@ -183,13 +227,19 @@ class DatasetsPage(Page):
         elif state.source.preview is None:
             return self.welcome
         elif state.source.data is None:
-            title, advice = "This table cannot be run yet", "Change its columns' roles under Table."
+            title, advice = (
+                "This table cannot be run yet",
+                "Go to Table, and change the roles of its columns.",
+            )
         elif state.view == "draw":
-            title, advice = "Watch a set's evidence add up", "Run draws rows that the model has not seen."
+            title, advice = (
+                "Watch a set's evidence add up",
+                "Press Run to draw rows of one class that the model has not seen.",
+            )
         else:
             title, advice = (
                 "How much better is a set than one row?",
-                "Run tests each rule on rows that the model has not seen.",
+                "Press Run to test each rule on rows that the model has not seen.",
             )
         self._waiting.title.setText(title)
         self._waiting.advice.setText(advice)

@@ -1,18 +1,32 @@
-"""The lesson on the Datasets tab."""
+"""The lesson on the Datasets tab: first the exact argument, then the same on real vowels."""
 
+import numpy as np
+
+from hnbapp.bayes import two_classes
 from hnbapp.errors import InputError
 from hnbapp.ui.lessons.lesson import Lesson, Step, nearest
 from hnbapp.ui.lessons.stage import Stage
 
+_DISTANCE = 1.0
+_ONE_ROW = 100 * two_classes.one_row(_DISTANCE)
+_TWO_VOTES, _PAIR = (
+    100 * float(way(_DISTANCE, np.array([2]))[0]) for way in (two_classes.voting, two_classes.hnb)
+)
 
-def _run(stage: Stage, size: int, sizes: tuple[int, ...], *, fresh: bool = False) -> None:
+
+def _show_theory(stage: Stage, ways: int) -> None:
     state = stage.datasets()
-    if fresh:
-        state.open("sample:vowels")
-    state.source.set_options(sizes=sizes)
-    state.accuracy.show_all_rules(False)
-    state.run()
-    stage.when_settled(lambda: state.accuracy.select(size, "hnb"))
+    state.theory.distance, state.theory.size = _DISTANCE, 2
+    state.show("theory")
+    state.theory.uncover(ways)
+
+
+def _run_vowels(stage: Stage) -> None:
+    state = stage.datasets()
+    state.accuracy.kept, state.accuracy.picture, state.accuracy.all_rules = None, "curves", False
+    state.accuracy.rule, state.accuracy.other = "hnb", "voting"
+    state.run_sample("vowels")
+    stage.when_settled(lambda: state.accuracy.select(5, "hnb"))
 
 
 def _right(stage: Stage, rule: str, size: int) -> float:
@@ -27,35 +41,43 @@ VOTING = Lesson(
     "Are two votes better than one?",
     (
         Step(
-            lambda stage: _run(stage, 1, (1,), fresh=True),
-            lambda stage: (
-                f"Each row here is one spoken vowel, and naive Bayes gets {_right(stage, 'hnb', 1):.0f} % of "
-                "them right.\n\nTake two rows known to be the same vowel. Classify each, let them vote, and "
-                "toss a coin on a tie. How often is the vote right?"
+            lambda stage: _show_theory(stage, 1),
+            lambda _: (
+                f"Two classes overlap, so one row is classified correctly {_ONE_ROW:.0f} % of the time.\n\n"
+                "Take two rows that share a class. Each votes, and a coin settles a tie. How often is the "
+                "vote right?"
             ),
-            ("As often as one row", "About 10 points more often", "About 20 points more often"),
+            ("As often as one row", "5 points more often", "15 points more often"),
         ),
         Step(
-            lambda stage: _run(stage, 2, (1, 2)),
-            lambda stage: (
-                f"The vote of two gets {_right(stage, 'voting', 2):.0f} %, against "
-                f"{_right(stage, 'hnb', 1):.0f} % for one row. If one row is right with chance σ, the vote "
-                "is right with σ² + ½ · 2σ(1 − σ) = σ. A vote forgets how sure each row was.\n\nHNB "
-                f"multiplies the likelihoods instead, and gets {_right(stage, 'hnb', 2):.0f} %. How many "
-                "votes does it take to match HNB on five rows?"
+            lambda stage: _show_theory(stage, 2),
+            lambda _: (
+                f"Still {_TWO_VOTES:.0f} %. A second vote spoils as many right answers as it mends wrong "
+                "ones, because a vote forgets how sure its row was.\n\nHNB multiplies the two rows' "
+                "likelihoods instead. How often is it right?"
             ),
-            ("Five or fewer", "More than five"),
-            lambda stage: nearest(_right(stage, "voting", 2) - _right(stage, "hnb", 1), 0, 10, 20),
+            ("As often as one row", "About 7 points more often", "About 20 points more often"),
+            lambda _: nearest(_TWO_VOTES - _ONE_ROW, 0, 5, 15),
         ),
         Step(
-            lambda stage: _run(stage, 5, (1, 2, 3, 5, 7, 10, 15)),
-            lambda stage: (
-                f"On five rows HNB gets {_right(stage, 'hnb', 5):.1f} % and voting "
-                f"{_right(stage, 'voting', 5):.1f} %; ten votes get {_right(stage, 'voting', 10):.1f} %. "
-                "Voting improves too, but pays for it in rows.\n\nPress D to draw a set and watch both, row "
-                "by row."
+            lambda stage: _show_theory(stage, 3),
+            lambda _: (
+                f"HNB reaches {_PAIR:.0f} %, and gains from every row. Voting gains only from every second "
+                "row.\n\nNext come real recordings of ten vowels. How many votes will it take to match HNB "
+                "on five rows?"
             ),
-            answer=lambda stage: int(_right(stage, "voting", 5) < _right(stage, "hnb", 5)),
+            ("Seven or fewer", "More than seven"),
+            lambda _: nearest(_PAIR - _ONE_ROW, 0, 7, 20),
+        ),
+        Step(
+            _run_vowels,
+            lambda stage: (
+                f"On five rows HNB gets {_right(stage, 'hnb', 5):.1f} % right. Seven votes get "
+                f"{_right(stage, 'voting', 7):.1f} %, and ten get {_right(stage, 'voting', 10):.1f} %. "
+                "Voting improves too, but it needs many more rows.\n\nPress D to draw a set and watch both "
+                "rules, row by row."
+            ),
+            answer=lambda stage: int(_right(stage, "voting", 7) < _right(stage, "hnb", 5)),
         ),
     ),
 )

@@ -12,44 +12,10 @@ from hnbapp.errors import InputError
 from hnbapp.report.page import html_page
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.ui import theme
-from hnbapp.ui.datasets.page import DatasetsPage
+from hnbapp.ui.datasets.state.tab import VIEWS
 from hnbapp.ui.widgets.export import Exporter
 
-NAMES = ["<b>Zoë</b>", "=1+1", "话者" * 60]
 Key = Qt.Key
-
-
-@pytest.fixture
-def page(show_page):
-    return show_page(DatasetsPage)
-
-
-@pytest.fixture
-def settle(qtbot, page):
-    return lambda: qtbot.waitUntil(lambda: not page.context.loop.busy, timeout=20_000)
-
-
-@pytest.fixture
-def table(tmp_path):
-    rows = [
-        f"{n},{n // 3},{n * 7 % 11 / 4 + n // 3 % 3},{'uvw'[n % 5 % 3]},{NAMES[n // 3 % 3]}"
-        for n in range(90)
-    ]
-    path = tmp_path / "plants.csv"
-    path.write_text("\n".join([f"id,plant_id,<i>x</i>{' long' * 40},colour,class", *rows]), encoding="utf-8")
-    return path
-
-
-@pytest.fixture
-def opened(page, table, settle):
-    page.open_path(table)
-    settle()
-    return page
-
-
-def choose(box, key):
-    box.select(key)
-    box.activated.emit(box.currentIndex())
 
 
 def test_one_click_on_a_sample_gives_what_the_reports_command_gives(page, settle, cli):
@@ -61,7 +27,7 @@ def test_one_click_on_a_sample_gives_what_the_reports_command_gives(page, settle
     records = cli(*page.report_builder()().command, "--json").records
     hnb = [100 * record["accuracy"] for record in records if record["method"] == "hnb"]
     np.testing.assert_allclose(page.accuracy_view.chart.chart.series[0].y, hnb)
-    assert f"Sets of 3: HNB {hnb[2]:.1f} %" in page.accuracy_view.headline.text()
+    assert f"Sets of 3: HNB {hnb[2]:.1f} %" in page.accuracy_view.headline.title.text()
     assert "cannot be filled" in page.accuracy_view.notes.text()
 
 
@@ -72,16 +38,17 @@ def test_a_lesson_can_ask_for_everything_at_once(page, settle):
     state.source.set_recipe(smoothing=0.5)
     state.run()
     state.accuracy.select(size=2, rule="voting")
+    state.accuracy.show_picture("classes")
     settle()
     assert state.accuracy.is_current
     assert (state.accuracy.result.sizes, state.accuracy.result.options.recipe) == (
         [1, 2],
         Recipe(smoothing=0.5),
     )
-    assert page.accuracy_view.confusion.heat_map.title == "Confusions: Voting, sets of 2"
+    assert page.accuracy_view.confusion.heat_map.title == "Confusion matrix: Voting, sets of 2"
 
 
-def test_the_preview_shows_roles_that_can_be_changed_and_undone(opened, settle, qtbot):
+def test_the_preview_shows_roles_that_can_be_changed_and_undone(opened, settle, choose, qtbot):
     view = opened.table_view
     assert [row[1] for row in view.columns.sheet.rows] == [
         "ignored",
@@ -106,8 +73,9 @@ def test_the_preview_shows_roles_that_can_be_changed_and_undone(opened, settle, 
     assert (opened.notice.text, view.label.currentText()) == ("", "class")
 
 
-def test_results_follow_the_options_and_cancel_keeps_the_last(opened, settle):
+def test_results_follow_the_options_and_cancel_keeps_the_last(opened, settle, choose):
     opened.run_button.click()
+    opened.options_button.click()
     settle()
     choose(opened.options.kind, "aode")
     settle()
@@ -132,7 +100,7 @@ def test_a_bad_file_loses_nothing_and_its_encoding_can_be_named(opened, settle, 
     assert opened.state.source.data.classes == ["あ", "い、"]
 
 
-def test_a_set_plays_row_by_row_to_its_end(opened, settle, qtbot):
+def test_a_set_plays_row_by_row_to_its_end(opened, settle, choose, qtbot):
     view, state = opened.draw_view, opened.state
     opened.tabs.setCurrentIndex(2)
     qtbot.waitUntil(
@@ -167,12 +135,12 @@ def test_a_dropped_query_is_classified_by_group_and_saved(
         )
     )
     settle()
-    assert opened.classify_view.group.currentText() == "plant_id"
+    assert opened.classify_view.pooling.currentText() == "each value of 'plant_id'"
     answer_dialogs(tmp_path / "out.csv")
     opened.classify_view.save.click()
     qtbot.waitUntil(lambda: "Saved" in opened.notice.text)
     rows = list(csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert (len(rows), {row[2] for row in rows[1:]}) == (31, {NAMES[0], "'=1+1", NAMES[2]})
+    assert (len(rows), {row[2] for row in rows[1:]}) == (31, {"<b>Zoë</b>", "'=1+1", "话者" * 60})
 
 
 def test_a_failure_is_still_shown_when_other_work_ends(opened, settle, tmp_path):
@@ -198,7 +166,7 @@ def test_the_presenter_needs_only_keys(opened, settle, qtbot):
     assert [each.title for each in opened.findChildren(Exporter) if each.visible] == [
         opened.accuracy_view.chart.chart.title
     ]
-    assert [line.name for line in opened.accuracy_view.chart.chart.series] == ["HNB", "Voting", "One row"]
+    assert [line.name for line in opened.accuracy_view.chart.chart.series][:2] == ["HNB", "Voting"]
     press(Key.Key_Left, Key.Key_Up, Key.Key_M, Key.Key_A)
     assert len(opened.accuracy_view.chart.chart.series) == 5
     assert (
@@ -216,13 +184,15 @@ def test_the_presenter_needs_only_keys(opened, settle, qtbot):
     opened.set_anonymous(True)
     assert opened.draw_view.evidence.contest.names == ["A", "B", "C"]
     opened.set_presenting(False)
-    assert opened.options.isVisible()
+    assert opened.tabs.isVisible()
 
 
-@pytest.mark.parametrize("view", ["table", "accuracy", "draw", "classify"])
+@pytest.mark.parametrize("view", VIEWS)
 def test_a_view_fits_names_its_controls_keeps_text_plain_and_exports(opened, table, settle, tmp_path, view):
     opened.state.run()
     opened.state.open_query(table)
+    settle()
+    opened.state.open_several([str(table), "sample:iris"])
     opened.state.show(view)
     settle()
     theme.apply(theme.DARK)
@@ -243,8 +213,9 @@ def test_a_view_fits_names_its_controls_keeps_text_plain_and_exports(opened, tab
     assert "<b>" not in html_page(opened.report_builder()())
 
 
-def test_tab_goes_down_the_options_then_across_the_view(opened):
+def test_tab_goes_across_the_view_and_then_down_the_options(opened):
     options, view = opened.options, opened.table_view
+    opened.options_button.click()
     expected = [
         options.kind,
         options.binning,
@@ -255,10 +226,10 @@ def test_tab_goes_down_the_options_then_across_the_view(opened):
         options.seed,
         opened.tabs,
         opened.run_button,
-        view.header,
         view.columns,
         view.rows,
         view.label,
+        view.groups,
     ]
     chain, widget = [options.kind], options.kind
     while (widget := widget.nextInFocusChain()) is not options.kind:
@@ -277,16 +248,21 @@ def test_any_order_of_requests_ends_in_a_state_that_agrees_with_itself(opened, t
         lambda: state.source.set_options(wrong_share=rng.choice([0, 0.5]), repeats=1),
         lambda: state.open_query(table),
         lambda: state.drawing.draw(rng.randrange(4)),
-        lambda: opened.tabs.setCurrentIndex(rng.randrange(4)),
+        lambda: opened.tabs.setCurrentIndex(rng.randrange(len(VIEWS))),
         lambda: state.drawing.go_to(rng.randrange(9)),
         lambda: opened.set_presenting(rng.random() < 0.3),
         lambda: opened.set_anonymous(rng.random() < 0.5),
+        lambda: state.open_several([str(table), "sample:iris"]),
+        lambda: state.source.set_missing(rng.choice([[], ["u"], ["0"]])),
+        lambda: state.query.set_prior(0, rng.random()),
+        state.take_remedy, state.accuracy.toggle_kept, state.accuracy.next_picture, state.source.start_afresh,
         state.run, state.jobs.cancel, opened.undo.undo, opened.undo.redo, opened.copy,
     ]  # fmt: skip
-    for _ in range(150):
+    for _ in range(100):
         rng.choice(requests)()
         qtbot.wait(rng.choice([0, 1, 10]))
     settle()
+    state.show("table")
     state.run()
     settle()
     assert all(

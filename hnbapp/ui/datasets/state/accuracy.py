@@ -4,17 +4,30 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from hnbapp.report.evaluation import telling_size
+from hnbapp.report.evaluation_settings import differences
 from hnbapp.tables.validation.evaluation import Evaluation, evaluate
 from hnbapp.ui.datasets.state.source import TableSource
 from hnbapp.ui.state.jobs import Job
 
+PICTURES = {
+    "curves": "Curves",
+    "rules": "Each rule",
+    "sizes": "Each set size",
+    "classes": "Each class",
+    "reliability": "Reliability",
+}
+
 
 class AccuracyState:
     def __init__(self, source: TableSource, update: Callable[[], None]) -> None:
-        self.wanted, self.all_rules = False, True
+        self.wanted, self.all_rules = False, False
         self.result: Evaluation | None = None
         self.size, self.rule = 3, "hnb"
-        """What the headline and the confusion matrix show."""
+        self.other = "voting"
+        """The headline and the details are about this size and rule, which is compared with the other."""
+        self.picture = "curves"
+        self.kept: Evaluation | None = None
+        """An earlier run, drawn beside the present one."""
         self._source, self._update = source, update
 
     @property
@@ -26,6 +39,27 @@ class AccuracyState:
         self.size, self.rule = size, rule
         self._fit_selection()
         self._update()
+
+    @property
+    def changes(self) -> str:
+        """How the present run differs from the kept one."""
+        return differences(self.kept, self.result) if self.kept and self.result else ""
+
+    def compare_with(self, rule: str) -> None:
+        self.other = rule
+        self.select(self.size, self.rule)
+
+    def show_picture(self, picture: str) -> None:
+        self.picture = picture
+        self._update()
+
+    def next_picture(self) -> None:
+        keys = list(PICTURES)
+        self.show_picture(keys[(keys.index(self.picture) + 1) % len(keys)])
+
+    def toggle_kept(self) -> None:
+        self.kept = None if self.kept else self.result
+        self.show_picture("curves")
 
     def step_size(self, steps: int) -> None:
         if self.result:
@@ -51,3 +85,5 @@ class AccuracyState:
         if result := self.result:
             self.size = self.size if self.size in result.sizes else telling_size(result)
             self.rule = self.rule if self.rule in result.rules else result.rules[0]
+            if self.other == self.rule or self.other not in result.rules:
+                self.other = next((rule for rule in result.rules if rule != self.rule), self.rule)

@@ -1,54 +1,62 @@
 """The open table, and what the user has chosen for it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from hnbapp.bayes.recipe import Recipe
+from hnbapp.errors import InputError
 from hnbapp.progress import Progress
+from hnbapp.tables.checks.finding import Finding, Remedy
+from hnbapp.tables.checks.review import review
 from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.preview import Preview, preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import open_table
-from hnbapp.tables.reading.reader import Reading
-from hnbapp.tables.validation.evaluation import Options, usual_repeats
+from hnbapp.tables.reading.table import Reading
+from hnbapp.tables.validation.evaluation import Options
+from hnbapp.ui.datasets.state.setup import Loaded, Memory, Remembered, Setup, load
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job
+from hnbapp.ui.state.shared import Store
 from hnbapp.ui.state.undo import UndoStack
 
 WRONG_SHARE_STEP = 0.05
 MOST_WRONG_SHARE = 0.6
-
-
-@dataclass(frozen=True)
-class Setup:
-    """Undo swaps one of these for another."""
-
-    roles: dict[int, Role] = field(default_factory=dict)
-    options: Options = field(default_factory=Options)
+PREPARING = "Preparing the columns"
 
 
 @dataclass
 class Opening:
     source: str
-    reading: Reading
+    reading: Reading | None
+    """None reads it as it was read last time."""
     changes: dict[str, Any] = field(default_factory=dict)
     """Options that were set while the table was being read, and are meant for it."""
 
 
 class TableSource:
-    def __init__(self, undo: UndoStack, update: Callable[[], None]) -> None:
+    def __init__(self, store: Store, undo: UndoStack, update: Callable[[], None]) -> None:
         self.opened = Event[()]()
-        self.setup, self.reading = Setup(), Reading()
+        self.setup, self.memory = Setup(), Memory(store)
         self.preview: Preview | None = None
         self.opening: Opening | None = None
-        self._previewed = self.setup.roles
+        self.restored = False
+        """The open table came with choices from an earlier day."""
+        self._loaded: Loaded | None = None
+        self._previewed = self.setup
+        self._reviewed: tuple[Dataset | None, list[Finding]] = (None, [])
         self._undo, self._update = undo, update
 
     @property
     def options(self) -> Options:
         return self.setup.options
+
+    @property
+    def reading(self) -> Reading:
+        return self._loaded.table.reading if self._loaded else Reading()
 
     @property
     def data(self) -> Dataset | None:
@@ -59,10 +67,51 @@ class TableSource:
         """The table's path, or ``sample:KEY``."""
         return self.preview.table.source if self.preview else ""
 
+    @property
+    def findings(self) -> list[Finding]:
+        data, found = self._reviewed
+        return [each for each in found if data is self.data and each.matters(self.options.recipe.binning)]
+
+    @property
+    def doubtful_labels(self) -> list[int]:
+        """If the label is only a guess, it and the other columns that it could have been."""
+        found = self.preview
+        if not found or not found.rivals or Role.LABEL in self.setup.roles.values():
+            return []
+        return [found.roles.index(Role.LABEL), *found.rivals]
+
     def set_role(self, column: int, role: Role) -> None:
-        sole = role in (Role.LABEL, Role.GROUP)
-        kept = {index: its for index, its in self.setup.roles.items() if not (sole and its is role)}
-        self._edit("Change a role", replace(self.setup, roles=kept | {column: role}))
+        regrouped = Role.GROUP in (role, self.setup.roles.get(column))
+        self._edit("Change a role", self._with_roles({column: role}, Grouping() if regrouped else None))
+
+    def set_groups(self, column: int | None, grouping: Grouping) -> None:
+        roles: dict[int, Role] = {
+            index: role for index, role in self.setup.roles.items() if role is not Role.GROUP
+        }
+        roles |= {} if column is None else {column: Role.GROUP}
+        self._edit("Change the groups", replace(self.setup, roles=roles, grouping=grouping))
+
+    def set_missing(self, values: Sequence[str]) -> None:
+        self._edit("Change the missing values", replace(self.setup, missing=tuple(values)))
+
+    def apply(self, remedy: Remedy) -> None:
+        setup = self._with_roles(remedy.roles, remedy.grouping)
+        recipe = replace(self.options.recipe, binning=remedy.binning or self.options.recipe.binning)
+        missing = tuple(dict.fromkeys(setup.missing + remedy.missing))
+        self._edit(
+            remedy.title, replace(setup, missing=missing, options=replace(self.options, recipe=recipe))
+        )
+
+    def start_afresh(self) -> None:
+        """Drop every choice that was made for this table."""
+        self.restored = False
+        if self._loaded:
+            self._edit("Start afresh", self._loaded.fresh)
+
+    def _with_roles(self, roles: dict[int, Role], grouping: Grouping | None) -> Setup:
+        sole = set(roles.values()) & {Role.LABEL, Role.GROUP}
+        kept = {index: role for index, role in self.setup.roles.items() if role not in sole}
+        return replace(self.setup, roles=kept | roles, grouping=grouping or self.setup.grouping)
 
     def set_options(self, **changes: Any) -> None:
         """Change fields of ``Options``. Whatever has been run or drawn follows."""
@@ -88,11 +137,17 @@ class TableSource:
         self.set_options(**vars(Options(Recipe.of(self.options.recipe.model), repeats=self.options.repeats)))
 
     def jobs(self) -> Iterator[Job[Any]]:
+        setup, loaded = self.setup, self._loaded
         if opening := self.opening:
-            yield Job("Reading", partial(_read, opening), partial(self._keep_table, opening), (opening,))
-        elif self.preview and (roles := self.setup.roles) is not self._previewed:
-            table, keep = self.preview.table, partial(self._keep_preview, roles)
-            yield Job("Checking the columns", lambda _: preview(table, roles), keep, (table, roles))
+            work = partial(_open, opening, self.memory.recall(opening.source))
+            yield Job("Reading", work, partial(self._keep_table, opening), (opening,))
+        elif loaded and replace(self._previewed, options=setup.options) != setup:
+            inputs = loaded.table, tuple(setup.roles.items()), setup.grouping, setup.missing
+            yield Job(PREPARING, partial(_prepare, loaded, setup), partial(self._keep_preview, setup), inputs)
+        elif data := self.data:
+            yield Job(
+                "Checking the table", partial(review, data), partial(self._keep_findings, data), (data,)
+            )
 
     def _edit(self, text: str, setup: Setup) -> None:
         if setup != self.setup:
@@ -100,20 +155,36 @@ class TableSource:
 
     def _restore(self, setup: Setup) -> None:
         self.setup = setup
+        if self._loaded:
+            self.memory.keep(self._loaded, setup)
         self._update()
 
-    def _keep_table(self, opening: Opening, outcome: tuple[dict[int, Role], Preview]) -> None:
-        self._keep_preview(*outcome)
-        fresh = Options(repeats=usual_repeats(outcome[1].table))
-        self.setup = Setup(outcome[0], replace(fresh, **opening.changes))
-        self.reading, self.opening = opening.reading, None
+    def _keep_table(self, opening: Opening, outcome: tuple[Loaded, Preview]) -> None:
+        loaded = outcome[0]
+        self._keep_preview(loaded.setup, outcome)
+        self.setup = replace(loaded.setup, options=replace(loaded.setup.options, **opening.changes))
+        self.opening, self.restored = None, opening.reading is None and loaded.setup != loaded.fresh
+        self.memory.keep(loaded, self.setup)
         self._undo.clear()
         self.opened.emit()
 
-    def _keep_preview(self, roles: dict[int, Role], found: Preview) -> None:
-        self._previewed, self.preview = roles, found
+    def _keep_preview(self, setup: Setup, outcome: tuple[Loaded, Preview]) -> None:
+        self._previewed, (self._loaded, self.preview) = setup, outcome
+
+    def _keep_findings(self, data: Dataset, found: list[Finding]) -> None:
+        self._reviewed = data, found
 
 
-def _read(opening: Opening, progress: Progress) -> tuple[dict[int, Role], Preview]:
-    table, roles = open_table(opening.source, opening.reading, progress)
-    return roles, preview(table, roles)
+def _open(opening: Opening, known: Remembered | None, progress: Progress) -> tuple[Loaded, Preview]:
+    loaded = load(opening.source, opening.reading, known, progress)
+    return _prepare(loaded, loaded.setup, progress)
+
+
+def _prepare(loaded: Loaded, setup: Setup, progress: Progress) -> tuple[Loaded, Preview]:
+    if setup.missing != loaded.table.reading.missing:
+        reading = replace(loaded.table.reading, missing=setup.missing)
+        table = open_table(loaded.table.source, reading, progress)[0]
+        if [each.name for each in table.columns] != [each.name for each in loaded.table.columns]:
+            raise InputError(f"The columns of {table.title} have changed since it was opened. Open it again.")
+        loaded = replace(loaded, table=table)
+    return loaded, preview(loaded.table, setup.roles, setup.grouping)

@@ -1,34 +1,41 @@
 """The whole tab's state. Callers say what they want; what is missing is made in the background."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from hnbapp.tables.checks.finding import Finding
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
-from hnbapp.tables.reading.reader import Reading
+from hnbapp.tables.reading.table import Reading
 from hnbapp.ui.datasets.state.accuracy import AccuracyState
 from hnbapp.ui.datasets.state.drawing import DRAWING, DrawingState
 from hnbapp.ui.datasets.state.query import CLASSIFYING, READING, QueryState
-from hnbapp.ui.datasets.state.source import Opening, TableSource
+from hnbapp.ui.datasets.state.several import COMPARING, SeveralState
+from hnbapp.ui.datasets.state.source import PREPARING, Opening, TableSource
+from hnbapp.ui.datasets.state.theory import ALL_WAYS, TheoryState
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop
+from hnbapp.ui.state.shared import Store
 from hnbapp.ui.state.undo import UndoStack
 from hnbapp.ui.wording import letter
 
-VIEWS = {"table": "Table", "accuracy": "Accuracy", "draw": "Draw a set", "classify": "Classify"}
+VIEWS = {"table": "Table", "accuracy": "Accuracy", "draw": "Draw a set", "classify": "Classify",
+         "several": "Several tables", "theory": "Theory"}  # fmt: skip
 
 
 class DatasetsState:
-    def __init__(self, loop: Loop, undo: UndoStack) -> None:
+    def __init__(self, loop: Loop, store: Store, undo: UndoStack) -> None:
         self.changed = Event[()]()
-        self.view, self.anonymous, self.presenting = "table", False, False
+        self.view, self.anonymous, self.presenting, self.options_shown = "table", False, False, False
+        self._dismissed: set[str] = set()
         self.unread: tuple[str, str] | None = None
         """A file that could not be read, and why not."""
-        self.source = TableSource(undo, self._update)
+        self.source = TableSource(store, undo, self._update)
         self.accuracy = AccuracyState(self.source, self._update)
         self.drawing = DrawingState(self.source, loop, self._update)
         self.query = QueryState(self.source, self._update)
+        self.several, self.theory = SeveralState(self.source, self._update), TheoryState(self.changed.emit)
         self.jobs = Jobs(loop, self._wanted)
         self.jobs.changed.connect(self._announce)
         self.jobs.failed.connect(self._give_up_opening)
@@ -40,14 +47,40 @@ class DatasetsState:
         if self.unread:
             return self.unread[1]
         preview = self.source.preview
-        return (preview and preview.problem) or next(filter(None, self.jobs.halted.values()), "")
+        own = preview.problem if preview and self.view not in ("several", "theory") else ""
+        return own or next(filter(None, self.jobs.halted.values()), "")
+
+    @property
+    def warnings(self) -> list[Finding]:
+        """Those that bear on the view in front, and that the user has not dismissed."""
+        if self.view in ("several", "theory") or self.source.opening:
+            return []
+        return [each for each in self.source.findings if each.text not in self._dismissed]
+
+    def take_remedy(self) -> None:
+        if self.warnings and (remedy := self.warnings[0].remedy):
+            self.source.apply(remedy)
+
+    def dismiss_warning(self) -> None:
+        self._dismissed |= {each.text for each in self.warnings[:1]}
+        self._update()
+
+    def toggle_options(self) -> None:
+        self.options_shown = not self.options_shown
+        self.changed.emit()
+
+    def open_several(self, sources: Sequence[str]) -> None:
+        """Files, folders or samples."""
+        self.several.choose(tuple(sources))
+        self.jobs.forget(COMPARING)
+        self.show("several")
 
     def names(self, classes: list[str]) -> list[str]:
         return [letter(index) for index in range(len(classes))] if self.anonymous else classes
 
     def open(self, source: str, reading: Reading | None = None) -> None:
         """Read a table. The one that is open stays until the new one has been read."""
-        self.source.opening, self.accuracy.wanted = Opening(source, reading or Reading()), False
+        self.source.opening, self.accuracy.wanted = Opening(source, reading), False
         self.show("table")
 
     def run_sample(self, key: str) -> None:
@@ -60,8 +93,9 @@ class DatasetsState:
 
     def run(self) -> None:
         """Cross-validate, and show the result. It may follow ``open`` at once."""
-        self.accuracy.wanted = True
-        self.show("accuracy")
+        if self.view != "several":
+            self.accuracy.wanted = True
+            self.show("accuracy")
         self.jobs.retry()
 
     def draw(self) -> None:
@@ -70,19 +104,29 @@ class DatasetsState:
 
     def open_query(self, path: Path) -> None:
         self.query.path = path
+        self.accuracy.wanted = True  # For the reliability diagram.
         self.jobs.forget(READING)
         self.show("classify")
 
     def show(self, view: str) -> None:
-        self.view = view
+        self.view, self.theory.ways = view, ALL_WAYS
         self.drawing.pause()
         self._update()
 
     def step(self, steps: int) -> None:
         if self.view == "draw":
             self.drawing.go_to(self.drawing.seen + steps)
+        elif self.view == "theory":
+            self.theory.set_size(self.theory.size + steps)
         else:
-            self.accuracy.step_size(steps)
+            (self.several if self.view == "several" else self.accuracy).step_size(steps)
+
+    def adjust(self, steps: int) -> None:
+        """Make the task in front harder, or with negative ``steps`` easier."""
+        if self.view == "theory":
+            self.theory.set_distance(self.theory.distance - steps / 4)
+        else:
+            self.source.step_wrong_share(steps)
 
     def play(self) -> None:
         self.drawing.toggle_play() if self.view == "draw" else self.draw()
@@ -93,9 +137,7 @@ class DatasetsState:
 
     def set_presenting(self, presenting: bool) -> None:
         self.presenting = presenting
-        self.accuracy.show_all_rules(not presenting)
-        if presenting and self.source.data and self.view != "draw":
-            self.run()
+        self.run() if presenting and self.source.data and self.view == "table" else self._update()
 
     def _wanted(self) -> Iterator[Job[Any]]:
         yield from self.source.jobs()
@@ -104,7 +146,7 @@ class DatasetsState:
                 yield from self.drawing.jobs()
             if self.view == "classify":
                 yield from self.query.jobs()
-            yield from self.accuracy.jobs()
+            yield from self.several.jobs() if self.view == "several" else self.accuracy.jobs()
 
     def _update(self) -> None:
         self.unread = None
@@ -117,6 +159,8 @@ class DatasetsState:
             self.accuracy.result = None
         if not self.source.data or DRAWING in self.jobs.halted:
             self.drawing.drawn = None
+        if self.jobs.halted.get(COMPARING):
+            self.several.found = None
         if not self.source.data or CLASSIFYING in self.jobs.halted:
             self.query.found = None
         self.changed.emit()
@@ -128,4 +172,6 @@ class DatasetsState:
 
     def _forget_results(self) -> None:
         self.accuracy.result = self.drawing.drawn = self.drawing.truth = None
-        self.query.path = self.query.table = self.query.found = None
+        self.query.clear()
+        self._dismissed.clear()
+        self.jobs.forget(PREPARING, READING)

@@ -1,122 +1,146 @@
-"""The result of cross-validation: accuracy against set size, the rules' table and a confusion matrix."""
+"""The result of cross-validation: a headline, and one picture of it at a time."""
 
-from PySide6.QtCore import QModelIndex, QSize
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView
+from PySide6.QtWidgets import QStackedWidget
 
+from hnbapp.bayes.rules import RULES
 from hnbapp.report import evaluation as shown
-from hnbapp.report.content import Sheet
+from hnbapp.report.evaluation_report import published_note
 from hnbapp.tables.validation.evaluation import Evaluation
 from hnbapp.ui import theme
+from hnbapp.ui.actions import Actions
+from hnbapp.ui.datasets.state.accuracy import PICTURES
 from hnbapp.ui.datasets.state.tab import DatasetsState
-from hnbapp.ui.widgets.basics import ElidedLabel, check_box, column, label, panel, row
+from hnbapp.ui.datasets.views.bar_sheet import BarSheet
+from hnbapp.ui.datasets.views.parts import Headline, MarkedChart, Notes, TitledSheet
+from hnbapp.ui.widgets.basics import Choice, ElidedLabel, check_box, column, label, panel, row
 from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
 from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.widgets.sheet_view import SheetView
-
-_TABLE_HEIGHTS = (125, 345)
-
-
-class _RulesTable(SheetView):
-    """Shares spare width among its columns, but never cuts a number short."""
-
-    def sizeHint(self) -> QSize:
-        return QSize(400, _TABLE_HEIGHTS[0])
-
-    def show_sheet(self, sheet: Sheet) -> None:
-        super().show_sheet(sheet)
-        self._share_width()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._share_width()
-
-    def _share_width(self) -> None:
-        header = self.horizontalHeader()
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        needs = [max(self.sizeHintForColumn(at), header.sectionSizeHint(at)) for at in range(header.count())]
-        spare = max(0, self.viewport().width() - sum(needs))
-        for at, need in enumerate(needs):
-            header.resizeSection(at, need + spare // len(needs))
 
 
 class AccuracyView(Observer):
-    def __init__(self, state: DatasetsState) -> None:
+    def __init__(self, state: DatasetsState, commands: Actions) -> None:
         super().__init__(state.changed)
-        self._state = state
+        self._state, accuracy = state, state.accuracy
+        self._drawn: tuple[object, ...] = ()
         self._result: Evaluation | None = None
-        self._charted_all = True
-        self.all_rules = check_box(
-            "All rules", state.accuracy.show_all_rules, tip="Chart more than HNB and voting (A)"
+        self.headline, self.caption, self.notes = Headline(), ElidedLabel(role="muted"), Notes()
+        self.chart, self.confusion, self.reliability = MarkedChart(), HeatMapView(), ChartView()
+        self.rules, self.sizes, self._bars = TitledSheet(), TitledSheet(), BarSheet()
+        self.recalls, self.intervals = TitledSheet(self._bars), TitledSheet()
+        self.sizes.table.exporter.numbers = lambda: (
+            shown.scores_sheet(self._result) if self._result else self.sizes.table.sheet
         )
-        self.headline, self.caption = ElidedLabel(), ElidedLabel(role="muted")
-        self.chart, self.confusion, self.table = ChartView(), HeatMapView(), _RulesTable()
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.table.setAccessibleDescription("Select a cell to see its confusion matrix.")
-        self.table.horizontalHeader().setHighlightSections(False)
-        self.table.selectionModel().currentChanged.connect(self._pick)
-        self.table.exporter.numbers = lambda: (
-            shown.scores_sheet(self._result) if self._result else self.table.sheet
-        )
-        self.table.setStyleSheet("QTableView::item { padding: 0 2px } QHeaderView::section { padding: 4px }")
-        self.table.setMinimumHeight(_TABLE_HEIGHTS[0])
-        self.table.setMaximumHeight(_TABLE_HEIGHTS[1])
-        self.notes = label(role="muted", wrap=True)
-        self.notes.setMinimumWidth(1)
-        self._table_title = ElidedLabel()
-        theme.set_font(self._table_title, 1.08, bold=True)
-        self._details = panel(column(self._table_title, (self.table, 1), self.notes, gap=2))
-        pictures = row((self.chart, 3), (self.confusion, 2), gap=theme.MARGIN)
-        self.setLayout(
-            column(
-                row((column(self.headline, self.caption, gap=0), 1), self.all_rules),
-                (pictures, 5),
-                (self._details, 2),
-            )
-        )
-        theme.set_font(self.headline, 1.4, bold=True)
+        self._stack = QStackedWidget()
+        for picture in (
+            self.chart,
+            self.rules,
+            panel(column((self.sizes, 1), (self.intervals, 1))),
+            panel(row((self.confusion, 3), (self.recalls, 2), gap=theme.MARGIN)),
+            self.reliability,
+        ):
+            self._stack.addWidget(picture)
 
-    def _pick(self, index: QModelIndex) -> None:
-        result, state = self._result, self._state
-        if result and index.isValid():
-            rule = (
-                result.rules[index.column() - 1]
-                if 0 < index.column() <= len(result.rules)
-                else state.accuracy.rule
+        self.picture = Choice("What to show", PICTURES, accuracy.show_picture)
+        self.set_size = Choice("Set size", {}, lambda key: accuracy.select(int(key), accuracy.rule))
+        self.rule = Choice("Rule", {}, lambda key: accuracy.select(accuracy.size, key))
+        self.other = Choice("The rule to compare it with", {}, accuracy.compare_with)
+        for choice, width in ((self.picture, 9), (self.set_size, 7), (self.rule, 3), (self.other, 3)):
+            choice.limit_width(width)
+        self.all_rules = check_box("All rules", accuracy.show_all_rules, tip="Draw every rule's curve (A)")
+        self.keep = commands.button("keep")
+        self._controls = panel(
+            row(
+                self.picture,
+                self.set_size,
+                self.rule,
+                label("against"),
+                self.other,
+                None,
+                self.all_rules,
+                self.keep,
             )
-            if (result.sizes[index.row()], rule) != (state.accuracy.size, state.accuracy.rule):
-                state.accuracy.select(size=result.sizes[index.row()], rule=rule)
+        )
+        self._controls.setMinimumWidth(480)
+        self.setLayout(
+            column(column(self.caption, self.headline, gap=2), (self._stack, 1), self.notes, self._controls)
+        )
 
     def refresh(self) -> None:
-        state, result = self._state, self._state.accuracy.result
-        for detail in (self.confusion, self._details, self.all_rules):
-            detail.setVisible(not state.presenting)
-        if result is None:
-            self._result = None
+        state, accuracy = self._state, self._state.accuracy
+        self._controls.setVisible(not state.presenting)
+        if (result := accuracy.result) is None:
+            self._result, self._drawn = None, ()
             return
-        if result is not self._result or state.accuracy.all_rules != self._charted_all:
-            self._charted_all = state.accuracy.all_rules
-            self.all_rules.setChecked(state.accuracy.all_rules)
-            self.chart.show_chart(shown.accuracy_chart(result, all_rules=state.accuracy.all_rules))
-        if result is not self._result:
-            self._result = result
-            sheet = shown.accuracy_sheet(result)
-            self.table.show_sheet(sheet)
-            self._table_title.setText(sheet.title)
-            self.notes.setText(" ".join([sheet.note, *result.notes]))
-        self.headline.setText(shown.headline(result, state.accuracy.size))
-        stale = "" if state.accuracy.is_current or state.jobs.busy else "Out of date: press Run.  "
+        stale = "" if accuracy.is_current or state.jobs.busy else "Out of date: press Run.  "
         wrong = result.options.wrong_share
-        intruders = f"; {100 * wrong:.0f} % wrong-class rows" if wrong else ""
+        intruders = f", {100 * wrong:.0f} % wrong-class rows" if wrong else ""
         self.caption.setText(
-            f"{stale}{result.data.table.title}: {result.options.recipe.describe()}{intruders}"
+            f"{stale}{result.data.table.title}: {shown.describe(result.data)}. "
+            f"{result.options.recipe.describe()}{intruders}."
         )
-        names = state.names(result.data.classes)
-        self.confusion.show_heat_map(
-            shown.confusion_map(result, state.accuracy.size, state.accuracy.rule, names)
+        size, rule, other = accuracy.size, accuracy.rule, accuracy.other
+        drawn = (
+            size,
+            rule,
+            other,
+            accuracy.picture,
+            accuracy.all_rules,
+            id(accuracy.kept),
+            state.anonymous,
+            state.presenting,
+            theme.current(),
         )
-        line, current = result.sizes.index(state.accuracy.size), self.table.currentIndex()
-        place = 1 + result.rules.index(state.accuracy.rule)
-        if current.row() != line or (current.column() != place and 0 < current.column() <= len(result.rules)):
-            self.table.setCurrentIndex(self.table.model().index(line, place))
+        if result is self._result and drawn == self._drawn:
+            return
+        self._result, self._drawn = result, drawn
+        verdict = f"{shown.verdict(result, size, rule, other)} {published_note(result, size, rule)}"
+        self.headline.say(shown.headline(result, size, [rule, other]), verdict)
+        self._stack.setCurrentIndex(list(PICTURES).index(accuracy.picture))
+        self.notes.show_notes(self._show_picture(result))
+        self._show_controls(result)
+
+    def _show_picture(self, result: Evaluation) -> list[str]:
+        """Returns the notes that go with it."""
+        accuracy = self._state.accuracy
+        size, rule, other = accuracy.size, accuracy.rule, accuracy.other
+        if accuracy.picture == "reliability":
+            self.reliability.show_chart(shown.reliability_of_sets(result))
+            return [shown.trust(result)]
+        if accuracy.picture == "classes":
+            names = self._state.names(result.data.classes)
+            self.confusion.show_heat_map(shown.confusion_map(result, size, rule, names))
+            self._bars.show_bars(sheet := shown.class_recalls(result, size, rule, names), range(len(names)))
+            self.recalls.caption(sheet)
+            return []
+        if accuracy.picture == "rules":
+            self.rules.show_sheet(shown.rules_sheet(result, size, other))
+            return []
+        if accuracy.picture == "sizes":
+            self.sizes.show_sheet(shown.accuracy_sheet(result))
+            self.intervals.show_sheet(shown.accuracy_sheet(result, intervals=True))
+            return []
+        pair, kept = list(dict.fromkeys([rule, other])), accuracy.kept
+        self.chart.show_chart(shown.accuracy_chart(result, None if accuracy.all_rules else pair, pair, kept))
+        self.chart.mark(size)
+        if not kept:
+            return [] if self._state.presenting else [" ".join(result.notes)]
+        if not accuracy.changes:
+            return ["This run is kept. Change an option or a role, and both runs will be drawn."]
+        old = shown.headline(kept, size if size in kept.sizes else shown.telling_size(kept), pair)
+        return [f"The kept run is dashed. {old}.", accuracy.changes]
+
+    def _show_controls(self, result: Evaluation) -> None:
+        accuracy, titles = self._state.accuracy, {rule: RULES[rule].title for rule in result.rules}
+        self.set_size.set_options({str(size): shown.size_name(size).capitalize() for size in result.sizes})
+        self.rule.set_options(titles)
+        self.other.set_options({rule: title for rule, title in titles.items() if rule != accuracy.rule})
+        for choice, key in zip(
+            (self.picture, self.set_size, self.rule, self.other),
+            (accuracy.picture, str(accuracy.size), accuracy.rule, accuracy.other),
+            strict=True,
+        ):
+            choice.select(key)
+        self.all_rules.setChecked(accuracy.all_rules)
+        self.all_rules.setVisible(accuracy.picture == "curves")
+        self.keep.setText("Drop the kept run" if accuracy.kept else "Keep this run")

@@ -50,6 +50,7 @@ class BarSheet(SheetView):
 
     def show_bars(self, sheet: Sheet, colours: Sequence[int], selected: int = -1) -> None:
         values = np.array([row[1] for row in sheet.rows], dtype=float)
+        values[np.isnan(values)] = 0
         longest = np.abs(values[np.isfinite(values)]).max(initial=0) or 1
         self._bars.shares, self._bars.colours = np.clip(values / longest, -1, 1).tolist(), colours
         scrolled = self.verticalScrollBar().value()

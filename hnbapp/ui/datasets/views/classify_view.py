@@ -5,22 +5,31 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QStackedLayout
+from PySide6.QtWidgets import QStackedLayout, QStackedWidget
 
-from hnbapp.report.content import Sheet
-from hnbapp.report.evaluation import classification_sheet
+from hnbapp.report.classification import classification_score, classification_sheet
+from hnbapp.report.content import HeatMap, Sheet
+from hnbapp.report.evaluation import reliability_of_sets, trust
 from hnbapp.tables.classification import Classification
-from hnbapp.tables.reading.cells import counted
+from hnbapp.tables.reading.cells import counted, quoted
 from hnbapp.tables.reading.reader import SUFFIXES
 from hnbapp.tables.reading.table import Table
+from hnbapp.tables.validation.evaluation import Evaluation
+from hnbapp.ui import theme
+from hnbapp.ui.datasets.state.query import PICTURES
 from hnbapp.ui.datasets.state.tab import DatasetsState
-from hnbapp.ui.widgets.basics import Choice, ElidedLabel, EmptyState, button, column, label, panel, row
+from hnbapp.ui.datasets.views.parts import Headline, Notes
+from hnbapp.ui.datasets.views.priors_view import PriorsView
+from hnbapp.ui.widgets.basics import Choice, EmptyState, button, column, label, panel, row
+from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.files import ask_open
+from hnbapp.ui.widgets.heat_map_view import HeatMapView
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.sheet_view import SheetView
-from hnbapp.ui.wording import tooltip
+from hnbapp.ui.widgets.view_tabs import ViewTabs
 
 TABLE_FILTER = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)})"
+_MOST_CLASS_COLUMNS = 12
 
 
 class ClassifyView(Observer):
@@ -29,26 +38,41 @@ class ClassifyView(Observer):
         self._state = state
         self._query: Table | None = None
         self._shown: tuple[Classification | None, bool] = (None, False)
+        self._charted: Evaluation | None = None
         empty = EmptyState(
-            "Label the rows of a second table",
-            "Open or drop a table with the same column names, in any order. Rows that share a value in "
-            "its group column are judged together, as one set.",
-            button("Open a query table…", self.ask_query, "primary"),
+            "Classify the rows of a second table",
+            "Open or drop a table with the same column names, in any order. You can have one answer for each "
+            "row, or one for each group of rows. If the table has labels too, the answers are scored.",
+            button("Open a second table…", self.ask_query, "primary"),
         )
-        another = button("Open another…", self.ask_query)
-        self._name = ElidedLabel()
-        self.group = Choice("Group column", {}, lambda key: state.query.set_group(int(key) if key else None))
-        self.group.limit_width(14)
+        self.headline, self.notes, self.table = Headline(), Notes(), SheetView()
+        self.table.horizontalHeader().setMinimumSectionSize(64)
+        self.pooling = Choice("Which rows are judged together", {}, self._pool)
+        self.pooling.limit_width(14)
         self.save = button("Save as CSV…", save)
-        self.table = SheetView()
-        self.table.horizontalHeader().setMinimumSectionSize(80)
-        self.notes = label(role="muted", wrap=True)
-        self.notes.setMinimumWidth(1)
-        controls = row(another, (self._name, 1), label("Group by"), self.group, self.save)
+        self.pictures = ViewTabs(PICTURES, state.query.show_picture)
+        self.reliability, self._trust = ChartView(titled=False), Notes()
+        self.priors, self.confusion, self._side = PriorsView(state), HeatMapView(), QStackedWidget()
+        for picture in (panel(column((self.reliability, 1), self._trust)), self.priors, self.confusion):
+            self._side.addWidget(picture)
+        side = panel(column(self.pictures, (self._side, 1)))
+        self._controls = panel(
+            row(
+                label("One answer for"),
+                self.pooling,
+                None,
+                button("Open another…", self.ask_query),
+                self.save,
+            )
+        )
+        middle = row((self.table, 3), (side, 2), gap=theme.MARGIN)
         self._stack = QStackedLayout(self)
         self._stack.addWidget(empty)
-        self._stack.addWidget(panel(column(controls, (self.table, 1), self.notes)))
+        self._stack.addWidget(panel(column(self.headline, (middle, 1), self.notes, self._controls)))
         self.setAcceptDrops(True)
+
+    def _pool(self, key: str) -> None:
+        self._state.query.pool(int(key) if key.isdecimal() else None, each_row=key == "row")
 
     def ask_query(self) -> None:
         if path := ask_open(self, "Open a table to classify", TABLE_FILTER):
@@ -64,19 +88,54 @@ class ClassifyView(Observer):
     def refresh(self) -> None:
         state, query, found = self._state, self._state.query.table, self._state.query.found
         self._stack.setCurrentIndex(query is not None)
+        self._controls.setVisible(not state.presenting)
         if query is not self._query:
             self._query = query
-            names = {str(index): each.name for index, each in enumerate(query.columns if query else ())}
-            self.group.set_options({"": "Nothing: one set"} | names)
-            self._name.setText(f"{query.title}, {counted(len(query), 'row')}" if query else "")
-        self.group.select("" if state.query.group is None else str(state.query.group))
+            names = {
+                str(at): f"each value of {quoted(each.name)}"
+                for at, each in enumerate(query.columns if query else ())
+            }
+            self.pooling.set_options({"row": "each row", "all": "all rows together"} | names)
+        pooling = state.query.pooling
+        self.pooling.select(
+            "row" if pooling.each_row else "all" if pooling.group is None else str(pooling.group)
+        )
         self.save.setEnabled(found is not None)
-        if found is not self._shown[0] or state.anonymous != self._shown[1]:
+        self._show_picture()
+        if query and (found is None or found is not self._shown[0] or state.anonymous != self._shown[1]):
             self._shown = found, state.anonymous
-            named = found and replace(found, classes=state.names(found.classes))
-            self.table.show_sheet(classification_sheet(named) if named else Sheet("Classified sets", [], []))
-            notes = found.notes if found else []
-            self.notes.setText(
-                "\n".join(notes[:4] + [f"There are {len(notes) - 4} more notes."] * (len(notes) > 4))
+            self._show_answers(query, found)
+
+    def _show_answers(self, query: Table, found: Classification | None) -> None:
+        about = f"{query.title} has {counted(len(query), 'row')}."
+        score, detail = classification_score(found) if found else ("", "")
+        self.headline.say(
+            score or (counted(len(found.groups), "answer") if found else "No answers yet"),
+            f"{about} {detail}",
+        )
+        self.notes.show_notes(found.notes if found else [])
+        if found is None:
+            self.table.show_sheet(Sheet("Classified sets", [], []))
+            return
+        named = replace(found, classes=self._state.names(found.classes))
+        self.table.show_sheet(
+            classification_sheet(named, every_class=len(named.classes) <= _MOST_CLASS_COLUMNS)
+        )
+        self.table.exporter.numbers = lambda: classification_sheet(named)
+        if found.confusion is not None:
+            counts = found.confusion.astype(float)
+            self.confusion.show_heat_map(
+                HeatMap("Confusion matrix", "Predicted class", "True class", named.classes, counts)
             )
-            self.notes.setToolTip(tooltip("\n".join(notes)) if notes else "")
+
+    def _show_picture(self) -> None:
+        query, result = self._state.query, self._state.accuracy.result
+        scored = query.found is not None and query.found.confusion is not None
+        picture = query.picture if scored or query.picture != "confusion" else "reliability"
+        self.pictures.setTabVisible(list(PICTURES).index("confusion"), scored)
+        self.pictures.select(picture)
+        self._side.setCurrentIndex(list(PICTURES).index(picture))
+        if result and result is not self._charted:
+            self._charted = result
+            self.reliability.show_chart(reliability_of_sets(result))
+            self._trust.show_notes([f"Measured on held-out rows of the first table. {trust(result)}"])

@@ -1,27 +1,50 @@
 """How the file was read: its columns and their roles, its first rows, its classes, and notes."""
 
+import re
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QInputDialog, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QHeaderView, QInputDialog, QMenu, QWidget
 
-from hnbapp.report.evaluation import class_sheet
+from hnbapp.report.evaluation import class_sheet, describe
+from hnbapp.tables.preparing.grouping import Grouping, name_part
 from hnbapp.tables.preparing.preview import Preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import PREFIX
-from hnbapp.tables.reading.reader import Reading
+from hnbapp.tables.reading.cells import quoted, shortened
+from hnbapp.tables.reading.table import Reading
+from hnbapp.ui import theme
+from hnbapp.ui.actions import Actions
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.views.bar_sheet import BarSheet
 from hnbapp.ui.datasets.views.columns_view import ColumnsView, first_rows
+from hnbapp.ui.datasets.views.parts import Headline
 from hnbapp.ui.theme import MARGIN
-from hnbapp.ui.widgets.basics import Choice, ElidedLabel, button, column, label, panel, row, scrolled
+from hnbapp.ui.widgets.basics import (
+    Choice,
+    column,
+    label,
+    menu_button,
+    panel,
+    row,
+    scrolled,
+)
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.sheet_view import SheetView
+from hnbapp.ui.wording import menu_text
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030", "euc-kr")
-_HEADERS = {"None": "Header: guess", "True": "Has a header", "False": "No header"}
-_DECIMALS = {"": "Decimals: guess", ".": "Decimal point", ",": "Decimal comma"}
-_SHOWN_ROWS = 50
+_HEADERS = {
+    None: "Guess whether there is a header",
+    True: "A row names the columns",
+    False: "There is no header",
+}
+_DECIMALS = {None: "Guess the decimal mark", ".": "Decimal point, as in 1.5", ",": "Decimal comma, as in 1,5"}
+_SHOWN_ROWS = 30
+_FITTED_COLUMNS = 16
+_MOST_NOTES = 40
 
 
 def ask_encoding(parent: QWidget, state: DatasetsState, source: str, reading: Reading) -> None:
@@ -33,82 +56,135 @@ def ask_encoding(parent: QWidget, state: DatasetsState, source: str, reading: Re
 
 
 class TableView(Observer):
-    def __init__(self, state: DatasetsState) -> None:
+    def __init__(self, state: DatasetsState, commands: Actions) -> None:
         super().__init__(state.changed)
         self._state = state
         self._shown: tuple[Preview | None, bool] = (None, False)
-        self._form = ElidedLabel(role="muted")
-        self.sheet = Choice(
-            "Sheet",
-            {},
-            lambda key: state.open(self._state.source.name, replace(state.source.reading, sheet=key)),
-        )
-        self.sheet.limit_width(8)
-        self.header = Choice("Whether the file has a header", _HEADERS, self._set_header)
-        self.decimal = Choice("Decimal mark", _DECIMALS, self._set_decimal)
-        self._encoding = button(
-            "Encoding…", lambda: ask_encoding(self, state, self._state.source.name, state.source.reading)
-        )
+        self.headline, self.reading_menu = Headline(), QMenu(self)
+        self.reading_menu.aboutToShow.connect(self._offer_readings)
+        self._reread = menu_button("Read it another way", self.reading_menu)
         self.columns, self.rows, self.classes = ColumnsView(), SheetView(), BarSheet()
         self.columns.role_chosen.connect(lambda index, role: state.source.set_role(index, Role(role)))
+        # Measuring the cells of a thousand columns would block the window.
+        self.rows.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.classes.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.label = Choice("Label column", {}, self._set_label)
-        self.label.limit_width(6)
+        self.label = Choice(
+            "The column that holds the classes",
+            {},
+            lambda key: state.source.set_role(int(key), Role.LABEL) if key else None,
+        )
+        self.groups = Choice(
+            "Rows that belong together, and are never split between training and test", {}, self._set_groups
+        )
         self.notes = label(wrap=True)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.notes.setMinimumWidth(1)
+        choices = QFormLayout()
+        choices.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for title, choice in (("Label", self.label), ("Groups", self.groups)):
+            choice.limit_width(6)
+            choices.addRow(label(title, "heading"), choice)
+        self.to_pairwise = commands.button("pairwise", text="Open in the Pairwise tab")
         side = panel(
             column(
-                row(label("Label", "heading"), (self.label, 1)),
+                choices,
                 (self.classes, 3),
                 label("Notes", "heading"),
-                (scrolled(self.notes), 2),
+                (scrolled(self.notes), 3),
+                self.to_pairwise,
             )
         )
         side.setMinimumWidth(230)
         main = column((self.columns, 3), label("First rows", "heading"), (self.rows, 2))
-        reading = row((self._form, 1), self.sheet, self.header, self.decimal, self._encoding)
-        self.setLayout(column(reading, (row((main, 2), (side, 1), gap=2 * MARGIN), 1)))
-
-    def _set_label(self, key: str) -> None:
-        if key:
-            self._state.source.set_role(int(key), Role.LABEL)
-
-    def _set_header(self, key: str) -> None:
-        self._state.open(
-            self._state.source.name,
-            replace(self._state.source.reading, header=None if key == "None" else key == "True"),
+        self.setLayout(
+            column(row((self.headline, 1), self._reread), (row((main, 2), (side, 1), gap=2 * MARGIN), 1))
         )
 
-    def _set_decimal(self, key: str) -> None:
-        self._state.open(self._state.source.name, replace(self._state.source.reading, decimal=key or None))
+    def _set_groups(self, key: str) -> None:
+        place, _, parts = key.partition(" ")
+        grouping = Grouping(int(parts or 0), similar=key == "similar")
+        self._state.source.set_groups(int(place) if place.isdecimal() else None, grouping)
+
+    def _offer_readings(self) -> None:
+        source, menu = self._state.source, self.reading_menu
+        sheets = source.preview.table.sheets if source.preview else []
+        menu.clear()
+        menu.addAction("Values that mean “missing”…", self._ask_missing)
+        offers: dict[str, dict[Any, str]] = {"header": _HEADERS}
+        if not sheets:
+            menu.addAction("Encoding…", lambda: ask_encoding(self, self._state, source.name, source.reading))
+            offers["decimal"] = _DECIMALS
+        elif len(sheets) > 1:
+            offers["sheet"] = {title: f"The sheet {quoted(title)}" for title in sheets}
+        for field, titles in offers.items():
+            menu.addSeparator()
+            for value, title in titles.items():
+                reading = replace(source.reading, **{field: value})
+                action = menu.addAction(menu_text(title), partial(self._state.open, source.name, reading))
+                action.setCheckable(True)
+                action.setChecked(reading == source.reading)
+
+    def _ask_missing(self) -> None:
+        question = (
+            "Which values mean “not known”? Put semicolons between them, as in  -999; NA\n"
+            "Write age=0 if 0 means that only in the column “age”."
+        )
+        now = "; ".join(self._state.source.setup.missing)
+        text, accepted = QInputDialog.getText(self, "Missing values", question, text=now)
+        if accepted:
+            self._state.source.set_missing(
+                [value.strip() for value in re.split(r";|,\s", text) if value.strip()]
+            )
 
     def refresh(self) -> None:
         state, preview = self._state, self._state.source.preview
-        if not state.jobs.busy:
-            self.header.select(str(state.source.reading.header))
-            self.decimal.select(state.source.reading.decimal or "")
-        if preview is None or (preview is self._shown[0] and state.anonymous == self._shown[1]):
+        if preview is None:
+            return
+        notes = [
+            *(each.text for each in state.source.findings if each not in state.warnings[:1]),
+            *preview.notes,
+        ]
+        self.notes.setText("\n\n".join(notes[:_MOST_NOTES]) or "Every row and column was read as it stands.")
+        if preview is self._shown[0] and state.anonymous == self._shown[1]:
             return
         self._shown = preview, state.anonymous
         table, data = preview.table, preview.data
-        self._form.setText(table.form[:1].upper() + table.form[1:])
-        for control in (self.header, self.decimal, self._encoding):
-            control.setVisible(
-                not table.source.startswith(PREFIX) and (control is self.header or not table.sheets)
-            )
-        self.sheet.setVisible(len(table.sheets) > 1)
-        self.sheet.set_options({title: title for title in table.sheets})
-        self.sheet.select(state.source.reading.sheet or "")
+        about = f"{describe(data)}. " if data else ""
+        self.headline.say(shortened(table.title, 50), f"{about}{table.form[:1].upper()}{table.form[1:]}.")
+        self._reread.setVisible(not table.source.startswith(PREFIX))
         self.columns.show_preview(preview)
         labelled = Role.LABEL in preview.roles
         names = {str(index): each.name for index, each in enumerate(table.columns)}
         self.label.set_options(names if labelled else {"": "(none)"} | names)
         self.label.select(str(preview.roles.index(Role.LABEL)) if labelled else "")
+        self._show_groups(preview)
         classes = data.classes if data else []
         shown = state.names(classes)
         self.rows.show_sheet(first_rows(preview, _SHOWN_ROWS, dict(zip(classes, shown, strict=True))))
+        for place in range(min(_FITTED_COLUMNS, len(table.columns))):
+            self.rows.resizeColumnToContents(place)
         self.classes.show_bars(
             class_sheet(shown, data.class_sizes.tolist() if data else []), range(len(classes))
         )
-        self.notes.setText("\n\n".join(preview.notes) or "Every row and column was read as it stands.")
+
+    def _show_groups(self, preview: Preview) -> None:
+        """Each column that could name groups, and for names such as S01_3 each shorter start of them."""
+        grouping, offers = self._state.source.setup.grouping, {"": "None", "similar": "Near copies"}
+        for index, (each, role) in enumerate(zip(preview.table.columns, preview.roles, strict=True)):
+            if role is Role.GROUP or (role is not Role.LABEL and each.whole and each.distinct > 1):
+                offers[f"{index} 0"] = each.name
+                name = "" if each.numeric or role is Role.DISCRETE else each.text(0).strip()
+                for parts in (-1, -2, 1):
+                    if name_part(name, parts) != name:
+                        kind = {
+                            -1: "all but its last part",
+                            -2: "all but its last two parts",
+                            1: "its first part",
+                        }[parts]
+                        offers[f"{index} {parts}"] = (
+                            f"{each.name}: {kind}, as in {shortened(name_part(name, parts), 20)}"
+                        )
+        self.groups.set_options(offers)
+        self.groups.view().setMinimumWidth(theme.pixels(380))
+        named = f"{preview.roles.index(Role.GROUP)} {grouping.parts}" if Role.GROUP in preview.roles else ""
+        self.groups.select(named or "similar" * grouping.similar)

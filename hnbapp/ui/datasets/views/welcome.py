@@ -29,9 +29,9 @@ class Welcome(QWidget):
             key: _sample_button(sample, partial(on_sample, key)) for key, sample in SAMPLES.items()
         }
         texts = (
-            label("Two rows that share a class beat one", "title"),
-            label("Pick a sample to see by how much, and why multiplying evidence beats voting.", "muted"),
-            label("or drop a table of your own here: CSV, TSV, space-separated text, ARFF or xlsx", "muted"),
+            label("Several rows of one class are easier to classify than one", "title", wrap=True),
+            label("Pick a sample table to see how much easier.", "muted"),
+            label("Or drop a table of your own here: a CSV, text, ARFF or Excel file.", "muted"),
         )
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -1,0 +1,1 @@
+"""Why a table may score better, or worse, than it should."""
