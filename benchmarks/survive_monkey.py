@@ -138,6 +138,10 @@ def last_works(window: Window, folder: Path) -> list[Callable[[], object]]:
     assert isinstance(pairwise, PairwisePage) and isinstance(datasets, DatasetsPage)
     window.show_page("Speakers")
 
+    def visit(view: str) -> None:
+        window.show_page("Pairwise")
+        pairwise.state.show(view)
+
     def record() -> None:
         state.begin_enrolment("Late")
         state.take.toggle_recording()
@@ -153,8 +157,8 @@ def last_works(window: Window, folder: Path) -> list[Callable[[], object]]:
         lambda: state.files.import_folder(folder / "voices"),
         state.begin_mystery,
         lambda: state.study.run(None),
-        pairwise.state.simulation.run,
-        lambda: pairwise.state.show("classifiers"),
+        lambda: visit("simulation"),
+        lambda: visit("classifiers"),
         lambda: datasets.state.run_sample("waveform"),
         write_report,
     ]
