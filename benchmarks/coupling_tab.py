@@ -7,6 +7,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QApplication
@@ -16,7 +17,10 @@ from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.ui import theme
 from hnbapp.ui.page import Context
 from hnbapp.ui.pairwise.page import PairwisePage
+from hnbapp.ui.pairwise.state.working import PARTS
 from hnbapp.ui.settings import Settings
+
+_FRAME_MS = 33
 
 
 def redraw_ms(edit: Callable[[float], None]) -> list[float]:
@@ -25,7 +29,7 @@ def redraw_ms(edit: Callable[[float], None]) -> list[float]:
     for value in np.linspace(0.05, 0.95, 100).tolist():
         start = time.process_time()
         edit(value)
-        for _ in range(3):  # layout, the plots' scenes, then the paint that they ask for
+        for _ in range(3):  # layout, and then the paint that it asks for
             QApplication.processEvents()
         times.append(1000 * (time.process_time() - start))
     return times
@@ -37,18 +41,23 @@ def main() -> None:
     page = PairwisePage(Context(Settings()))
     page.resize(1280, 660)
     page.show()
-    model = page.state.matrix
-    edits: dict[str, Callable[[float], None]] = {
-        "a cell": lambda value: model.set_cell(0, 1, value),
-        "a prior": lambda value: model.set_prior(0, value),
-    }
+    state, matrix = page.state, page.state.matrix
+
+    def measure(name: str, edit: Callable[[float], None], target: float | None) -> None:
+        median, worst = np.percentile(redraw_ms(edit), [50, 95])
+        show(f"{name}: median", median, "ms", most=target)
+        show(f"{name}: 95th percentile", worst, "ms", most=target)
+
     for classes in (3, 10, 30):
-        model.load(EXAMPLES["random"].problem(classes=classes))
-        for what, edit in edits.items():
-            median, worst = np.percentile(redraw_ms(edit), [50, 95])
-            target = 30 if classes == 10 else None
-            show(f"{classes} classes, {what}: median", median, "ms", most=target)
-            show(f"{classes} classes, {what}: 95th percentile", worst, "ms", most=target)
+        matrix.load(EXAMPLES["random"].problem(classes=classes))
+        target = _FRAME_MS if classes == 10 else None
+        state.show("compare")
+        measure(f"{classes} classes, Before and after, a cell", partial(matrix.set_cell, 0, 1), target)
+        measure(f"{classes} classes, Before and after, a prior", partial(matrix.set_prior, 0), target)
+        state.show("working")
+        for part, title in PARTS.items():
+            state.working.show(part)
+            measure(f"{classes} classes, {title}, a prior", partial(matrix.set_prior, 0), target)
     page.shut_down()
     app.quit()
 

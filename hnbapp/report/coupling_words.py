@@ -77,7 +77,7 @@ def verdict(method: str, answer: Coupled, names: Sequence[str]) -> str:
     if winner_differs(answer.before, answer.after):
         return f"{title}'s winner flips: {before} with priors before, {after} with priors after."
     if answer.gap < NO_GAP and np.array_equal(answer.plain, answer.after):
-        return f"{title} picks {before}." + " Change a prior to test it." * (method != "covariant")
+        return f"{title} picks {before}."
     if answer.gap < NO_GAP:
         return f"{title} gives the same answer in either order, and picks {before}."
     return f"{title} picks {before} in either order, but with a gap of {gap_text(float(answer.gap))}."

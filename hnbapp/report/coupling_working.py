@@ -94,8 +94,7 @@ def square_slide(problem: Problem, method: str, focus: int) -> Slide:
         problem.names,
         range(len(problem)),
         headline,
-        "Go right and then down to apply the priors before combining. "
-        "Go down and then right to apply them after.",
+        "“Priors before” goes right and then down. “Priors after” goes down and then right.",
         [
             Pairs("Matrix", found.matrix),
             Pairs("Reweighted matrix", found.reweighted),

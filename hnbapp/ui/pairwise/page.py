@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QStackedWidget
 
 from hnbapp.limits import MAX_MATRIX_CLASSES
@@ -19,7 +20,7 @@ from hnbapp.ui.pairwise.state.commands import commands_of
 from hnbapp.ui.pairwise.state.tab import VIEWS, PairwiseState
 from hnbapp.ui.pairwise.views.classifiers_view import ClassifiersView
 from hnbapp.ui.pairwise.views.compare_view import CompareView
-from hnbapp.ui.pairwise.views.presenter import PresenterStrip
+from hnbapp.ui.pairwise.views.prior_strip import PriorStrip
 from hnbapp.ui.pairwise.views.priors_panel import Presets
 from hnbapp.ui.pairwise.views.problem_card import ProblemCard
 from hnbapp.ui.pairwise.views.simulation_view import SimulationView
@@ -32,6 +33,8 @@ from hnbapp.ui.widgets.notice import Notice
 from hnbapp.ui.widgets.view_tabs import ViewTabs
 
 _STORE_SECONDS = 0.5
+# Less than the smallest window, so the left side gives way only to the lessons' panel.
+_ROOM_FOR_BOTH_SIDES = 940
 
 
 class PairwisePage(Page):
@@ -60,6 +63,7 @@ class PairwisePage(Page):
         state.changed.connect(self._refresh)
         state.opened.connect(self.file_used.emit)
         context.forgetting.connect(state.forget_speakers)
+        self.setMinimumWidth(1)  # or the two sides together would keep the page from getting tight
         self._refresh()
 
     def _matrix_commands(self) -> Commands:
@@ -101,7 +105,7 @@ class PairwisePage(Page):
         self._toolbar = panel(row(self.views, None, (job_bar, 4), self._files))
         self._toolbar.setMinimumSize(1, self._toolbar.sizeHint().height())
         self.notice = Notice(state.messages)
-        self.strip = PresenterStrip(state)
+        self.strip = PriorStrip(state)
         self.compare, self.working_view = CompareView(state), WorkingView(state)
         self.simulation_view = SimulationView(state)
         self.classifiers_view = ClassifiersView(state, self._ask_for_table)
@@ -149,6 +153,9 @@ class PairwisePage(Page):
         self._store_soon.stop()
         memory.store(self.context.settings, self.state)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
     def _refresh(self) -> None:
         state = self.state
         self.views.select(state.view)
@@ -156,8 +163,9 @@ class PairwisePage(Page):
         self._cards.setCurrentWidget(self.row_card if state.view == "classifiers" else self.problem_card)
         self._toolbar.setVisible(not state.presenting)
         self._files.setVisible(state.view != "simulation")
-        self._cards.setVisible(state.has_matrix and not state.presenting)
-        self.strip.setVisible(state.has_matrix and state.presenting)
+        is_tight = state.presenting or self.width() < _ROOM_FOR_BOTH_SIDES
+        self._cards.setVisible(state.has_matrix and not is_tight)
+        self.strip.setVisible(state.has_matrix and is_tight)
         self._store_soon.start()
 
     def _ask_to_open(self) -> None:

@@ -15,8 +15,6 @@ from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import tooltip
 
-_ROOMY_WIDTH = 330
-
 
 class MethodPanel(QWidget):
     def __init__(self, method: str) -> None:
@@ -28,7 +26,7 @@ class MethodPanel(QWidget):
         theme.set_font(self.gap, 1.1, bold=True)
         self.setLayout(column(row((self.title, 1), self.gap), (self.bars, 100), None, gap=4))
 
-    def show_answer(self, answer: Coupled, state: MatrixState, standing: Floats, *, roomy: bool) -> None:
+    def show_answer(self, answer: Coupled, state: MatrixState, standing: Floats) -> None:
         colours, flips = theme.current(), bool(winner_differs(answer.before, answer.after))
         self.gap.setText(f"Gap {gap_text(float(answer.gap))}")
         ink, well = (
@@ -40,8 +38,7 @@ class MethodPanel(QWidget):
         if style != self.gap.styleSheet():
             self.gap.setStyleSheet(style)
         self.bars.setMinimumHeight(theme.pixels(40 + 19 * min(len(standing), 5)))
-        titles = ("Priors before", "Priors after") if roomy else ("Before", "After")
-        columns = dict(zip(titles, (answer.before, answer.after), strict=True))
+        columns = {"Priors before": answer.before, "Priors after": answer.after}
         self.bars.show_columns(columns, state.problem.names, state.colours, standing)
 
 
@@ -62,12 +59,7 @@ class AnswerBars(Observer):
         for method, each in self.panels.items():
             each.setVisible(method in answers)
             if method in answers:
-                each.show_answer(
-                    answers[method], self.state, standing, roomy=self.width() >= theme.pixels(_ROOMY_WIDTH)
-                )
-
-    def resizeEvent(self, event: object) -> None:
-        self.refresh_if_shown()
+                each.show_answer(answers[method], self.state, standing)
 
     def _answers(self) -> dict[str, Coupled]:
         return {method: self.state.comparison(method) for method in self.state.methods}

@@ -29,7 +29,7 @@ class Arrow(Painted):
         self.setMinimumSize(1, 1)
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.pixels(78), theme.pixels(32))
+        return QSize(theme.pixels(84), theme.pixels(32))
 
     def show_step(self, text: str, *, backwards: bool) -> None:
         """It points right or down, unless ``backwards``."""

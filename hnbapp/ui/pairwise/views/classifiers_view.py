@@ -65,7 +65,7 @@ class ClassifiersView(Observer):
         )
         self.verdict.say(
             row_caption(items, state.picked),
-            f"{first} {second}{rings or ' Click a point to load its matrix.'}",
+            f"{first} {second}{rings or ' Click another point, or drag a prior.'}",
         )
         self.map.refresh()
         self._stack.setCurrentWidget(self.map)

@@ -26,8 +26,8 @@ class ProblemCard(Observer):
     def refresh(self) -> None:
         problem = self.state.problem
         what = "Games won by the row" if problem.counts else "P(row beats column)"
-        self.heading.setText(what + " for the picked point" * self.state.fixed)
+        self.heading.setText("The picked point's matrix" if self.state.fixed else what)
         marked = "◥ " * bool(contradicting_pairs(problem)) + contradiction(problem)
-        self.note.setText(" ".join(counts_notes(problem)) or marked)
+        self.note.setText("\n".join(counts_notes(problem)) or marked)
         # With real classifiers the room is needed for the priors.
         self.note.setVisible(not self.state.fixed)
