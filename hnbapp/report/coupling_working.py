@@ -81,13 +81,9 @@ def square_slide(problem: Problem, method: str, focus: int) -> Slide:
     listed = sorted([focus, *(i for i in range(len(problem)) if i != focus)][:_MOST_LISTED])
     weights = ", ".join(f"{names[i]} {figure(q[i])}" for i in listed) + ", …" * (len(problem) > len(listed))
     if gap >= NO_GAP:
-        headline = (
-            f"For {method_name(method)} the two routes miss each other, by a gap of {gap_text(float(gap))}."
-        )
+        headline = f"For {method_name(method)} the two routes miss: the gap is {gap_text(float(gap))}."
     elif np.ptp(problem.log_q) < NO_GAP:
-        headline = (
-            "The new priors equal the trained priors, so reweighting changes nothing yet. Drag a prior."
-        )
+        headline = "Reweighting changes nothing until you change a prior."
     else:
         headline = f"For {method_name(method)} the two routes meet: the gap is 0."
     return Slide(
@@ -106,8 +102,8 @@ def square_slide(problem: Problem, method: str, focus: int) -> Slide:
             f"Weight = new prior ÷ trained prior: {weights}",
             f"Top arrow, {names[focus]} against {names[rival]}: {ours} ÷ ({ours} + {theirs}) = "
             f"{figure(found.reweighted[focus, rival])}",
-            f"Bottom arrow, {names[focus]}: {figure(q[focus])} × {figure(plain[focus])} ÷ {total} = "
-            f"{figure(after[focus])}, where {total} is the sum over all classes",
+            f"Bottom arrow, {names[focus]}: {figure(q[focus])} × {figure(plain[focus])} ÷ {total} "
+            f"(the sum for all classes) = {figure(after[focus])}",
         ],
     )
 
@@ -128,8 +124,7 @@ def proof_slides(whole: Problem) -> list[Slide]:
     product, equal = odds_text(found.log_odds.sum()), odds_text(found.symmetric_log_odds[0])
     matrix = Cycle("The matrix's odds", found.log_odds)
     symmetric = Cycle("Equal odds", found.symmetric_log_odds, found.log_q)
-    uniform = Bars({"Answer for equal odds": found.uniform})
-    answers = {"Forced answer": found.posterior, "Covariant": problem.compare("covariant").plain}
+    uniform = Bars({"Fair answer": found.uniform})
     undone = np.log(found.uniform) - found.log_q
     subset = f" (This uses only the three likeliest of the {len(whole)} classes.)" * (len(whole) > 3)
 
@@ -182,7 +177,7 @@ def proof_slides(whole: Problem) -> list[Slide]:
             "answer for the first matrix. No step left us a choice, and that proves Theorem 1.",
             uniform,
             "Divide by the weights",
-            Bars(answers),
+            Bars({"Covariant answer": found.posterior}),
             *(
                 f"{names[i]}: 0.333 ÷ {weights[i]} = {odds_text(undone[i])}, or {figure(found.posterior[i])} "
                 f"of the total {odds_text(np.logaddexp.reduce(undone))}"

@@ -1,5 +1,7 @@
 """Each number of the working is computed again from the one before it, in plain probabilities."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,6 +15,7 @@ from hnbapp.coupling.logits import mirrored, probabilities
 from hnbapp.coupling.methods import METHODS
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.working import MOST_ROUNDS, SETTLED, bradley_terry_rounds, proof, square
+from hnbapp.report.coupling_working import iteration_slide, proof_slides, square_slide
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 
@@ -91,3 +94,22 @@ def test_each_round_of_bradley_terry_follows_from_the_one_before(problem):
     left = np.abs(rounds[-1].improved - problem.compare("bradley_terry").before).sum() / 2
     close(rounds[-1].distance, left)
     assert left < SETTLED or (len(rounds) == MOST_ROUNDS and left < rounds[0].distance)
+
+
+def test_the_sums_written_on_the_slides_are_true():
+    number = r"\d[\d,]*(?:\.\d+)?(?:e[+-]\d+)?"
+    checked = 0
+    for key, example in EXAMPLES.items():
+        problem = example.problem(classes=5 if key == "random" else 3)
+        rounds = bradley_terry_rounds(problem)
+        slides = [*(square_slide(problem, method, 1) for method in METHODS), *proof_slides(problem)]
+        slides += [iteration_slide(problem, rounds, place) for place in range(len(rounds))]
+        for line in (line for slide in slides for line in slide.sums):
+            line = line.replace(" (the sum for all classes)", "")
+            for root, sum_, result in re.findall(
+                rf"(cube root of )?((?:{number}|[ ×÷+()])+) = ({number})", line
+            ):
+                value = eval(sum_.translate(str.maketrans("×÷", "*/", ","))) ** (1 / 3 if root else 1)
+                assert value == pytest.approx(float(result.replace(",", "")), rel=0.015), line
+                checked += 1
+    assert checked > 300

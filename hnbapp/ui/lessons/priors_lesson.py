@@ -25,9 +25,9 @@ def _show_working(part: str, step: int, stage: Stage, *, equal_priors: bool = Fa
 
 def _show_price(stage: Stage) -> None:
     state = stage.pairwise()
-    state.set_sweeping(False)
-    state.show("compare")
+    state.show("working")
     state.matrix.load_example("overconfident_bystander")
+    state.working.show("square", 1)
 
 
 def _names(stage: Stage) -> tuple[str, ...]:
@@ -101,12 +101,15 @@ def _way_back(stage: Stage) -> str:
 
 def _price(stage: Stage) -> str:
     names = _names(stage)
-    theirs, ours = (winner(_answer(stage, method).plain, names) for method in ("bradley_terry", "covariant"))
-    extreme = stage.pairwise().matrix.probability(1, 2)
+    ours, extreme = (
+        winner(_answer(stage, "covariant").plain, names),
+        stage.pairwise().matrix.probability(1, 2),
+    )
     return (
-        f"Here {names[0]} wins both its pairs, and Bradley-Terry picks {theirs}. The covariant method picks "
-        f"{ours}, because the {extreme:.3f} of {names[1]} against {names[2]} outweighs the rest. That is the "
-        "price of having no gap.\n\nReal classifiers shows what it costs on your own data."
+        f"Here {names[0]} wins both its pairs, but the covariant method picks {ours}. The {extreme:.3f} of "
+        f"{names[1]} against {names[2]} has such large log-odds that it outweighs the rest. "
+        "That is the price "
+        "of having no gap.\n\nReal classifiers shows what it costs on your own data."
     )
 
 

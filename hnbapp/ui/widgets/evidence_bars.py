@@ -23,8 +23,14 @@ _OTHERS = -1
 def columns(contest: Contest, width: float) -> list[QRectF]:
     """Where each method's column lies across a widget this wide. The names are to the left of the first."""
     metrics = QFontMetrics(theme.font(1.08))
-    widest = max(map(metrics.horizontalAdvance, ["00 others", *contest.names])) + theme.pixels(32)
-    left = min(max(widest, theme.pixels(_NAME_WIDTHS[0])), theme.pixels(_NAME_WIDTHS[1]), 0.26 * width)
+    widest = max(
+        map(metrics.horizontalAdvance, ["00 others" * (len(contest.names) > 4), *contest.names])
+    ) + theme.pixels(32)
+    left = min(
+        max(widest, theme.pixels(_NAME_WIDTHS[0])),
+        theme.pixels(_NAME_WIDTHS[1]),
+        (0.26 if len(contest.traces) > 2 else 0.38) * width,
+    )
     gap = theme.pixels(_GAP)
     pitch = (width - left + gap / 2) / max(1, len(contest.traces))
     return [QRectF(left + place * pitch, 0, pitch - gap, 0) for place in range(len(contest.traces))]

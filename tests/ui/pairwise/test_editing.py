@@ -196,6 +196,25 @@ def test_the_tab_is_as_it_was_after_a_restart(page, show_page):
     assert (again.state.matrix.extra_methods, len(again.undo)) == (["price"], 0)
 
 
+def test_what_release_1_0_0_stored_still_opens(show_page):
+    settings = Settings()
+    problem = {"version": 1, "names": ["a", "b"], "logits": [[0, 1], [-1, 0]], "priors": [0.25, 0.75],
+               "trained": [0.5, 0.5]}  # fmt: skip
+    experiment = {"classes": 5, "shape": "close", "noise": "logit", "clip": 0.01, "trials": 100, "seed": 3}
+    stored = {"problem": problem, "preset": "", "origin": "From m.csv.", "focus": 1, "methods": ["price"],
+              "experiment": experiment, "experiment_methods": [], "learner": "logistic",
+              "features": "f0_to_f3", "clip": 0.0, "view": 1}  # fmt: skip
+    for key, value in stored.items():
+        settings.put(f"pairwise/{key}", value)
+    page = show_page(PairwisePage)
+    assert (page.state.view, page.state.matrix.problem.names) == ("simulation", ("a", "b"))
+    assert (page.state.classifiers.source.learner, page.state.classifiers.clip) == ("logistic", None)
+    page.shut_down()
+    assert {
+        key: page.context.settings.get(f"pairwise/{key}", type(stored[key])()) for key in stored
+    } == stored
+
+
 def test_damaged_settings_are_passed_over(show_page):
     settings = Settings()
     for key, value in {

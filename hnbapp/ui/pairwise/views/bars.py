@@ -17,7 +17,6 @@ _ROOMY_WIDTH = 350
 _SHORT_TITLES = {
     "Priors before": "Before",
     "Priors after": "After",
-    "Forced answer": "Forced",
     "New guess": "New",
     "Final answer": "Final",
 }
@@ -48,11 +47,15 @@ class ProbabilityBars(EvidenceBars):
 
     def _fit_titles(self) -> None:
         contest, names, columns = self.contest, self.contest.names, self._shown
-        if self.width() < theme.pixels(_ROOMY_WIDTH) and len(columns) > 1:
+        if is_tight := self.width() < theme.pixels(_ROOMY_WIDTH) and len(columns) > 1:
             columns = {_SHORT_TITLES.get(title, title): p for title, p in columns.items()}
         contest.traces = [
             Trace(
-                title, np.zeros(0, dtype=int), np.zeros((0, len(p))), np.log(p + 1e-300), _caption(p, names)
+                title,
+                np.zeros(0, dtype=int),
+                np.zeros((0, len(p))),
+                np.log(p + 1e-300),
+                _caption(p, names, is_tight),
             )
             for title, p in columns.items()
         ]
@@ -60,7 +63,8 @@ class ProbabilityBars(EvidenceBars):
         self.update()
 
 
-def _caption(p: Floats, names: Sequence[str]) -> str:
+def _caption(p: Floats, names: Sequence[str], is_tight: bool) -> str:
     if leaders(p).all():
         return f"{percent(float(p.max()))} % each"
-    return f"{winner(p, names)}{' wins' * bool(leaders(p).sum() == 1)}, {percent(float(p.max()))} %"
+    who = winner(p, names) + " wins" * bool(leaders(p).sum() == 1)
+    return who if is_tight else f"{who}, {percent(float(p.max()))} %"

@@ -112,7 +112,7 @@ class WorkingView(Observer):
             corner.setVisible(place < len(slide.panels))
         for corner, shown in zip(self.corners, slide.panels, strict=False):
             corner.show_panel(shown, slide.names, colours, standing)
-        self._grid.setColumnStretch(0, 6 if isinstance(slide.panels[0], Cycle) else 5)
+        self._grid.setColumnStretch(0, 5 if len(slide.panels) > 2 else 6)
         self._grid.setRowStretch(2, int(len(slide.panels) > 2))
         for side, arrow in self.arrows.items():
             arrow.setVisible(side in slide.arrows)
