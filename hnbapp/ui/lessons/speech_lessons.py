@@ -12,7 +12,6 @@ from hnbapp.ui.lessons.lesson import Lesson, Step, nearest
 from hnbapp.ui.lessons.speech_pictures import SHORT_SET
 from hnbapp.ui.lessons.stage import Stage
 from hnbapp.ui.speakers.state.voices import Overlay
-from hnbapp.ui.state.histograms import Histograms
 from hnbapp.ui.wording import counted
 
 _SetUp = Callable[[Stage], None]
@@ -37,7 +36,7 @@ def _model(overlay: Overlay) -> _SetUp:
     )
 
 
-def _picture(draw: Callable[[Stage], LineChart | Histograms], *more: Preset) -> _SetUp:
+def _picture(draw: Callable[[Stage], LineChart | HistogramChart], *more: Preset) -> _SetUp:
     return lambda stage: stage.prepare(lambda: stage.show_picture(draw(stage)), *more)
 
 

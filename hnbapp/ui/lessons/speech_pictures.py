@@ -12,7 +12,7 @@ from hnbapp.speech.signal.windowing import FRAME
 from hnbapp.speech.study.lesson_figures import ClassTrial
 from hnbapp.ui.lessons.stage import SIZES, Stage
 from hnbapp.ui.speakers.state.voices import MapChoices, Overlay
-from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.wording import counted
 
 SHORT_SET = 20
@@ -36,7 +36,7 @@ def tilted_view(trial: ClassTrial, overlay: Overlay) -> MapChoices:
     return MapChoices((across, up), overlay, trial.example_speaker)
 
 
-def spread_of_posteriors(trial: ClassTrial, *sizes: int) -> Histograms:
+def spread_of_posteriors(trial: ClassTrial, *sizes: int) -> HistogramChart:
     """The last size is drawn solid."""
     heights = [_percent_in_bins(trial.records["hnb", size, True].for_truth) for size in sizes]
     names, colours = (
@@ -45,18 +45,18 @@ def spread_of_posteriors(trial: ClassTrial, *sizes: int) -> Histograms:
     )
     title = f"How much belief the true speaker gets from {names[-1]}"
     x_label = "HNB's posterior for the true speaker (%)"
-    return Histograms(
+    return HistogramChart(
         x_label, "Sets (%)", _EDGES, np.array(heights).T, names, colours, [len(sizes) - 1], title=title
     )
 
 
-def spread_of_confidence(trial: ClassTrial) -> Histograms:
+def spread_of_confidence(trial: ClassTrial) -> HistogramChart:
     heights = _percent_in_bins(trial.records["hnb", SHORT_SET, True].confidence)[:, None]
     title, x_label = (
         f"How sure HNB says it is after {SHORT_SET} frames",
         "Posterior of the speaker it names (%)",
     )
-    return Histograms(
+    return HistogramChart(
         x_label, "Sets (%)", _EDGES, heights, ["Paper, raw product"], [palette.method(0)], [0], title=title
     )
 

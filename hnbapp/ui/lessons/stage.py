@@ -11,7 +11,7 @@ from hnbapp.speech.models.presets import PAPER, TUNED, Preset
 from hnbapp.speech.study.lesson_figures import ClassTrial
 from hnbapp.ui.speakers.state.tab import Display, SpeakersState
 from hnbapp.ui.speakers.state.voices import MapChoices
-from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop
 
@@ -79,7 +79,7 @@ class Stage:
         state.show(view)
         state.cursor.go_to(frame)
 
-    def show_picture(self, picture: LineChart | Histograms) -> None:
+    def show_picture(self, picture: LineChart | HistogramChart) -> None:
         self.speakers.picture = picture
         self.speakers.show("picture")
         self.speakers.changed.emit()

@@ -10,7 +10,7 @@ from hnbapp.report.content import Cell, Sheet
 
 
 @dataclass(frozen=True, eq=False)
-class Histograms:
+class HistogramChart:
     x_label: str
     y_label: str
     edges: Floats

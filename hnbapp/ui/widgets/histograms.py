@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from hnbapp.ui import theme
-from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.painted import Painted, PlotArea, faint, pen
 
@@ -15,11 +15,11 @@ from hnbapp.ui.widgets.painted import Painted, PlotArea, faint, pen
 class HistogramPlot(Painted):
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self.histograms = Histograms("", "", np.arange(2.0), np.zeros((1, 0)), [], [])
+        self.histograms = HistogramChart("", "", np.arange(2.0), np.zeros((1, 0)), [], [])
         self._marked: float | None = None
         self.exporter = Exporter(self, lambda: self.histograms.sheet())
 
-    def show_histograms(self, histograms: Histograms) -> None:
+    def show_histograms(self, histograms: HistogramChart) -> None:
         self.histograms = histograms
         self.update()
 

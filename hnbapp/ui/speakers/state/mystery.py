@@ -21,7 +21,7 @@ BATCHES = (1, 3, 10, 30, 100, 300)
 
 
 @dataclass
-class Round:
+class MysteryRound:
     run: Run
     speaker: int
     guess: tuple[int, int] | None = None
@@ -40,7 +40,7 @@ class Mystery:
         messages: Messages,
     ) -> None:
         self.changed = Event[()]()
-        self.round: Round | None = None
+        self.round: MysteryRound | None = None
         self.guesses: list[bool] = []
         """For each round that the room guessed in, whether it was right."""
         self.jobs = Jobs(loop)
@@ -84,7 +84,7 @@ class Mystery:
             return Run.of(unseen.samples, models, options, progress=part(progress, 0.8, 1))
 
         def show(run: Run) -> None:
-            self.round, self._cursor.limit = Round(run, speaker), 0
+            self.round, self._cursor.limit = MysteryRound(run, speaker), 0
             self._session.borrow(trained.speakers, run, "")
             self.changed.emit()
 

@@ -1,7 +1,7 @@
 """What has been heard, and the run that the present models and settings make of it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,6 @@ import numpy as np
 
 from hnbapp import limits
 from hnbapp.arrays import Floats
-from hnbapp.audio import RATE
 from hnbapp.audio.files import read_audio
 from hnbapp.audio.microphone import Microphone
 from hnbapp.audio.playback import Playback
@@ -17,45 +16,17 @@ from hnbapp.progress import Progress, part, silent
 from hnbapp.speech.classes.roster import Speaker
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.stream_buffer import StreamBuffer
 from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.feed import Feed
-from hnbapp.ui.speakers.state.trainer import TrainedClass, Trainer
+from hnbapp.ui.speakers.state.hearing import NO_SOUND, Ghost, Hearing
+from hnbapp.ui.speakers.state.trainer import ClassModels, Trainer
 from hnbapp.ui.speakers.state.weighing import Weighing, WhatIf
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.messages import Messages
 from hnbapp.ui.wording import letter
-
-_NO_SOUND: Floats = np.zeros(0, np.float32)
-
-
-@dataclass(frozen=True)
-class Ghost:
-    """An earlier run, drawn faintly behind the present one."""
-
-    run: Run
-    speaker_ids: tuple[int, ...]
-    title: str
-
-
-@dataclass(eq=False)
-class Hearing:
-    """One stretch of sound, from the microphone or a file, and what was made of it."""
-
-    title: str = ""
-    audio: StreamBuffer = field(default_factory=lambda: StreamBuffer(limits.HISTORY_SECONDS * RATE))
-    unplayed: Floats = field(default_factory=lambda: _NO_SOUND)
-    what_if: WhatIf = field(default_factory=WhatIf)
-    run: Run | None = None
-    speakers: Sequence[Speaker] = ()
-    """The speakers that ``run`` knows."""
-    weighing: Weighing | None = None
-    """What ``run`` was made with."""
-    unbroken: Run | None = None
-    """The same sound with no assumption broken, while one is."""
 
 
 class Session:
@@ -122,7 +93,7 @@ class Session:
         """Play a file through the path at its own pace or, if not ``aloud``, weigh it all at once."""
 
         def loaded(samples: Floats) -> None:
-            self._begin(title, _NO_SOUND if aloud else samples)
+            self._begin(title, NO_SOUND if aloud else samples)
             if aloud:
                 self.feed.start(Playback(samples))
 
@@ -137,7 +108,7 @@ class Session:
 
     def resume(self) -> None:
         if self.paused:
-            rest, self.hearing.unplayed = self.hearing.unplayed, _NO_SOUND
+            rest, self.hearing.unplayed = self.hearing.unplayed, NO_SOUND
             self.feed.start(Playback(rest))
 
     def reset(self) -> None:
@@ -164,7 +135,7 @@ class Session:
         self.hearing.what_if = replace(self.what_if, **changes)
         if self.what_if.alters_sound:
             self.stop()
-            self.hearing.unplayed = _NO_SOUND
+            self.hearing.unplayed = NO_SOUND
         self._reweigh()
 
     def restore_assumptions(self) -> None:
@@ -197,7 +168,7 @@ class Session:
             self._put_aside = None
             self._show(hearing)
 
-    def _begin(self, title: str, samples: Floats = _NO_SOUND) -> None:
+    def _begin(self, title: str, samples: Floats = NO_SOUND) -> None:
         old, self._put_aside = self._put_aside or self.hearing, None
         hearing = Hearing(title, what_if=WhatIf(rival=old.what_if.rival, weights=old.what_if.weights))
         if trained := self._trainer.trained:
@@ -227,7 +198,7 @@ class Session:
         self.jobs.retry()
         self.changed.emit()
 
-    def _is_stale(self, trained: TrainedClass) -> bool:
+    def _is_stale(self, trained: ClassModels) -> bool:
         made = self.hearing.weighing
         current = (
             made
@@ -267,7 +238,7 @@ class Session:
             "Weighing the sound again", work, keep, (hearing, trained.models, self.options, self.what_if)
         )
 
-    def _weighing(self, hearing: Hearing, trained: TrainedClass) -> Weighing:
+    def _weighing(self, hearing: Hearing, trained: ClassModels) -> Weighing:
         ids = tuple(speaker.id for speaker in trained.speakers)
         return Weighing(
             trained.models, ids, self.options, hearing.what_if, self._second_voice(hearing.what_if)
@@ -276,13 +247,13 @@ class Session:
     def _adopt(
         self,
         hearing: Hearing,
-        trained: TrainedClass,
+        trained: ClassModels,
         weighing: Weighing,
         runs: tuple[Run | None, Run | None],
         heard: int,
     ) -> None:
         """``runs`` cover the first ``heard`` samples; the rest came while they were being made."""
-        hearing.run, hearing.unbroken = runs[0] or weighing.run(_NO_SOUND, silent), runs[1]
+        hearing.run, hearing.unbroken = runs[0] or weighing.run(NO_SOUND, silent), runs[1]
         hearing.run.feed(hearing.audio.between(heard, hearing.audio.end))
         hearing.speakers, hearing.weighing = trained.speakers, weighing
 
@@ -291,7 +262,7 @@ class Session:
         if made := self.hearing.weighing:
             self.options, self.hearing.what_if = made.options, made.what_if
             if made.models.preset is not self._trainer.preset:
-                self._trainer.go_back_to(TrainedClass(self.hearing.speakers, made.models))
+                self._trainer.go_back_to(ClassModels(self.hearing.speakers, made.models))
         if (trained := self._trainer.trained) and self._is_stale(trained):
             self._messages.say(
                 "Weighing was cancelled, so the bars do not yet use the latest sound or models.",

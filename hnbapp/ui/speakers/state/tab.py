@@ -28,7 +28,7 @@ from hnbapp.ui.speakers.state.trainer import Trainer
 from hnbapp.ui.speakers.state.verdict_text import VerdictText, mystery_text, verdict_text
 from hnbapp.ui.speakers.state.voices import Voices
 from hnbapp.ui.state.events import Event, on_any
-from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.state.jobs import Job
 from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.messages import Messages
@@ -79,7 +79,7 @@ class SpeakersState:
         self.checks = Checks(loop, self.editor, self.session, messages, lambda: self.view == "check")
         self.saved_runs = saved_runs.SavedRuns(store)
         self.view, self.display = "evidence", Display()
-        self.picture: LineChart | Histograms | None = None
+        self.picture: LineChart | HistogramChart | None = None
         """What a lesson shows in the "picture" view."""
         self.presenting = self.in_lesson = False
         self.dialogs, self._next_sample = dialogs, 0

@@ -19,7 +19,7 @@ _Sound = tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class TrainedClass:
+class ClassModels:
     speakers: Sequence[Speaker]
     """Those whom the models know, in the models' order."""
     models: Models
@@ -29,7 +29,7 @@ class Trainer:
     def __init__(self, loop: Loop, editor: ClassEditor, messages: Messages) -> None:
         self.changed = Event[()]()
         self.preset = TUNED
-        self.trained: TrainedClass | None = None
+        self.trained: ClassModels | None = None
         self.jobs = Jobs(loop, self._wanted)
         self._editor, self._messages, self._cache = editor, messages, VoiceCache()
         self._trained_for: tuple[object, ...] = ()
@@ -43,7 +43,7 @@ class Trainer:
         self.jobs.retry()
         self.changed.emit()
 
-    def go_back_to(self, trained: TrainedClass) -> None:
+    def go_back_to(self, trained: ClassModels) -> None:
         """Take up the models of an earlier preset again."""
         self.preset, self._round = trained.models.preset, self._round + 1
         self._trained_for = (self.preset, *map(_sound, trained.speakers))
@@ -58,11 +58,11 @@ class Trainer:
         roster, speakers, preset, cache = self._editor.roster, self._editor.speakers, self.preset, self._cache
         inputs = (preset, *map(_sound, speakers))
 
-        def analyse(progress: Progress) -> tuple[TrainedClass, list[str]]:
+        def analyse(progress: Progress) -> tuple[ClassModels, list[str]]:
             heard = cache.usable(roster, speakers, preset.features, progress)
-            return TrainedClass(heard.speakers, Models.quick(heard.voices, preset)), heard.notes
+            return ClassModels(heard.speakers, Models.quick(heard.voices, preset)), heard.notes
 
-        def keep_first(found: tuple[TrainedClass, list[str]]) -> None:
+        def keep_first(found: tuple[ClassModels, list[str]]) -> None:
             self._trained_for, self._round = inputs, self._round + 1
             self._publish(found[0])
             if found[1]:
@@ -74,7 +74,7 @@ class Trainer:
             yield Job(
                 f"Training {pending[0].title}",
                 trained.models.with_next,
-                lambda models: self._publish(TrainedClass(trained.speakers, models)),
+                lambda models: self._publish(ClassModels(trained.speakers, models)),
                 (self._round,),
             )
 
@@ -92,13 +92,13 @@ class Trainer:
             self._publish(self.trained)
         self.jobs.update()
 
-    def _publish(self, trained: TrainedClass | None) -> None:
+    def _publish(self, trained: ClassModels | None) -> None:
         """A speaker may have been renamed since the work began."""
         now = {_sound(speaker): speaker for speaker in self._editor.speakers}
         by_id = {(speaker.id, _sound(speaker)): speaker for speaker in self._editor.speakers}
         if trained:
             speakers = [by_id.get((s.id, _sound(s))) or now.get(_sound(s), s) for s in trained.speakers]
-            trained = trained if speakers == trained.speakers else TrainedClass(speakers, trained.models)
+            trained = trained if speakers == trained.speakers else ClassModels(speakers, trained.models)
         self.trained = trained
         self.changed.emit()
 

@@ -7,7 +7,7 @@ from hnbapp.speech.evidence.explain import FrameStep
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.verdict import SURE, Verdict
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
-from hnbapp.ui.speakers.state.mystery import Mystery, Round
+from hnbapp.ui.speakers.state.mystery import Mystery, MysteryRound
 from hnbapp.ui.speakers.state.session import Session
 from hnbapp.ui.wording import counted, percent, signed
 
@@ -60,7 +60,7 @@ def verdict_text(session: Session, frame: int, corrected: int | None = None) -> 
     return VerdictText(f"{word} {'someone new' if verdict.stranger else name}", detail, figure=figure)
 
 
-def mystery_text(session: Session, mystery: Mystery, present: Round, out: int) -> VerdictText:
+def mystery_text(session: Session, mystery: Mystery, present: MysteryRound, out: int) -> VerdictText:
     """``out`` frames have been released."""
     guess = (
         f"The room guessed {session.names[present.guess[0]]} after {counted(present.guess[1], 'frame')}."

@@ -11,7 +11,7 @@ from hnbapp.ui.speakers.state.newcomer import ADVISED_FRAMES, enrolment_picture
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.views.class_map import clouds_of
 from hnbapp.ui.speakers.views.level_meter import LevelMeter
-from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.widgets.basics import EmptyState, column, label, panel, row, scrolled
 from hnbapp.ui.widgets.cloud_map import CloudMap
 from hnbapp.ui.widgets.histograms import HistogramPlot
@@ -125,7 +125,7 @@ class EnrolView(Observer):
         self.map.show_clouds(clouds_of(picture.map, (), names, colours, standing_out=picture.newcomer))
         for plot, each in zip(self.histograms, picture.counted, strict=True):
             plot.show_histograms(
-                Histograms(
+                HistogramChart(
                     f"Feature {each.feature}",
                     "Frames",
                     each.edges,

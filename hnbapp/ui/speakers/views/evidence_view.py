@@ -7,7 +7,7 @@ from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.state.traces import has_someone_new
 from hnbapp.ui.speakers.state.verdict_text import SOMEONE_NEW
-from hnbapp.ui.speakers.views.headline import Headline
+from hnbapp.ui.speakers.views.headline import VerdictBanner
 from hnbapp.ui.speakers.views.live import LiveView
 from hnbapp.ui.speakers.views.turn_strip import TurnStrip
 from hnbapp.ui.state.traces import traces_sheet
@@ -21,7 +21,7 @@ _LEAST_SPAN = 100
 class SpeakerEvidence(LiveView):
     def __init__(self, state: SpeakersState) -> None:
         super().__init__(state)
-        self.headline, self.evidence, self.turns = Headline(2.2), EvidenceView(_X_LABEL), TurnStrip()
+        self.headline, self.evidence, self.turns = VerdictBanner(2.2), EvidenceView(_X_LABEL), TurnStrip()
         self.evidence.exporter.numbers = self._numbers
         self.evidence.step_picked.connect(state.cursor.go_to)
         self.evidence.bars.method_picked.connect(self._focus_on)

@@ -11,7 +11,7 @@ from hnbapp.ui.speakers.state.tab import MOST_ORDER, SpeakersState
 from hnbapp.ui.speakers.state.verdict_text import step_text
 from hnbapp.ui.speakers.views.feature_grid import FeatureGrid
 from hnbapp.ui.speakers.views.frame_plots import FeatureSteps, SpectrumPlot, WaveformPlot
-from hnbapp.ui.speakers.views.headline import Headline
+from hnbapp.ui.speakers.views.headline import VerdictBanner
 from hnbapp.ui.speakers.views.live import LiveView
 from hnbapp.ui.widgets.basics import ElidedLabel, EmptyState, column, label, panel, row, slider
 from hnbapp.ui.wording import tooltip
@@ -24,7 +24,7 @@ class FrameView(LiveView):
     def __init__(self, state: SpeakersState, commands: Actions) -> None:
         super().__init__(state)
         self.step: FrameStep | None = None
-        self.headline = Headline(1.5)
+        self.headline = VerdictBanner(1.5)
         self.waveform, self.spectrum, self.steps, self.grid = (
             WaveformPlot(),
             SpectrumPlot(),

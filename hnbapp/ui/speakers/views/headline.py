@@ -10,7 +10,7 @@ from hnbapp.ui.speakers.state.verdict_text import VerdictText
 from hnbapp.ui.widgets.painted import LEFT, RIGHT, Align, Painted, text_height, write
 
 
-class Headline(Painted):
+class VerdictBanner(Painted):
     def __init__(self, size: float, detail_lines: int = 1) -> None:
         super().__init__("Headline")
         self.text, self.aside = VerdictText("", ""), ""

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.tab import SpeakersState
-from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.widgets.basics import ElidedLabel, column, panel
 from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.histograms import HistogramPlot
@@ -27,8 +27,8 @@ class PictureView(Observer):
         if (picture := self._state.picture) is None:
             return
         self._title.setText(picture.title)
-        self._stack.setCurrentIndex(isinstance(picture, Histograms))
-        if isinstance(picture, Histograms):
+        self._stack.setCurrentIndex(isinstance(picture, HistogramChart))
+        if isinstance(picture, HistogramChart):
             self.histograms.show_histograms(picture)
             self._legend.set_entries(
                 (name, colour, False) for name, colour in zip(picture.names, picture.colours, strict=True)

@@ -14,9 +14,9 @@ from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.state.verdict_text import VerdictText
 from hnbapp.ui.speakers.views.class_map import ClassMap, ring
-from hnbapp.ui.speakers.views.headline import Headline
+from hnbapp.ui.speakers.views.headline import VerdictBanner
 from hnbapp.ui.speakers.views.live import LiveView
-from hnbapp.ui.state.histograms import Histograms
+from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.widgets.basics import Choice, column, label, panel, row
 from hnbapp.ui.widgets.cloud_map import CROWD
 from hnbapp.ui.widgets.export import Exporter
@@ -67,7 +67,7 @@ class VoicesView(LiveView):
     def __init__(self, state: SpeakersState) -> None:
         super().__init__(state)
         voices = state.voices
-        self.headline, self.map, self.spectra = Headline(1.5, 2), ClassMap(), SpectraPlot()
+        self.headline, self.map, self.spectra = VerdictBanner(1.5, 2), ClassMap(), SpectraPlot()
         self.histograms = [HistogramPlot(f"Histograms of feature {n + 1}") for n in range(_TELLING_FEATURES)]
         self.across = Choice("The map's horizontal axis", {}, lambda _: self._choose_axes())
         self.up = Choice("The map's vertical axis", {}, lambda _: self._choose_axes())
@@ -139,7 +139,9 @@ class VoicesView(LiveView):
             shares = 100 * models.naive.bin_probabilities(feature)
             x_label = title if len(names) > 1 else f"Feature {features[feature]}"
             plot.show_histograms(
-                Histograms(x_label, "Frames (%)", bin_edges(models)[feature], shares, names, colours, filled)
+                HistogramChart(
+                    x_label, "Frames (%)", bin_edges(models)[feature], shares, names, colours, filled
+                )
             )
         numbered = {str(index): name for index, name in enumerate(features)}
         self.across.set_options({"": "Best plane"} | numbered)

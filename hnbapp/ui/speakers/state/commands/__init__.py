@@ -1,0 +1,48 @@
+"""The tab's commands. In presenter mode their keys are its only controls."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from hnbapp.ui.speakers.state.commands.classes import class_commands, enrolling_commands
+from hnbapp.ui.speakers.state.commands.options import display_commands, weighing_commands
+from hnbapp.ui.speakers.state.commands.sound import (
+    cursor_commands,
+    mystery_commands,
+    naming_commands,
+    run_commands,
+    sources_commands,
+)
+from hnbapp.ui.speakers.state.tab import LIVE_VIEWS, SpeakersState
+from hnbapp.ui.state.commands import Commands
+
+
+def command_table(state: SpeakersState) -> Commands:
+    """A lesson's captions are about the run that it set up, so nothing may change that run under them."""
+
+    def free() -> bool:
+        return not state.in_lesson and state.view != "enrol"
+
+    def own_run() -> bool:
+        return free() and not state.session.borrowed
+
+    def live() -> bool:
+        return state.view in LIVE_VIEWS
+
+    return {
+        **_only_if(lambda: not state.in_lesson and state.view == "enrol", enrolling_commands(state)),
+        **_only_if(free, sources_commands(state)),
+        **_only_if(lambda: state.mystery.round is not None and live(), mystery_commands(state)),
+        **_only_if(live, cursor_commands(state)),
+        **_only_if(lambda: own_run() and live(), run_commands(state)),
+        **_only_if(own_run, weighing_commands(state)),
+        **_only_if(lambda: state.view != "enrol", display_commands(state)),
+        **_only_if(lambda: state.can_name_speaker, naming_commands(state)),
+        **_only_if(lambda: not state.in_lesson, class_commands(state)),
+    }
+
+
+def _only_if(allowed: Callable[[], bool], table: Commands) -> Commands:
+    def both(enabled: Callable[[], bool]) -> Callable[[], bool]:
+        return lambda: allowed() and enabled()
+
+    return {key: replace(command, enabled=both(command.enabled)) for key, command in table.items()}

@@ -1,0 +1,78 @@
+"""Commands that enrol speakers and manage classes."""
+
+from functools import partial
+
+from hnbapp.ui.speakers.state.tab import SpeakersState
+from hnbapp.ui.state.commands import Command, Commands
+
+
+def enrolling_commands(state: SpeakersState) -> Commands:
+    take = state.take
+
+    def can_review() -> bool:
+        return take.has_sound and not take.saving
+
+    return {
+        "record": Command(
+            "Start or stop recording", take.toggle_recording, ("Space",), hint="record or stop"
+        ),
+        "listen_back": Command("Listen back", take.toggle_listening_back, enabled=can_review),
+        "record_again": Command(
+            "Record again", take.record_again, enabled=can_review, tip="Drop this recording, and make another"
+        ),
+        "use_files": Command(
+            "Use audio files…",
+            lambda: state.files.ask_for_files(take.name),
+            enabled=lambda: not take.recording,
+        ),
+        "next_speaker": Command("Next speaker", state.begin_enrolment, enabled=lambda: not take.recording),
+        "done": Command("Done", partial(state.show, "evidence")),
+    }
+
+
+def class_commands(state: SpeakersState) -> Commands:
+    files = state.files
+
+    def may_accept() -> bool:
+        return (
+            bool(state.messages.current.remedies)
+            and state.messages.current.cause != "forgetting"
+            and state.view != "enrol"
+        )
+
+    return {
+        "accept": Command(
+            "Accept what a message offers",
+            state.messages.accept,
+            ("Return",),
+            enabled=may_accept,
+            hint="accept",
+        ),
+        "enrol": Command(
+            "Enrol a speaker",
+            state.begin_enrolment,
+            ("E",),
+            "class",
+            lambda: state.view != "enrol",
+            tip="Record a new speaker",
+        ),
+        "check": Command(
+            "Check the class",
+            partial(state.show, "check"),
+            group="class",
+            tip="Who may be confused, and whose recording may fare badly?",
+        ),
+        "train": Command("Train again", state.trainer.resume),
+        "own": Command("My class", files.open_own, group="which"),
+        "samples": Command("The sample class", files.open_sample, group="which"),
+        "new": Command("New class…", files.ask_to_create),
+        "import_folder": Command(
+            "Import a folder of speakers…",
+            files.ask_for_folder,
+            group="import",
+            tip="A folder with a subfolder for each speaker",
+        ),
+        "merge": Command("Merge class files…", files.ask_to_merge, group="import"),
+        "add_samples": Command("Add the sample voices", files.add_sample_voices, group="import"),
+        "forget": Command("Forget everyone…", files.ask_to_forget, group="forget"),
+    }
