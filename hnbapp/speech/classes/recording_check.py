@@ -128,18 +128,19 @@ def frames_of(samples: Floats) -> Frames:
 def measures(samples: Floats, frames: Frames) -> dict[str, float]:
     """One number for each of ``FAULTS``, in dB. A higher number is worse."""
     power = frames.power / EMPHASIS_GAIN
-    return {"clipped": _flat_top(samples), "narrow": _treble_loss(power), "echo": _slow_fall(power, frames)}
+    return {"clipped": _pile_up(samples), "narrow": _treble_loss(power), "echo": _slow_fall(power, frames)}
 
 
-def _flat_top(samples: Floats) -> float:
-    """Clean speech rarely comes near its own peak. Clipped speech sits there, on one side or on both."""
+def _pile_up(samples: Floats) -> float:
+    """In clean speech, each higher sample value is rarer. Clipped samples pile up at one high value."""
     centred = samples - np.median(samples)
     loud = centred[np.abs(centred) > centred.std() / 4]
-    gaps = []
+    rises = [1.0]
     for side in (loud, -loud):
-        near, top = np.maximum(np.percentile(side, [99, 99.9]), 1e-20) if len(side) else (1e-20, 1)
-        gaps.append(20 * math.log10(near / top))
-    return max(gaps)
+        if len(side) and (top := np.percentile(side, 99.95)) > 0:
+            counts = np.histogram(side, 16, (0.4 * top, 1.05 * top))[0] + len(side) / 1000
+            rises.append((counts / np.minimum.accumulate(counts)).max())
+    return 10 * math.log10(max(rises))
 
 
 def _treble_loss(power: Floats) -> float:
