@@ -2,13 +2,14 @@
 
 import argparse
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 
 from hnbapp.cli.options import add_json, add_report, add_seed, whole_number
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
+from hnbapp.cli.table_options import add_reading_options, dataset_of, given_table_flags, reading_of
 from hnbapp.coupling import simulation, vowels
 from hnbapp.coupling.checks import USUAL_CLIP, CertainPair, check_clip
 from hnbapp.coupling.covariant import inconsistency, residuals
@@ -25,9 +26,7 @@ from hnbapp.report.coupling_scores import Origin, advice, scores_report, scores_
 from hnbapp.report.coupling_words import contradiction, counts_notes, simulation_verdict, verdict
 from hnbapp.report.page import write_html
 from hnbapp.tables.matrix.reader import CountsFound, TableFound, parse_priors, read_matrix
-from hnbapp.tables.pair_classifiers import held_out_table
-from hnbapp.tables.preparing.dataset import prepare
-from hnbapp.tables.preparing.roles import Role, guess_roles
+from hnbapp.tables.pair_classifiers import held_out_table, warnings_for
 from hnbapp.tables.preparing.samples import open_table
 
 _SIMULATION_FLAGS = ("classes", "noise", "trials")
@@ -35,7 +34,7 @@ _GOES_WITH = {
     "counts": "matrix",
     "features": "vowels",
     **dict.fromkeys(_SIMULATION_FLAGS, "simulate"),
-    **dict.fromkeys(("classifier", "label", "group"), "table"),
+    "classifier": "table",
 }
 
 
@@ -61,8 +60,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="train a classifier for each pair of a table's classes, and score the methods",
     )
     add("--classifier", choices=LEARNERS, help=f"with --table: the kind of classifier ({USUAL_LEARNER})")
-    add("--label", metavar="COL")
-    add("--group", metavar="COL")
     add("--vowels", choices=LEARNERS, help="score the methods on pairwise vowel classifiers of this kind")
     add("--features", choices=vowels.FEATURES, help="with --vowels: what they measure (f1_f2)")
     add("--simulate", choices=simulation.SHAPES, help="add noise to the pairs of a posterior of this shape")
@@ -70,6 +67,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--noise", choices=simulation.NOISES, help="with --simulate: r adds it to the probabilities (r)")
     add("--trials", type=whole_number(2), metavar="N", help="with --simulate: matrices at each level (1000)")
     add_seed(parser)
+    add_reading_options(parser, "rows that share this column, such as a speaker, are held out together")
+    parser.add_argument("--group-similar", action="store_true", help="hold out near copies of a row together")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -81,6 +80,8 @@ def run(args: argparse.Namespace) -> None:
         if getattr(args, flag) and needed != chosen[0]:
             partner = "a matrix file" if needed == "matrix" else f"--{needed}"
             raise InputError(f"--{flag} goes with {partner}. Leave it out.")
+    if args.table is None and (flags := given_table_flags(args)):
+        raise InputError(f"{flags[0].partition('=')[0]} goes with --table. Leave it out.")
     if args.clip != 0 or args.table is None:
         check_clip(args.clip)
     report = tasks[chosen[0]](args)
@@ -91,7 +92,10 @@ def run(args: argparse.Namespace) -> None:
 def _with_given_priors(problem: Problem, args: argparse.Namespace) -> Problem:
     for kind, title in PRIOR_TITLES.items():
         if (text := getattr(args, kind)) is not None:
-            problem = problem.with_priors(parse_priors(text, title, problem.names), kind)
+            problem = problem.with_priors(
+                parse_priors(text, title, dict(zip(problem.names, problem.priors_of(kind), strict=True))),
+                kind,
+            )
     return problem
 
 
@@ -162,16 +166,17 @@ def _score_vowels(args: argparse.Namespace) -> Callable[[], Report]:
 def _score_table(args: argparse.Namespace) -> Callable[[], Report]:
     learner = args.classifier or USUAL_LEARNER
     with progress_line("Reading") as progress:
-        table, preset = open_table(args.table, None, progress)
-    named = {table.index(c): r for c, r in ((args.label, Role.LABEL), (args.group, Role.GROUP)) if c}
-    roles, notes = guess_roles(table, preset | named)
-    data = prepare(table, roles)
+        table, preset = open_table(args.table, reading_of(args), progress)
+    data, notes = dataset_of(args, table, preset, None if args.group is None else table.index(args.group))
+    warnings = [*map(str, warnings_for(data))]
     with progress_line("Training") as progress:
         items = held_out_table(data, learner, args.seed, progress)
-    for note in (*notes, *items.notes):
+    for note in (*notes, *items.notes, *warnings):
         warn(note)
     clip = USUAL_CLIP if args.clip is None else args.clip or None
-    return _score(items, Origin.of_table(data, learner, args.seed), clip, args)
+    return _score(
+        replace(items, notes=[*warnings, *items.notes]), Origin.of_table(data, learner, args.seed), clip, args
+    )
 
 
 def _score(

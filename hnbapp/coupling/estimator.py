@@ -1,11 +1,12 @@
 """One-against-one classification with probabilities, as a scikit-learn estimator."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
 from sklearn.utils import check_consistent_length, gen_batches, get_tags
 from sklearn.utils.multiclass import check_classification_targets
@@ -87,12 +88,16 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             np.flatnonzero((codes == i) | (codes == j)) for i, j in combinations(range(len(classes)), 2)
         ]
         self._takes_kernel: bool = get_tags(self.estimator).input_tags.pairwise
-        self.estimators_ = Parallel(self.n_jobs)(
+        fits = (
             delayed(clone(self.estimator).fit)(
                 self._seen_by(members, _take(rows, members)), (codes[members] == codes[members].max()) * 1
             )
             for members in self._members
         )
+        self.estimators_ = Parallel()(islice(fits, 1))
+        # The first pair has checked the estimator's parameters, and the others have the same ones.
+        with config_context(skip_parameter_validation=True):
+            self.estimators_ += Parallel(self.n_jobs)(fits)
         if not self._takes_kernel:
             self._members = [members[:0].copy() for members in self._members]
         return self

@@ -59,6 +59,14 @@ class Trial:
         ]
 
     @property
+    def beats_baseline(self) -> bool:
+        """Whether the best choice is clearly more accurate than always naming the commonest class."""
+        (method, order), baseline = self.best[0], self.priors.max()
+        weights = self.items.weights(self.priors)
+        chance = _Z_95 * np.sqrt(baseline * (1 - baseline) * (weights @ weights))
+        return bool(self.scores[method].accuracy[order] > baseline + chance)
+
+    @property
     def is_shifted(self) -> bool:
         return not np.allclose(self.priors, self.trained, rtol=1e-9, atol=0)
 

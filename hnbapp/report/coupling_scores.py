@@ -14,6 +14,7 @@ from hnbapp.report.content import Cell, Report, Sheet
 from hnbapp.report.coupling import Parts, matrix_map, matrix_sheet, priors_flag, priors_sheet
 from hnbapp.report.coupling_figures import answer_bars, plane, score_bars
 from hnbapp.report.coupling_words import method_name, short, verdict
+from hnbapp.report.evaluation_settings import table_flags
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 
@@ -35,9 +36,8 @@ class Origin:
 
     @staticmethod
     def of_table(data: Dataset, learner: str, seed: int) -> "Origin":
-        flags = [f"--{role}={name}" for role in (Role.LABEL, Role.GROUP) for name in data.named(role)]
         return Origin(
-            [f"--table={data.table.source}", *flags, f"--classifier={learner}", f"--seed={seed}"],
+            [f"--table={data.table.source}", *table_flags(data), f"--classifier={learner}", f"--seed={seed}"],
             {
                 "Table": data.table.title,
                 "Label": data.named(Role.LABEL)[0],
@@ -92,6 +92,8 @@ def advice(trial: Trial) -> tuple[str, str]:
         effect = f"With no correction for the priors, its accuracy is {_percent(accuracy['plain'])}."
     commonest = int(trial.priors.argmax())
     baseline = f"Always naming “{short(names[commonest])}” gives {_percent(trial.priors[commonest])}."
+    if not trial.beats_baseline:
+        return headline, f"That accuracy is not clearly better than a guess. {baseline} {doubt}"
     return headline, f"{doubt} {effect} {baseline}"
 
 

@@ -34,7 +34,7 @@ def short(name: str, most: int = _LONGEST_NAME) -> str:
 
 
 def gap_text(gap: float) -> str:
-    return "0" if gap < NO_GAP else f"{gap:.3f}" if gap >= 0.0005 else f"{gap:.0e}"
+    return "0" if gap < NO_GAP else f"{gap:.3f}" if gap >= 0.0005 else "under 0.001"
 
 
 def figure(value: float) -> str:

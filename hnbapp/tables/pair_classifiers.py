@@ -12,6 +12,8 @@ from hnbapp.coupling.logits import reweighted
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES, MAX_NAME_LENGTH, MAX_PAIR_INPUTS, require_within
 from hnbapp.progress import Progress, silent, steps
+from hnbapp.tables.checks.finding import Finding
+from hnbapp.tables.checks.review import review
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import listed, quoted, shortened
@@ -56,6 +58,22 @@ def held_out_table(data: Dataset, learner: str, seed: int = 0, progress: Progres
         groups=None if data.groups is None else data.groups[rows],
         notes=notes,
     )
+
+
+def warnings_for(data: Dataset, progress: Progress = silent) -> list[Finding]:
+    """The table's checks that matter here. No bins are used, but a far value still misleads."""
+    found = []
+    for each in review(data, progress):
+        if not each.binnings:
+            found.append(each)
+        elif each.remedy and each.remedy.missing:
+            values = listed(list(each.remedy.missing))
+            text = (
+                f"Some values lie far from the rest and mislead the classifiers: {values}. "
+                "They may mean “not known”."
+            )
+            found.append(Finding(text, each.remedy))
+    return found
 
 
 def _encoder(data: Dataset) -> Callable[[Ints], Floats]:
@@ -128,4 +146,5 @@ def _protocol(data: Dataset, tested: int, folds: int) -> str:
     groups = "".join(
         f" Rows with the same {quoted(name)} stay in one fold." for name in data.named(Role.GROUP)
     )
+    groups += " Near copies of a row stay in one fold." * data.grouping.similar
     return f"{rows} rows of {data.table.title} are tested by cross-validation with {folds} folds.{groups}"

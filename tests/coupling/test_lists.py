@@ -118,9 +118,12 @@ def test_a_workbook_reads_as_its_text_does(tmp_path, text, counts):
 
 
 def test_priors_by_name_may_come_in_any_order():
-    assert parse_priors("Cedar=7, Ash=1,Birch=2", names=TREES) == [1, 2, 7]
-    with pytest.raises(InputError, match="each of these classes: Ash, Birch, Cedar"):
-        parse_priors("Ash=1,Birch=2,Oak=7", names=TREES)
+    usual = {"Ash": 0.1, "Birch": 0.3, "Cedar": 0.6}
+    assert parse_priors("Cedar=7, Ash=1,Birch=2", usual=usual) == [1, 2, 7]
+    assert parse_priors("Cedar=20%", usual=usual) == pytest.approx([0.2, 0.6, 0.2])
+    for text, message in (("Oak=0.5", "classes are Ash, Birch, Cedar"), ("Ash=2", "leave nothing")):
+        with pytest.raises(InputError, match=message):
+            parse_priors(text, usual=usual)
 
 
 def test_fuzzed_lists_raise_only_the_apps_errors():

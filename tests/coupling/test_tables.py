@@ -73,6 +73,15 @@ def test_a_group_is_held_out_whole(dataset):
     assert accuracy(fair) < 0.7
 
 
+def test_scores_on_noise_are_called_no_better_than_a_guess(dataset):
+    items = held_out_table(
+        dataset({"x": np.random.default_rng(0).normal(size=90), "class": "abc" * 30}), "lda"
+    )
+    assert (
+        "not clearly better than a guess" in advice(run_trial(items, items.trained, items.trained, None))[1]
+    )
+
+
 def test_a_lead_that_rests_on_few_groups_is_not_called_clear(blobs):
     items = held_out_table(blobs, "lda")
     priors = np.array([0.5, 0.3, 0.2])

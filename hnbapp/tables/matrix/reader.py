@@ -1,7 +1,7 @@
 """Pairwise probabilities or counts of wins, from a file or from pasted text."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -60,15 +60,23 @@ def parse_matrix(text: str, *, counts: bool = False, clip: float | None = None) 
     return _problem(records(text, find_separator(text)), counts, clip)
 
 
-def parse_priors(text: str, what: str = "prior", names: Sequence[str] = ()) -> list[float]:
-    """``0.2,0.8``; with decimal commas, ``0,2;0,8``; or by name, in any order, ``Elm=0.8,Ash=0.2``."""
-    if "=" not in text:
-        return _numbers(text.split(";") if ";" in text else re.split(r"\s*,\s*|\s+(?!%)", text.strip()), what)
-    given = [each.rpartition("=") for each in text.split(";" if ";" in text else ",")]
-    by_name = {name.strip(): value for name, _, value in given}
-    if len(given) != len(names) or by_name.keys() != set(names):
-        raise InputError(f"Give one {what} for each of these classes: {', '.join(names)}.")
-    return [parse_typed(by_name[name], f"The {what} of {name}") for name in names]
+def parse_priors(text: str, what: str = "prior", usual: Mapping[str, float] | None = None) -> list[float]:
+    """``0.2,0.8``; with decimal commas, ``0,2;0,8``; or by name, as ``Elm=0.8``.
+
+    Classes that are not named share what is left, in the proportions of their ``usual`` priors.
+    """
+    if usual is None or "=" not in text:
+        cells = text.split(";") if ";" in text else re.split(r"\s*,\s*|\s+(?!%)", text.strip())
+        return _numbers(cells, what)
+    given: dict[str, float] = {}
+    for name, _, value in (each.strip().rpartition("=") for each in text.split(";" if ";" in text else ",")):
+        if (name := name.strip()) not in usual or name in given:
+            raise InputError(f"Name each class at most once. The classes are {', '.join(usual)}.")
+        given[name] = parse_typed(value, f"The {what} of {name}")
+    left, others = 1 - sum(given.values()), sum(p for name, p in usual.items() if name not in given)
+    if others and left <= 0:
+        raise InputError(f"These {what}s leave nothing for the other classes. Name them all, or give less.")
+    return [given[name] if name in given else left * p / others for name, p in usual.items()]
 
 
 def parse_typed(text: str, where: str) -> float:

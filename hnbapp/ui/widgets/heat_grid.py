@@ -43,7 +43,7 @@ class HeatGrid:
         self.across = max(
             1.0, min((room.width() - self._names_width - 1) / self.count, _LARGEST_CELL[0] * unit)
         )
-        self._names_fit = self.across >= min(widest, _ROOMY_CELL * unit)
+        self._names_fit = self.across >= min(widest, _ROOMY_CELL * unit) or max(map(len, chart.names)) == 1
         self._names_height = 22 * unit if self._names_fit else min(widest + 6.0, 44 * unit)
         tallest = min(_LARGEST_CELL[1] * unit, 1.1 * self.across)
         self.down = max(1.0, min((room.height() - self._names_height - 1) / self.count, tallest))

@@ -108,6 +108,33 @@ def test_a_label_that_cannot_work_is_explained_and_another_can_be_chosen(page, r
     assert real.matrix.problem.names == ("N", "S")
 
 
+def test_a_column_that_gives_the_label_away_is_named_and_can_be_left_out(page, real, settle, tmp_path):
+    noise = np.random.default_rng(0).normal(size=90)
+    rows = (f"{x:.3f},{'xyz'[n % 3]},{'abc'[n % 3]}" for n, x in enumerate(noise))
+    (tmp_path / "t.csv").write_text("\n".join(["size,code,class", *rows]))
+    page.open_path(tmp_path / "t.csv")
+    settle()
+    warning = page.classifiers_view.warning
+    assert "'code'" in warning.text and warning.text in page.report_builder()().parts
+    warning.remedy_buttons[0].click()
+    settle()
+    assert real.trial.scores["covariant"].accuracy["plain"] < 0.6 and not warning.text
+    assert "--ignore=code" in page.report_builder()().command
+
+
+def test_a_code_for_missing_values_is_named_and_can_be_set(page, real, settle, tmp_path):
+    sizes = np.random.default_rng(0).normal(np.arange(90) % 3 * 4).round(2)
+    sizes[::13] = -999
+    rows = (f"{size:g},{'abc'[n % 3]}" for n, size in enumerate(sizes))
+    (tmp_path / "t.csv").write_text("\n".join(["size,class", *rows]))
+    page.open_path(tmp_path / "t.csv")
+    settle()
+    assert "-999" in page.classifiers_view.warning.text
+    page.classifiers_view.warning.remedy_buttons[0].click()
+    settle()
+    assert real.trial.scores["bradley_terry"].accuracy["plain"] > 0.85
+
+
 def test_a_table_comes_from_datasets_with_its_roles(app, leaves):
     data = preview(open_table(str(leaves))[0], {1: Role.IGNORED, 3: Role.GROUP}).data
     app.window.context.send_table(data)

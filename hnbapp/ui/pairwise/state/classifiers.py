@@ -17,12 +17,14 @@ from hnbapp.coupling.vowels import CONTEXTS, context_priors
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
 from hnbapp.report.coupling_scores import row_caption, scores_report
+from hnbapp.tables.checks.finding import Finding
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
 from hnbapp.ui.pairwise.state.source import Source, TableChoice
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop
+from hnbapp.ui.state.messages import Messages
 from hnbapp.ui.state.shared import Heard
 from hnbapp.ui.state.undo import UndoStack
 
@@ -47,6 +49,8 @@ class ClassifiersState:
         self._items: HeldOut | None = None
         self._trial: Trial | None = None
         self._is_new_data = True
+        self._findings: list[Finding] = []
+        self.warnings = Messages()
         self.jobs = Jobs(loop, self._wanted)
         self.jobs.changed.connect(self.changed.emit)
         self.matrix.edited.connect(self._follow_matrix)
@@ -122,9 +126,7 @@ class ClassifiersState:
 
     def set_role(self, role: Role, column: int | None) -> None:
         if table := self.source.table:
-            self.jobs.submit(
-                Job("Checking the columns", lambda _: table.with_role(role, column), self.use_table)
-            )
+            self._change_table(partial(table.with_role, role, column))
 
     def set_learner(self, learner: str) -> None:
         self._use(replace(self.source, learner=learner), same_data=True)
@@ -174,12 +176,19 @@ class ClassifiersState:
     def report_builder(self) -> Callable[[], Report]:
         if not (self.is_up_to_date and (trial := self.trial)):
             raise InputError("There are no scores to report yet. Wait for them, and then try again.")
-        return partial(scores_report, trial, self.source.origin, self.picked)
+        notes = [*(each.text for each in self._findings if not self.matrix.anonymous), *trial.items.notes]
+        return partial(
+            scores_report,
+            replace(trial, items=replace(trial.items, notes=notes)),
+            self.source.origin,
+            self.picked,
+        )
 
     def _use(self, source: Source, *, same_data: bool = False) -> None:
         self._is_new_data = not same_data or (self._is_new_data and self._items is None)
         self.source, self._items, self._trial, self.has_new_pick = source, None, None, False
         self.jobs.forget(_TRAINING)
+        self.warnings.clear()
         self.sourced.emit()
         self.jobs.update()
         self.changed.emit()
@@ -217,8 +226,24 @@ class ClassifiersState:
                 "Scoring", lambda p: work(progress=p), self._keep_trial, (items, self.clip, *priors, *trained)
             )
 
-    def _keep_items(self, items: HeldOut) -> None:
+    def _warn(self) -> None:
+        """Show the first warning. Once its remedy is taken, the next one appears."""
+        if self._findings and (table := self.source.table):
+            text, remedy = self._findings[0].text, self._findings[0].remedy
+            buttons = (
+                [(remedy.title, partial(self._change_table, partial(table.with_remedy, remedy)))]
+                if remedy
+                else []
+            )
+            self.warnings.say(text, "warning", *buttons)
+
+    def _change_table(self, change: Callable[[], TableChoice]) -> None:
+        self.jobs.submit(Job("Checking the columns", lambda _: change(), self.use_table))
+
+    def _keep_items(self, trained: tuple[HeldOut, list[Finding]]) -> None:
+        items, self._findings = trained
         self._items = items
+        self._warn()
         if self._is_new_data:
             self.has_new_pick = self.source.speech is not None
             self.matrix.restore(self._first_document(items))

@@ -8,10 +8,12 @@ from hnbapp.coupling.learners import LEARNERS, USUAL_LEARNER
 from hnbapp.coupling.voices import held_out_voices
 from hnbapp.coupling.vowels import held_out_vowels
 from hnbapp.errors import InputError
-from hnbapp.progress import Progress
+from hnbapp.progress import Progress, part
 from hnbapp.report.coupling_scores import Origin
-from hnbapp.tables.pair_classifiers import held_out_table
+from hnbapp.tables.checks.finding import Finding, Remedy
+from hnbapp.tables.pair_classifiers import held_out_table, warnings_for
 from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.preview import Preview, preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import open_table
@@ -27,6 +29,7 @@ class TableChoice:
 
     found: Preview
     chosen: Mapping[int, Role]
+    grouping: Grouping | None = None
 
     @staticmethod
     def read(source: str, progress: Progress) -> "TableChoice":
@@ -35,7 +38,9 @@ class TableChoice:
 
     @staticmethod
     def of(data: Dataset) -> "TableChoice":
-        return TableChoice(Preview(data.table, data.roles, data.notes, data), dict(enumerate(data.roles)))
+        return TableChoice(
+            Preview(data.table, data.roles, data.notes, data), dict(enumerate(data.roles)), data.grouping
+        )
 
     @property
     def table(self) -> Table:
@@ -48,7 +53,18 @@ class TableChoice:
         """Give the role of label or group to another column, or to none."""
         chosen = {index: its for index, its in self.chosen.items() if its is not role}
         chosen |= {} if column is None else {column: role}
-        return TableChoice(preview(self.table, chosen), chosen)
+        grouping = self.grouping if role is Role.LABEL else None
+        return TableChoice(preview(self.table, chosen, grouping), chosen, grouping)
+
+    def with_remedy(self, remedy: Remedy) -> "TableChoice":
+        table, grouping = self.table, remedy.grouping or self.grouping
+        if remedy.missing:
+            reading = replace(table.reading, missing=(*table.reading.missing, *remedy.missing))
+            table = open_table(table.source, reading)[0]
+        regroups = Role.GROUP in remedy.roles.values()
+        chosen = {index: its for index, its in self.chosen.items() if not (regroups and its is Role.GROUP)}
+        chosen |= remedy.roles
+        return TableChoice(preview(table, chosen, grouping), chosen, grouping)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,15 +88,17 @@ class Source:
             return Origin([], {"Classifier": LEARNERS[self.learner]})
         return Origin.of_vowels(self.learner, self.features)
 
-    def train(self, progress: Progress) -> HeldOut:
+    def train(self, progress: Progress) -> tuple[HeldOut, list[Finding]]:
+        """The rows, and any reasons why a table's scores may look better than they are."""
         if speech := self.speech:
-            return held_out_voices(speech.names, speech.enrolment, speech.frames, self.learner, progress)
+            return held_out_voices(speech.names, speech.enrolment, speech.frames, self.learner, progress), []
         if self.table is None:
-            return held_out_vowels(self.learner, self.features, progress)
+            return held_out_vowels(self.learner, self.features, progress), []
         if (found := self.table.found).data is None:
             raise InputError(found.problem)
-        items = held_out_table(found.data, self.learner, _SEED, progress)
-        return replace(items, notes=[*items.notes, *found.notes])
+        warnings = warnings_for(found.data, part(progress, 0, 0.1))
+        items = held_out_table(found.data, self.learner, _SEED, part(progress, 0.1, 1))
+        return replace(items, notes=[*items.notes, *found.notes]), warnings
 
     def speaker_colours(self, items: HeldOut) -> tuple[int, ...]:
         if self.speech is None:

@@ -14,6 +14,7 @@ from hnbapp.ui.pairwise.views.row_map import RowMap
 from hnbapp.ui.pairwise.views.score_bars import ScoreBars
 from hnbapp.ui.pairwise.views.source_bar import SourceBar
 from hnbapp.ui.widgets.basics import EmptyState, button, column, label, panel, row
+from hnbapp.ui.widgets.notice import Notice
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.view_tabs import ViewTabs
 from hnbapp.ui.wording import tooltip
@@ -30,12 +31,13 @@ class ClassifiersView(Observer):
         self.verdict, self.map, self.scores = Finding(detail_lines=2), RowMap(state), ScoreBars()
         self.retry = button("Start again", state.jobs.retry, "primary")
         self.waiting, self.note = EmptyState("", "", self.retry), label(role="muted", wrap=True)
+        self.warning = Notice(state.warnings)
         self._stack = QStackedWidget()
         for picture in (self.map, self.scores, self.waiting):
             self._stack.addWidget(picture)
         self._controls = panel(row(self.pictures, (self.source, 1), gap=16))
         self._controls.setMinimumWidth(1)  # or this view, even while hidden, would widen the others
-        self.setLayout(column(self._controls, self.verdict, (self._stack, 1), self.note, gap=6))
+        self.setLayout(column(self._controls, self.verdict, (self._stack, 1), self.note, self.warning, gap=6))
 
     def refresh(self) -> None:
         state, items, trial = self.state, self.state.items, self.state.trial
@@ -77,7 +79,9 @@ class ClassifiersView(Observer):
 
     def _note(self, items: HeldOut, resampling: str) -> None:
         more = " Point here for more notes." * (len(items.notes) > _MOST_NOTES)
-        self.note.setText(" ".join([items.protocol, resampling, *items.notes[:_MOST_NOTES]]) + more)
+        self.note.setText(
+            " ".join(filter(None, [items.protocol, resampling, *items.notes[:_MOST_NOTES]])) + more
+        )
         self.note.setToolTip(tooltip("\n".join(items.notes)) if more else "")
 
     def _show_waiting(self) -> None:

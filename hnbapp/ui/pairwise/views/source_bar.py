@@ -36,11 +36,11 @@ class SourceBar(Observer):
                 (Role.GROUP, "Rows that share this column, such as a speaker, are held out together"),
             )
         )
-        for choice, width in ((self.data, 11), (self.label, 5), (self.group, 5)):
+        for choice, width in ((self.data, 12), (self.label, 5), (self.group, 5)):
             choice.limit_width(width)
             choice.view().setMinimumWidth(200)
         self._columns = panel(
-            row(label("Label", "muted"), (self.label, 1), label("Group", "muted"), (self.group, 1), gap=5)
+            row(label("Label", "muted"), (self.label, 1), label("Groups", "muted"), (self.group, 1), gap=5)
         )
         self._columns.setMaximumWidth(380)
         menu = QMenu(self)
