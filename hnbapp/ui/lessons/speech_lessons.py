@@ -12,6 +12,7 @@ from hnbapp.ui.lessons.lesson import Lesson, Step, nearest
 from hnbapp.ui.lessons.speech_pictures import SHORT_SET
 from hnbapp.ui.lessons.stage import Stage
 from hnbapp.ui.speakers.state.voices import Overlay
+from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.wording import counted
 
 _SetUp = Callable[[Stage], None]
