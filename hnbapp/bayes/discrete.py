@@ -1,6 +1,7 @@
 """Naive Bayes on binned or categorical features. Counting is apart from smoothing, so it is incremental."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -74,9 +75,24 @@ class DiscreteNaiveBayes:
     def feature_log_likelihood(self, rows: Floats) -> Floats:
         """log p(value | class), ``[row, feature, class]``, NaN where the value is missing."""
         slots = self.counts.slots(rows)
-        terms = self._log_table[slots]
+        terms: Floats = self._log_table.take(slots, axis=0)
         terms[slots == self._missing_slots] = np.nan
         return terms
+
+    def feature_likelihood(self, rows: Floats) -> Floats:
+        """p(value | class), ``[row, feature, class]``, 0 where the value is missing."""
+        return self._table.take(self.counts.slots(rows), axis=0)
+
+    @cached_property
+    def _table(self) -> Floats:
+        table = np.exp(self._log_table)
+        table[self._missing_slots] = 0
+        return table
+
+    @cached_property
+    def least_term(self) -> float:
+        """The log of the least probability of any bin."""
+        return float(self._log_table.min())
 
     def set_log_likelihood(self, rows: Floats) -> Floats:
         """The sum of ``log_likelihood`` over the rows, from their histogram alone."""

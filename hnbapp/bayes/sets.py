@@ -1,6 +1,7 @@
 """Judging many sets at once. The sets are runs of neighbouring rows, and may overlap."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,8 @@ _TIE = 1e-7
 # Running totals of terms below this would lose the digits that tell a tie.
 _LEAST_SAFE_TERM = -1e3
 _EXP_RANGE = 700.0
+_LOCAL_OPERATIONS: dict[str, np.ufunc] = {"local_avg": np.add, "local_max": np.maximum}
+_LONGEST_TILE = 100
 _LEAST_PIECE_ROWS = 32
 # Few enough that the scores of all the sets in a piece stay in the processor's cache.
 _SCORES_AT_ONCE = 15_000
@@ -44,11 +47,53 @@ class Runs:
 
     def _size_by_size(self, operation: np.ufunc, terms: Floats) -> Floats:
         combined = np.empty((len(self._starts), *terms.shape[1:]))
-        for size in np.unique(self._sizes):
-            sets = np.flatnonzero(self._sizes == size)
-            members = self._starts[sets] + np.arange(size)[:, None]
-            combined[sets] = operation.reduce(terms.take(members, axis=0), axis=0)
+        for sets, found in self.each_size(operation, terms):
+            combined[sets] = found
         return combined
+
+    def each_size(self, operation: np.ufunc, terms: Floats) -> Iterator[tuple[Ints, Floats]]:
+        """The sets of one size, and their combined terms. The caller must not change those."""
+        # Where sets lie end to end, those of 10 rows are pairs of those of 5. A tiling is (size, first row).
+        tilings = {(1, 0): terms}
+        for size, sets, end_to_end in self._by_size:
+            starts = self._starts[sets]
+            if not end_to_end:
+                yield sets, operation.reduce(terms.take(starts + np.arange(size)[:, None], axis=0), axis=0)
+                continue
+            skipped, first = divmod(int(starts[0]), size)
+            if size > 1:
+                part = max(each for each, its in tilings if size % each == 0 and first % each == its)
+                parts, count = tilings[part, first % part][first // part :], size // part
+                members = parts[: len(parts) // count * count].reshape(-1, count, *terms.shape[1:])
+                tilings[size, first] = combined = operation(members[:, 0], members[:, 1])
+                for place in range(2, count):
+                    operation(combined, members[:, place], out=combined)
+            yield sets, tilings[size, first][skipped : skipped + len(sets)]
+
+    @cached_property
+    def _by_size(self) -> list[tuple[int, Ints, bool]]:
+        found = [(size, np.flatnonzero(self._sizes == size)) for size in np.unique(self._sizes).tolist()]
+        return [
+            (size, sets, size <= _LONGEST_TILE and bool((np.diff(self._starts[sets]) == size).all()))
+            for size, sets in found
+        ]
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+
+def _local_scores(model: Trained, probabilities: Floats, runs: Runs, operation: np.ufunc) -> Floats:
+    """LAvg or LMax from probabilities rather than their logs, which spares a logarithm for each feature."""
+    logs = np.tile(model.log_prior, (len(runs), 1))
+    # So few factors that their product can be neither 0 nor infinite.
+    at_once = int(_EXP_RANGE // max(-model.naive.least_term, np.log(len(probabilities)), 1))
+    any_missing = not probabilities[..., 0].all()
+    for sets, combined in runs.each_size(operation, probabilities):
+        # A feature that is missing from every row is skipped.
+        factors = np.where(combined == 0, 1.0, combined) if any_missing else combined
+        for some in pieces(probabilities.shape[1], at_once):
+            logs[sets] += np.log(factors[:, some].prod(axis=1))
+    return logs
 
 
 def score_runs(
@@ -56,6 +101,7 @@ def score_runs(
 ) -> Iterator[tuple[Ints, str, Floats]]:
     """Some of the sets, a rule and its log scores ``[set, class]``, a few megabytes at a time."""
     by_feature = any(RULES[rule].needs_features for rule in rules)
+    quick = by_feature and not (model.gaussian or model.aode) and model.naive.least_term > -_EXP_RANGE
     step = model.rows_at_once // 4 if by_feature else _SCORES_AT_ONCE // len(model.log_prior)
     step = max(step, _LEAST_PIECE_ROWS)
     long = sizes > step
@@ -72,9 +118,14 @@ def score_runs(
                 scores = {rule: _score(rule, answers, model, folds[rule])[-1:] for rule in rules}
             yield from ((sets, rule, scores[rule]) for rule in rules)
         else:
-            answers = model.answers(rows[first:last], by_feature=by_feature)
+            answers = model.answers(rows[first:last], by_feature=by_feature and not quick)
+            probabilities = model.naive.feature_likelihood(rows[first:last]) if quick else None
             runs = Runs(starts[sets] - first, sizes[sets])
-            yield from ((sets, rule, _score(rule, answers, model, runs)) for rule in rules)
+            for rule in rules:
+                if probabilities is not None and rule in _LOCAL_OPERATIONS:
+                    yield sets, rule, _local_scores(model, probabilities, runs, _LOCAL_OPERATIONS[rule])
+                else:
+                    yield sets, rule, _score(rule, answers, model, runs)
 
 
 def _score(rule: str, answers: Answers, model: Trained, fold: Runs | RowByRow) -> Floats:

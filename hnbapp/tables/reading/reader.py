@@ -25,7 +25,7 @@ from hnbapp.tables.reading.workbook import Sheets, sheet_records
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".data-numeric", ".arff", ".xlsx")
 
 _HEAD_ROWS = 200
-_STRETCH_CELLS = 40_000
+_STRETCH_CELLS = 10_000
 _INDEX_AND_VALUE = re.compile(r"^[+-]?[\d.]+(?: +\d+:[-+.\deE]+)+ *$", re.MULTILINE)
 _FEWER_ROWS = "Take a sample of the rows."
 

@@ -130,7 +130,7 @@ def _parse(stretch: str, decimal: str, unit: str) -> Floats:
         if "" in plain or "?" in stretch or "NA" in stretch:
             plain = ["nan" if text in ("", "?", "NA") else text for text in plain]
         with suppress(ValueError):
-            values = np.array(plain, dtype=np.float64)
+            values = np.fromiter(map(float, plain), np.float64, len(plain))
             return np.where(np.abs(values) <= cells.LARGEST, values, np.nan)
     found = {text: cells.number(without_unit(text, unit), decimal) for text in set(texts)}
     return np.array([np.inf if (value := found[text]) is None else value for text in texts])

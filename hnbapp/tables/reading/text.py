@@ -79,6 +79,13 @@ def records(text: str, separator: str) -> Iterator[Record]:
     if separator == " ":
         source = (line.replace("\t", " ").strip() + "\n" for line in source)
     padded = separator == " " or f'{separator} "' in text
+    if not padded and '"' not in text:
+        # With no quotes, a row is a line, and splitting it is several times quicker than the csv module.
+        for number, line in enumerate(source, start=1):
+            cells = line.removesuffix("\n").split(separator)
+            if (cells[0].strip() or any(map(str.strip, cells))) and not _is_wrapping(cells, number):
+                yield number, cells
+        return
     reader = csv.reader(source, delimiter=separator, skipinitialspace=padded, strict=True)
     number = 1
     try:
