@@ -19,13 +19,16 @@ class Outcome:
     megabytes: float
 
 
-def run_hnbapp(*words: str | Path, cap: int = resource.RLIM_INFINITY) -> Outcome:
+def run_hnbapp(
+    *words: str | Path, cap: int = resource.RLIM_INFINITY, checkout: Path | None = None
+) -> Outcome:
     # A forked child starts with its parent's peak memory, so measure from a parent that holds little.
     with subprocess.Popen(
         [*HNBAPP, *words],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
+        cwd=checkout,
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
     ) as child:

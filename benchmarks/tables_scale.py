@@ -14,6 +14,7 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.child import GIGABYTE, run_hnbapp
+from benchmarks.last_release import last_release
 from benchmarks.measure import longest_silence, show
 from hnbapp import limits
 from hnbapp.progress import Progress
@@ -82,6 +83,12 @@ def main(folder: Path) -> None:
     for fewer, more in pairwise(paths):
         show(f"{fewer:,} to {more:,} rows: time", seconds[more] / seconds[fewer], "×", most=12)
         show(f"{fewer:,} to {more:,} rows: memory", megabytes[more] / megabytes[fewer], "×", most=12)
+    with last_release() as old:
+        before = run_hnbapp("evaluate", paths[1_000_000], checkout=old)
+    again = run_hnbapp("evaluate", paths[1_000_000])
+    ratio = fmean([seconds[1_000_000], again.seconds]) / before.seconds
+    show("1,000,000 rows, against release 1.0.0: time", ratio, "×", most=0.6)
+    show("1,000,000 rows, against release 1.0.0: memory", again.megabytes / before.megabytes, "×", most=1)
     for what, large in oversized(folder):
         outcome = run_hnbapp("evaluate", large, cap=GIGABYTE)
         assert outcome.status == 2, outcome.message

@@ -128,6 +128,8 @@ def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = Non
                 f"{stray_word(column, table)}, so the column cannot be continuous. Make it discrete."
             )
         values[place] = feature.values(column)[kept]
+        if feature.categories is None and len(kept) == len(table):
+            column.numbers = values[place]  # The same numbers, which a large table need not hold twice.
         notes += _feature_notes(column, feature, table)
     features, found = [feature for _, feature in used], label.labels
     labels = found.codes[kept].astype(np.int16)
