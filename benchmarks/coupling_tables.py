@@ -28,7 +28,7 @@ from hnbapp.tables.preparing.samples import open_table
 
 _TABLES = ("vehicle", "glass", "letter", "waveform")
 _TRAINING_ROWS = 16_000
-_TURNS = 5
+_TURNS = 15
 _WIDEST_SHIFT = 20
 
 
@@ -55,12 +55,13 @@ def speed(letter: Dataset) -> None:
             ]
             for _ in range(_TURNS)
         ]
-        ours, theirs = np.min(times, axis=0)
-        name = type(inner).__name__
-        show(f"{name}: OneVsOneClassifier fits and predicts in", theirs.sum(), "s")
-        show(f"{name}: our time to fit, against it", ours[0] / theirs[0], "times")
-        show(f"{name}: our time to predict, against it", ours[1] / theirs[1], "times")
-        show(f"{name}: our time for both, against it", ours.sum() / theirs.sum(), "times", most=1)
+        ours, theirs = np.swapaxes(times, 0, 1)
+        name, (fit, predict) = type(inner).__name__, np.median(ours / theirs, axis=0)
+        both = float(np.median(ours.sum(axis=1) / theirs.sum(axis=1)))
+        show(f"{name}: OneVsOneClassifier fits and predicts in", float(np.median(theirs.sum(axis=1))), "s")
+        show(f"{name}: our time to fit, against it", fit, "times")
+        show(f"{name}: our time to predict, against it", predict, "times")
+        show(f"{name}: our time for both, against it", both, "times", most=1)
 
 
 def scores(name: str, data: Dataset) -> None:

@@ -45,12 +45,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="MATRIX",
-        help="a file of pairwise probabilities: a square or a list",
+        help="a CSV or xlsx file of probabilities: a square, or a list of pairs",
     )
     add("--counts", action="store_true", help="the file holds wins, as a square or as a list of games")
-    add("--priors", metavar="A,B,..", help="the new priors, in the classes' order or as NAME=P,.. (equal)")
-    add("--trained-priors", dest="trained", metavar="A,B,..", help="the priors that the pairs assume (equal)")
-    add("--clip", type=float, metavar="EPS", help="keep each probability between EPS and 1 - EPS")
+    add(
+        "--priors",
+        metavar="A,B,..",
+        help="the new priors, in the classes' order or as NAME=P,.. (default: equal, or a table's shares)",
+    )
+    add(
+        "--trained-priors",
+        dest="trained",
+        metavar="A,B,..",
+        help="the priors under which the pairs were trained (the same default)",
+    )
+    add(
+        "--clip",
+        type=float,
+        metavar="EPS",
+        help=f"keep each probability between EPS and 1 - EPS (with --table: {USUAL_CLIP}, or 0 for none)",
+    )
     add_json(parser)
     add_report(parser)
     add = parser.add_argument_group("in place of a matrix").add_argument
@@ -61,10 +75,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--classifier", choices=LEARNERS, help=f"with --table: the kind of classifier ({USUAL_LEARNER})")
     add("--vowels", choices=LEARNERS, help="score the methods on pairwise vowel classifiers of this kind")
-    add("--features", choices=vowels.FEATURES, help="with --vowels: what they measure (f1_f2)")
+    add(
+        "--features",
+        choices=vowels.FEATURES,
+        help="with --vowels: two formants, or pitch and three formants (f1_f2)",
+    )
     add("--simulate", choices=simulation.SHAPES, help="add noise to the pairs of a posterior of this shape")
     add("--classes", type=whole_number(3), metavar="K", help="with --simulate: the number of classes (10)")
-    add("--noise", choices=simulation.NOISES, help="with --simulate: r adds it to the probabilities (r)")
+    add(
+        "--noise",
+        choices=simulation.NOISES,
+        help="with --simulate: put the noise on the probabilities (r, the default) or log-odds",
+    )
     add("--trials", type=whole_number(2), metavar="N", help="with --simulate: matrices at each level (1000)")
     add_seed(parser)
     add_reading_options(parser, "rows that share this column, such as a speaker, are held out together")

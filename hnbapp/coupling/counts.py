@@ -19,13 +19,13 @@ _MOST_NAMED = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
+class WinCounts:
     wins: Floats
     """``[class, class]``: the games that the row won against the column. A draw is half a win for each."""
     clip: float | None = None
 
     @staticmethod
-    def of(wins: Floats, names: Sequence[str], clip: float | None = None) -> "Counts":
+    def of(wins: Floats, names: Sequence[str], clip: float | None = None) -> "WinCounts":
         """Checked counts. The diagonal is ignored, and NaN is no wins."""
         check_clip(clip)
         wins = np.where(np.eye(len(names), dtype=bool) | np.isnan(wins), 0.0, wins)
@@ -42,7 +42,7 @@ class Counts:
                 f"{group}{' and others' * (len(fewer) > _MOST_NAMED)} never played any of the other classes, "
                 "so the two groups cannot be compared. Add a game between them, or leave one group out."
             )
-        return Counts(wins, clip)
+        return WinCounts(wins, clip)
 
     @property
     def games(self) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hnbapp.coupling.checks import letters
-from hnbapp.coupling.counts import Counts
+from hnbapp.coupling.counts import WinCounts
 from hnbapp.coupling.logits import logit, mirrored
 from hnbapp.coupling.problem import Problem
 
@@ -29,7 +29,7 @@ class Example:
         """``seed`` and ``classes`` matter only to the random example."""
         if self.wins:
             return Problem.of(
-                self.names, Counts.of(np.array(self.wins, dtype=float), self.names), self.priors
+                self.names, WinCounts.of(np.array(self.wins, dtype=float), self.names), self.priors
             )
         if self.upper:
             return _from_upper(self.names, self.upper, self.priors)

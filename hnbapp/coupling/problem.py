@@ -8,7 +8,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling import checks
-from hnbapp.coupling.counts import Counts
+from hnbapp.coupling.counts import WinCounts
 from hnbapp.coupling.covariant import covariant
 from hnbapp.coupling.logits import mirrored
 from hnbapp.coupling.methods import Coupled, compare
@@ -27,13 +27,13 @@ class Problem:
     """The new priors."""
     trained: Floats
     """The priors under which the pairwise classifiers were trained."""
-    counts: Counts | None = None
+    counts: WinCounts | None = None
     """The games that ``logits`` was made from, if it was."""
 
     @staticmethod
     def of(
         names: Sequence[str],
-        pairs: Floats | Counts,
+        pairs: Floats | WinCounts,
         priors: Floats | Sequence[float] | None = None,
         trained: Floats | Sequence[float] | None = None,
     ) -> "Problem":
@@ -41,10 +41,10 @@ class Problem:
         checks.check_names(names)
         return Problem(
             tuple(names),
-            checks.checked_logits(pairs.logits if isinstance(pairs, Counts) else pairs, names),
+            checks.checked_logits(pairs.logits if isinstance(pairs, WinCounts) else pairs, names),
             checks.checked_priors(priors, names),
             checks.checked_priors(trained, names, PRIOR_TITLES["trained"]),
-            pairs if isinstance(pairs, Counts) else None,
+            pairs if isinstance(pairs, WinCounts) else None,
         )
 
     def __len__(self) -> int:
@@ -84,7 +84,7 @@ class Problem:
         assert self.counts
         wins = self.counts.wins.copy()
         wins[row, column] = value
-        return Problem.of(self.names, Counts.of(wins, self.names), self.priors, self.trained)
+        return Problem.of(self.names, WinCounts.of(wins, self.names), self.priors, self.trained)
 
     def with_priors(self, values: Floats | Sequence[float] | None, kind: PriorKind = "priors") -> "Problem":
         checked = checks.checked_priors(values, self.names, PRIOR_TITLES[kind])
@@ -112,7 +112,7 @@ class Problem:
         logits[:-1, :-1], logits[:-1, -1] = self.logits, covariant(self.logits)
         return Problem.of(
             (*self.names, next(name for name in spare if name not in self.names)),
-            Counts(np.pad(self.counts.wins, (0, 1), constant_values=1) * (1 - np.eye(count + 1)))
+            WinCounts(np.pad(self.counts.wins, (0, 1), constant_values=1) * (1 - np.eye(count + 1)))
             if self.counts
             else mirrored(logits),
             np.append(self.priors, 1 / count),
@@ -124,7 +124,7 @@ class Problem:
         names = [self.names[other] for other in kept]
         checks.check_names(names)
         cells = np.ix_(kept, kept)
-        pairs = Counts.of(self.counts.wins[cells], names) if self.counts else self.logits[cells]
+        pairs = WinCounts.of(self.counts.wins[cells], names) if self.counts else self.logits[cells]
         return Problem.of(names, pairs, self.priors[kept], self.trained[kept])
 
     def record(self) -> dict[str, Any]:
@@ -145,10 +145,10 @@ class Problem:
                 np.array(record[k], dtype=float) for k in ("logits", "priors", "trained")
             )
             count = len(names)
-            pairs: Floats | Counts = logits.reshape(count, count)
+            pairs: Floats | WinCounts = logits.reshape(count, count)
             if "wins" in record:
                 checks.check_names(names)
-                pairs = Counts.of(np.array(record["wins"], dtype=float).reshape(count, count), names)
+                pairs = WinCounts.of(np.array(record["wins"], dtype=float).reshape(count, count), names)
             return Problem.of(names, pairs, priors.reshape(count), trained.reshape(count))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"The stored matrix cannot be read: {error}") from error

@@ -99,7 +99,7 @@ def contradiction(problem: Problem) -> str:
     start = f"The pairs contradict each other (inconsistency {size:.2f})."
     if len(problem) == 3:
         cycle = " → ".join(names[index] for index in ((0, 1, 2, 0) if (0, 1) in pairs else (0, 2, 1, 0)))
-        return f"{start} Round the cycle {cycle} the odds multiply to {odds_text(3 * size)}, not 1."
+        return f"{start} Around the cycle {cycle} the odds multiply to {odds_text(3 * size)}, not 1."
     listed = ", ".join(f"{names[i]} against {names[j]}" for i, j in pairs)
     return f"{start} These fit the rest least: {listed}."
 

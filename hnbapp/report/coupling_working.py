@@ -135,7 +135,7 @@ def proof_slides(whole: Problem) -> list[Slide]:
 
     return [
         slide(
-            f"Round the cycle, the odds multiply to {product}. No prior can change that.",
+            f"Around the cycle, the odds multiply to {product}. No prior can change that.",
             "Theorem 1 says that only one fair method for three classes is covariant, and its proof starts "
             "here. Each arrow shows the odds of one class against the next.",
             matrix,
@@ -162,7 +162,7 @@ def proof_slides(whole: Problem) -> list[Slide]:
         ),
         slide(
             "Equal odds treat the three classes alike, so the answer must be one third each.",
-            "Move every name one place round the cycle, and the matrix stays the same. "
+            "Move every name one place around the cycle, and the matrix stays the same. "
             "So a fair method cannot "
             "prefer any class. The paper calls this 3-symmetry.",
             symmetric,

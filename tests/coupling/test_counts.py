@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from hnbapp.coupling.checks import letters
-from hnbapp.coupling.counts import Counts
+from hnbapp.coupling.counts import WinCounts
 from hnbapp.coupling.covariant import residuals
 from hnbapp.coupling.logits import normalised, probabilities
 from hnbapp.coupling.methods import METHODS, winner_differs
@@ -14,7 +14,7 @@ from hnbapp.errors import InputError
 
 def season(wins, priors=None):
     names = letters(len(wins))
-    return Problem.of(names, Counts.of(np.array(wins, dtype=float), names), priors)
+    return Problem.of(names, WinCounts.of(np.array(wins, dtype=float), names), priors)
 
 
 @pytest.mark.parametrize("classes", [2, 3, 8, 30])

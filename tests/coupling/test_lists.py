@@ -31,6 +31,13 @@ SEASONS = [
     "winner,loser\nAsh,Birch\nBIRCH,Cedar\ncedar,Ash\nAsh,Birch\nBirch,Ash\nAsh,Cedar\nCedar,Birch\n",
     "a,b,wins a,wins b\nAsh,Birch,2,1\nAsh,Cedar,1,1\nBirch,Cedar,1,1\n",
     "player1,player2,win1,win2,draws\nAsh,Birch,2,1,0\nAsh,Cedar,0,0,2\nBirch,Cedar,1,1,0\n",
+    games("home,away,away goals,home goals\n", "{0},{1},0,2\n") + "Ash,Cedar,,\n",
+    games(
+        "Div,HomeTeam,AwayTeam,FTHG,FTAG,HTHG,HTAG" + ",odds" * 99 + "\n",
+        "E,{0},{1},2,1,0,1" + ",3.5" * 99 + "\n",
+    ),
+    "team,opponent,losses,wins\nAsh,Birch,1,2\nＡｓｈ,Cedar,1,1\nBirch.,Cedar,1,1\n",
+    ",Ash,Birch,Cedar,Total\nAsh,0,2,1,3\nBirch,1,0,1,2\nCedar,1,1,0,2\nTotal,2,3,2,7\n",
     "Ash,2,Birch,1\nAsh,1,Cedar,1\nBirch,1,Cedar,1\n",
     "Ash,Birch,1,0\nAsh,Cedar,1,1\nBirch,Cedar,1,1\nBirch,Ash,1,1\n",
     "winner,loser,count\nAsh,Birch,2\nBirch,Ash,1\nAsh,Cedar,1\nCedar,Ash,1\nBirch,Cedar,1\nCedar,Birch,1\n",

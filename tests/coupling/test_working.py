@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hnbapp import couple
 from hnbapp.coupling.checks import letters
-from hnbapp.coupling.counts import Counts
+from hnbapp.coupling.counts import WinCounts
 from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.coupling.logits import mirrored, probabilities
 from hnbapp.coupling.methods import METHODS
@@ -26,7 +26,7 @@ def problems(draw, most_classes=10, counts=False):
     random, names = np.random.default_rng(draw(st.integers(0, 10**6))), letters(classes)
     pairs = mirrored(random.normal(size=(classes, classes)) * draw(st.sampled_from([0, 0.5, 3])))
     if counts and draw(st.booleans()):
-        pairs = Counts.of(random.integers(0, 3, (classes, classes)) + np.eye(classes, k=1), names)
+        pairs = WinCounts.of(random.integers(0, 3, (classes, classes)) + np.eye(classes, k=1), names)
     return Problem.of(names, pairs, *random.uniform(0.01, 1, (2, classes)))
 
 

@@ -1,7 +1,7 @@
 """Lists with one pair of classes to a row: games, counts of wins, or probabilities."""
 
 import re
-from collections import Counter
+import unicodedata
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -14,12 +14,13 @@ from hnbapp.tables.matrix.layout import Rows, is_name, number, padded, says_noth
 from hnbapp.tables.reading.cells import loosely
 from hnbapp.tables.reading.text import Record
 
-_WIDEST = 40
+_SEARCHED_COLUMNS = 12
 _SAMPLE_ROWS = 200
 # Short names may differ by case alone, as the vowels i and I do.
 _SHORT_NAME = 2
 _OUTCOMES = [("winner", "loser"), ("winnername", "losername"), ("winningteam", "losingteam")]
 _SIDES = [*_OUTCOMES, ("i", "j"), ("row", "column"), ("row", "col"), ("home", "away"),
+          ("hometeam", "awayteam"),
           *((f"{word}1", f"{word}2") for word in ("class", "item", "player", "team"))]  # fmt: skip
 _SCORES = re.compile(r"goal|score|point|pts|run|^ft[ha]g$")
 _WINS = re.compile(r"win|won|loss|lost|count|games|freq|^n$")
@@ -76,7 +77,18 @@ class PairList:
         if self._names_the_loser:  # other numbers, such as a score or the winner's rank, are no counts
             return [column for column in counts if not self.header[column].startswith(("winner", "loser"))]
         unnamed = [column for column in found if not _DRAWS.fullmatch(self.header[column])]
-        return counts if len(counts) == 2 else scores if len(scores) == 2 else unnamed
+        found = counts if len(counts) == 2 else scores if len(scores) == 2 else unnamed
+        return found[::-1] if len(found) == 2 and self._is_reversed(found) else found
+
+    def _is_reversed(self, numbers: list[int]) -> bool:
+        """Whether the second side's number comes first, as in "home, away, away goals, home goals"."""
+        ours, theirs = _differing(*(self.header[side] for side in self.sides))
+        first, second = _differing(*(self.header[column] for column in numbers))
+
+        def belongs(tag: str, side: str) -> bool:
+            return bool(tag and side) and tag[0] == side[0]
+
+        return first.startswith("los") or (belongs(first, theirs) and belongs(second, ours))
 
     def _winner_column(self) -> int | None:
         others = (column for column in range(len(self.header)) if column not in self.sides)
@@ -116,6 +128,8 @@ class PairList:
                 "This list does not say who won each game. Head its two columns of names “winner” and "
                 "“loser”, or add a column that names the winner."
             )
+        if len(numbers) == 2 and all(says_nothing(cells[column]) for column in numbers):
+            return 0, 0  # not played yet
         ours, theirs = [*([_number(record, column) for column in numbers] or [1.0]), 0.0][:2]
         if len(numbers) == 2 and _SCORES.search(self.header[numbers[0]]):
             lead = float(np.sign(ours - theirs))
@@ -126,8 +140,7 @@ class PairList:
 
 def find_list(records: list[Record]) -> PairList | None:
     """The list in these rows: two columns that hold the same names, but not in the same row."""
-    widths = Counter(len(cells) for _, cells in records if sum(map(bool, cells)) > 1)
-    if not widths or (width := max(widths)) > _WIDEST:
+    if not (width := max((len(cells) for _, cells in records if sum(map(bool, cells)) > 1), default=0)):
         return None
     start = next(index for index, (_, cells) in enumerate(records) if sum(map(bool, cells)) > 1)
     rows = [(line, padded(cells, width)) for line, cells in records[start:] if not cells[0].startswith("# ")]
@@ -138,7 +151,12 @@ def find_list(records: list[Record]) -> PairList | None:
     if width > 2 and {cells[0].casefold() for cells in sample} >= {cell.casefold() for cell in top[1:3]}:
         return None  # a square, whose rows and columns bear the same names
     sides = _sides_by_header(header) or next(
-        (pair for pair in combinations(range(width), 2) if _are_sides(top, sample, pair)), None
+        (
+            pair
+            for pair in combinations(range(min(width, _SEARCHED_COLUMNS)), 2)
+            if _are_sides(top, sample, pair)
+        ),
+        None,
     )
     if sides is None:
         return None
@@ -157,13 +175,22 @@ def _sides_by_header(header: list[str]) -> tuple[int, int] | None:
 
 def _are_sides(top: list[str], sample: Rows, columns: tuple[int, int]) -> bool:
     first, second = ([cells[column] for cells in [top, *sample]] for column in columns)
-    named = sum(is_name(a) and is_name(b) and a != b for a, b in zip(first, second, strict=True))
-    shared = set(first) & set(second)
-    return named >= 0.9 * len(first) and 3 * len(shared) >= len({*first[1:], *second[1:]})
+    ours, theirs = set(map(_key, first[1:])), set(map(_key, second[1:]))
+    if 3 * len({_key(first[0]), *ours} & {_key(second[0]), *theirs}) < len(ours | theirs):
+        return False
+    return sum(is_name(a) and is_name(b) and a != b for a, b in zip(first, second, strict=True)) >= 0.9 * len(
+        first
+    )
+
+
+def _differing(first: str, second: str) -> tuple[str, str]:
+    """Two titles without the start that they share: "win1" and "win2" give "1" and "2"."""
+    shared = next((n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), 0)
+    return first[shared:], second[shared:]
 
 
 def _key(name: str) -> str:
-    return name.casefold() if len(name) > _SHORT_NAME else name
+    return loosely(name) if len(name := unicodedata.normalize("NFC", name)) > _SHORT_NAME else name
 
 
 def _number(record: Record, column: int) -> float:

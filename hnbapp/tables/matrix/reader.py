@@ -9,7 +9,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling.checks import cell_name, check_class_count, check_names, checked_probabilities, letters
-from hnbapp.coupling.counts import Counts
+from hnbapp.coupling.counts import WinCounts
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.errors import InputError, file_errors
 from hnbapp.limits import MAX_MATRIX_BYTES, MAX_MATRIX_CLASSES, require_within
@@ -17,6 +17,7 @@ from hnbapp.tables.matrix.console import without_console_marks
 from hnbapp.tables.matrix.layout import MatrixLayout, Rows, find_layout, number, says_nothing
 from hnbapp.tables.matrix.lists import find_list
 from hnbapp.tables.reading.arff import is_arff
+from hnbapp.tables.reading.cells import loosely
 from hnbapp.tables.reading.reader import file_records
 from hnbapp.tables.reading.text import Record, decode, find_separator, records
 
@@ -24,6 +25,7 @@ from hnbapp.tables.reading.text import Record, decode, find_separator, records
 _SPARE_ROWS = 4
 _MOST_ROWS = 3 * MAX_MATRIX_CLASSES
 _MOST_QUOTED = 30
+_TOTALS = ("total", "totals", "grandtotal", "sum", "all")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -97,11 +99,13 @@ def _problem(source: Iterable[Record], counts: bool, clip: float | None) -> Prob
         names = layout.names or list(letters(len(layout.cells)))
         check_names(names)
         values, are_wins = _values(layout.cells, names, counts), False
+        if len(names) > 2 and loosely(names[-1]) in _TOTALS and _are_counts(values):
+            names, values = names[:-1], values[:-1, :-1]
         has_signs = any("%" in cell for row in layout.cells for cell in row)
         priors = {kind: _numbers(cells, PRIOR_TITLES[kind]) for kind, cells in layout.priors.items()}
     names = [_FORMULA_GUARD.sub("", name) for name in names]
     if counts:
-        return Problem.of(names, Counts.of(values, names, clip), **priors)
+        return Problem.of(names, WinCounts.of(values, names, clip), **priors)
     if not are_wins and not has_signs and _are_percentages(values):
         values = values / 100
     elif are_wins or _are_counts(values):

@@ -150,8 +150,7 @@ class CloudMap(Painted):
                 area.draw_dots(painter, own, faint(theme.colour(colour), opacity), 3.6)
                 continue
             painter.setOpacity(0.7)
-            for place in own.tolist():
-                draw_marker(painter, area.point(*place), colour, 0.7)
+            area.draw_markers(painter, own, colour, 0.7)
             painter.setOpacity(1)
         painter.setFont(theme.font(1.6))
         painter.setPen(theme.current().text)

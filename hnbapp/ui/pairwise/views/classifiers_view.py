@@ -9,7 +9,7 @@ from hnbapp.coupling.methods import HEADLINE
 from hnbapp.report.coupling_scores import advice, row_caption
 from hnbapp.ui.pairwise.state.classifiers import PICTURES
 from hnbapp.ui.pairwise.state.tab import PairwiseState
-from hnbapp.ui.pairwise.views.finding import Finding
+from hnbapp.ui.pairwise.views.conclusion import Conclusion
 from hnbapp.ui.pairwise.views.row_map import RowMap
 from hnbapp.ui.pairwise.views.score_bars import ScoreBars
 from hnbapp.ui.pairwise.views.source_bar import SourceBar
@@ -28,7 +28,7 @@ class ClassifiersView(Observer):
         self.tab, self.state, state = tab, tab.classifiers, tab.classifiers
         self.source, self.pictures = SourceBar(state, ask_for_table), ViewTabs(PICTURES, state.show_picture)
         self.pictures.setAccessibleName("Picture")
-        self.verdict, self.map, self.scores = Finding(detail_lines=2), RowMap(state), ScoreBars()
+        self.verdict, self.map, self.scores = Conclusion(detail_lines=2), RowMap(state), ScoreBars()
         self.retry = button("Start again", state.jobs.retry, "primary")
         self.waiting, self.note = EmptyState("", "", self.retry), label(role="muted", wrap=True)
         self.warning = Notice(state.warnings)

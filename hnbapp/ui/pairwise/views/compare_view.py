@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 from hnbapp.coupling.methods import HEADLINE
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.answers import AnswerBars
+from hnbapp.ui.pairwise.views.conclusion import Conclusion
 from hnbapp.ui.pairwise.views.examples_bar import ExamplesBar
-from hnbapp.ui.pairwise.views.finding import Finding
 from hnbapp.ui.pairwise.views.method_menu import MethodMenu
 from hnbapp.ui.pairwise.views.sweep_view import SweepView
 from hnbapp.ui.pairwise.views.triangle import Triangle
@@ -18,7 +18,7 @@ class CompareView(Observer):
     def __init__(self, tab: PairwiseState) -> None:
         super().__init__(tab.changed)
         self.tab, self.state, state = tab, tab.matrix, tab.matrix
-        self.examples, self.verdict = ExamplesBar(state), Finding()
+        self.examples, self.verdict = ExamplesBar(state), Conclusion()
         self.answers, self.triangle, self.sweep = AnswerBars(state), Triangle(state), SweepView(state)
         self.picture_tabs = QTabBar(expanding=False, usesScrollButtons=False)
         self.picture_tabs.setAccessibleName("Picture")

@@ -7,7 +7,7 @@ from hnbapp.coupling.simulation import MOST_TRIALS, NOISES, SHAPES
 from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report.coupling_simulation import simulation_charts
 from hnbapp.ui.pairwise.state.tab import PairwiseState
-from hnbapp.ui.pairwise.views.finding import Finding
+from hnbapp.ui.pairwise.views.conclusion import Conclusion
 from hnbapp.ui.pairwise.views.method_menu import MethodMenu
 from hnbapp.ui.widgets.basics import Choice, button, column, label, panel, row
 from hnbapp.ui.widgets.chart_view import ChartView
@@ -47,7 +47,7 @@ class SimulationView(Observer):
         self.methods = MethodMenu(state.set_extra_methods)
         grid.setColumnStretch(len(fields), 1)
         grid.addWidget(self.methods, 1, len(fields) + 1)
-        self._controls, self.verdict = panel(grid), Finding()
+        self._controls, self.verdict = panel(grid), Conclusion()
         self._controls.setMinimumWidth(1)  # or this view, even while hidden, would widen the others
         self.charts = [ChartView() for _ in range(3)]
         self._plots = panel(row(*((view, 1) for view in self.charts), gap=12))

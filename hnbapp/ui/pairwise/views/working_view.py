@@ -14,8 +14,8 @@ from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.state.working import PARTS
 from hnbapp.ui.pairwise.views.arrow import Arrow
 from hnbapp.ui.pairwise.views.bars import ProbabilityBars
+from hnbapp.ui.pairwise.views.conclusion import Conclusion
 from hnbapp.ui.pairwise.views.cycle import CycleView
-from hnbapp.ui.pairwise.views.finding import Finding
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, EmptyState, button, column, label, panel, row
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.heat_grid import probability_text
@@ -70,7 +70,7 @@ class WorkingView(Observer):
         self._stepper = panel(row(self._place, self.back, self.next, gap=6))
         self._controls = panel(row(self.parts, None, self.method, self._stepper))
         self._controls.setMinimumWidth(1)  # or this view, even while hidden, would widen the others
-        self.verdict = Finding(detail_lines=2)
+        self.verdict = Conclusion(detail_lines=2)
         self.corners = [_Corner() for _ in range(4)]
         self.arrows = {side: Arrow(upright=side in ("left", "right")) for side in _ARROW_CELLS}
         self.sums = [ElidedLabel() for _ in range(_SUM_LINES)]

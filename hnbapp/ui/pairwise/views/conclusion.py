@@ -10,7 +10,7 @@ from hnbapp.ui.widgets.basics import column, label
 _LONG_FINDING = "Bradley-Terry's winner flips: Scissors with priors before, Paper with priors after."
 
 
-class Finding(QWidget):
+class Conclusion(QWidget):
     """It keeps room for long sentences, so that the picture below holds still while a prior is dragged."""
 
     def __init__(self, detail_lines: int = 1) -> None:
