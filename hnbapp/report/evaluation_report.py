@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hnbapp.report import evaluation as shown
 from hnbapp.report.content import HeatMap, LineChart, Report, Sheet
 from hnbapp.report.evaluation_settings import differences, option_flags, run_settings, table_flags
-from hnbapp.tables.checks.finding import Finding
+from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.paper import recognise
 from hnbapp.tables.reading.cells import shortened
 from hnbapp.tables.validation.evaluation import Evaluation
@@ -22,7 +22,7 @@ def published_note(result: Evaluation, size: int, rule: str) -> str:
 def evaluation_report(
     result: Evaluation,
     notes: Sequence[str],
-    findings: Sequence[Finding],
+    findings: Sequence[TableWarning],
     size: int,
     rules: tuple[str, str],
     kept: Evaluation | None = None,

@@ -12,7 +12,7 @@ from hnbapp.coupling.logits import reweighted
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES, MAX_NAME_LENGTH, MAX_PAIR_INPUTS, require_within
 from hnbapp.progress import Progress, silent, steps
-from hnbapp.tables.checks.finding import Finding
+from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.checks.review import review
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
@@ -60,7 +60,7 @@ def held_out_table(data: Dataset, learner: str, seed: int = 0, progress: Progres
     )
 
 
-def warnings_for(data: Dataset, progress: Progress = silent) -> list[Finding]:
+def warnings_for(data: Dataset, progress: Progress = silent) -> list[TableWarning]:
     """The table's checks that matter here. No bins are used, but a far value still misleads."""
     found = []
     for each in review(data, progress):
@@ -72,7 +72,7 @@ def warnings_for(data: Dataset, progress: Progress = silent) -> list[Finding]:
                 f"Some values lie far from the rest and mislead the classifiers: {values}. "
                 "They may mean “not known”."
             )
-            found.append(Finding(text, each.remedy))
+            found.append(TableWarning(text, each.remedy))
     return found
 
 

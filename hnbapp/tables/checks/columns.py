@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.tables.checks.finding import Finding, Remedy, flag
+from hnbapp.tables.checks.warning import TableWarning, Remedy, flag
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import counted, listed, quoted, says_missing
@@ -18,13 +18,13 @@ _MOST_CODES = 3
 _BINS = 10
 
 
-def giveaways(data: Dataset) -> Iterator[Finding]:
+def giveaways(data: Dataset) -> Iterator[TableWarning]:
     """Features that alone name the class. Sorted by such a feature, the label hardly ever changes."""
     rows = np.random.default_rng(0).permutation(len(data.labels))[:_MOST_ROWS]
     for feature, column, values in zip(data.features, data.feature_columns, data.values, strict=True):
         known = rows[~np.isnan(values[rows])]
         if 2 * len(known) >= len(rows) and _names_class(values[known], data.labels[known], feature.discrete):
-            yield Finding(
+            yield TableWarning(
                 f"The column {quoted(feature.name)} gives the label away: it alone names the class of almost "
                 "every row. If it would not be known for a new row, the accuracy is too good to be true.",
                 Remedy("Leave it out", flag("ignore", feature.name), {column: Role.IGNORED}),
@@ -42,7 +42,7 @@ def _names_class(values: Floats, labels: Ints, discrete: bool) -> bool:
     return bool(enough and changes.sum() - unavoidable <= _LEAK_SHARE * by_chance)
 
 
-def far_values(data: Dataset) -> Iterator[Finding]:
+def far_values(data: Dataset) -> Iterator[TableWarning]:
     """Features whose range a few values stretch so far that the rest fit in one equal-width bin."""
     codes: dict[str, list[str]] = {}
     stretched = []
@@ -65,14 +65,14 @@ def far_values(data: Dataset) -> Iterator[Finding]:
         )
         missing = [f"{name}={code}" for name, each in codes.items() for code in each] if elsewhere else every
         subject = f"value {every[0]} crowds" if len(every) == 1 else f"values {', '.join(every)} crowd"
-        yield Finding(
+        yield TableWarning(
             f"In {listed(list(codes))}, the far {subject} {harm}. "
             "It may be a typing mistake, or a code for “not measured”.",
             Remedy("Treat it as missing", flag("missing", ",".join(missing)), missing=tuple(missing)),
             ("width", "gaussian"),
         )
     if stretched:
-        yield Finding(
+        yield TableWarning(
             f"In {listed([name for name, _ in stretched])}, a few far values, "
             f"such as {stretched[0][1]}, crowd nearly {harm}.",
             Remedy("Use equal-frequency bins", "--binning frequency", binning="frequency"),
@@ -99,20 +99,20 @@ def _far_from_crowd(values: Floats) -> Floats:
     return far if are_codes or len(crowd) >= _CROWDED_SHARE * len(sample) else known[:0]
 
 
-def unknown_labels(data: Dataset) -> Iterator[Finding]:
+def unknown_labels(data: Dataset) -> Iterator[TableWarning]:
     """``NA`` may be North America, so it stays a class until the user says otherwise."""
     label = data.named(Role.LABEL)[0]
     for name, size in zip(data.classes, data.class_sizes.tolist(), strict=True):
         if says_missing(name) and len(data.classes) > 2 and name.lower() not in ("none", "-"):
             code = f"{label}={name}"
-            yield Finding(
+            yield TableWarning(
                 f"The label {quoted(name)}, in {counted(size, 'row')}, counts as a class. It may mean "
                 "that the class is not known.",
                 Remedy("Treat it as missing", flag("missing", code), missing=(code,)),
             )
 
 
-def counted_rows(data: Dataset) -> Iterator[Finding]:
+def counted_rows(data: Dataset) -> Iterator[TableWarning]:
     """A table of counts lists each combination of categories once, beside how often it occurred."""
     measured = np.flatnonzero(~data.discrete)
     if len(measured) != 1 or len(data.features) < 2 or not 8 <= len(data.labels) <= _MOST_ROWS:
@@ -124,7 +124,7 @@ def counted_rows(data: Dataset) -> Iterator[Finding]:
     possible = np.prod([float(len(np.unique(each))) for each in cases])
     once_each = np.unique(cases, axis=1).shape[1] == len(counts) >= possible / 2
     if once_each and (counts >= 0).all() and (counts == np.floor(counts)).all():
-        yield Finding(
+        yield TableWarning(
             f"Each combination of categories appears once, so {quoted(data.features[measured[0]].name)} "
             "seems to count the cases. Every row is taken as one case, which makes the accuracy "
             "meaningless. Repeat each row as often as its count says, and delete that column."

@@ -7,7 +7,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.progress import Progress, steps
-from hnbapp.tables.checks.finding import Finding, Remedy, flag
+from hnbapp.tables.checks.warning import TableWarning, Remedy, flag
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping, merge_names, name_part, similar_groups
 from hnbapp.tables.preparing.roles import Role
@@ -31,7 +31,7 @@ class _Candidate:
     """Nearly every group holds one class only."""
 
 
-def hidden_groups(data: Dataset, progress: Progress) -> Iterator[Finding]:
+def hidden_groups(data: Dataset, progress: Progress) -> Iterator[TableWarning]:
     """The likeliest grouping that the user has not named, if there is one."""
     if data.groups is not None:
         return
@@ -47,7 +47,7 @@ def hidden_groups(data: Dataset, progress: Progress) -> Iterator[Finding]:
                 else quoted(column.name)
             )
             flags = flag("group", column.name) + (f" --group-parts {each.parts}" if each.parts else "")
-            yield Finding(
+            yield TableWarning(
                 f"The rows come in {count:,} groups, named by {source}. {_harm(fall)}",
                 Remedy("Keep each group together", flags, {each.column: Role.GROUP}, Grouping(each.parts)),
             )
@@ -59,7 +59,7 @@ def hidden_groups(data: Dataset, progress: Progress) -> Iterator[Finding]:
     some = _some_rows(data, np.flatnonzero(stretches % -(-len(stretches) // _row_budget(data)) == 0))
     groups = similar_groups(some.values, some.discrete, some.labels)
     if _more_copies_than_chance(some, groups) and (fall := _fall(some, groups)):
-        yield Finding(
+        yield TableWarning(
             f"Many rows come in groups of near copies, like repeated measurements. {_harm(fall)}",
             Remedy("Keep near copies together", "--group-similar", grouping=Grouping(similar=True)),
         )

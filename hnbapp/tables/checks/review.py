@@ -2,12 +2,12 @@
 
 from hnbapp.progress import Progress, silent
 from hnbapp.tables.checks import columns
-from hnbapp.tables.checks.finding import Finding
+from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.checks.groups import hidden_groups
 from hnbapp.tables.preparing.dataset import Dataset
 
 
-def review(data: Dataset, progress: Progress = silent, *, groups: bool = True) -> list[Finding]:
+def review(data: Dataset, progress: Progress = silent, *, groups: bool = True) -> list[TableWarning]:
     """``groups`` matter only where some of the rows are held out for a test."""
     found = [*columns.counted_rows(data), *columns.unknown_labels(data)]
     if len(data.labels) < columns.LEAST_ROWS:

@@ -1,4 +1,4 @@
-"""Finding the names, the square of cells and the priors among the rows of a matrix file."""
+"""TableWarning the names, the square of cells and the priors among the rows of a matrix file."""
 
 import re
 from dataclasses import dataclass, field

@@ -180,6 +180,8 @@ def _label_notes(label: Column, table: Table) -> list[str]:
     found, notes = label.labels, []
     if len(unlabelled := np.flatnonzero(found.codes < 0)):
         notes.append(f"{_rows(unlabelled, table)} no label. Such rows were left out.")
+        if 2 * len(unlabelled) > len(table):
+            notes[-1] += " If a label also holds for the rows under it, copy it into each of them."
     if lone := [name for name, count in zip(found.names, found.counts, strict=True) if count == 1]:
         subject = f"Class {listed(lone)} has" if len(lone) == 1 else f"Classes {listed(lone)} each have"
         notes.append(

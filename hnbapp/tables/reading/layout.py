@@ -1,4 +1,4 @@
-"""Finding the header and the first row of data among a file's opening rows."""
+"""TableWarning the header and the first row of data among a file's opening rows."""
 
 import re
 from collections import Counter

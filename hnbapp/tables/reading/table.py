@@ -184,11 +184,15 @@ class Table:
 
     def find(self, name: str) -> int | None:
         """The column with this name, exactly or else but for case and spaces."""
-        for plain in (str, cells.loosely):
-            found = [index for index, column in enumerate(self.columns) if plain(column.name) == plain(name)]
-            if len(found) == 1:
-                return found[0]
-        return None
+        exact, loose = self._places
+        return exact.get(name, loose.get(cells.loosely(name)))
+
+    @cached_property
+    def _places(self) -> tuple[dict[str, int], dict[str, int | None]]:
+        loose: dict[str, int | None] = {}
+        for index, name in enumerate(cells.loosely(column.name) for column in self.columns):
+            loose[name] = None if name in loose else index
+        return {column.name: index for index, column in enumerate(self.columns)}, loose
 
     def index(self, name: str) -> int:
         """The column with this name, or else with this number, counting from 1."""

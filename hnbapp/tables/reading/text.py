@@ -42,7 +42,7 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
         text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
         guessed = encoding not in ("utf-8", "cp1252", found.detector.sniffed_encoding)
-        if guessed or "\0" in text[:100] or (text and found.contains_replacement_characters):
+        if guessed or text.count("\0", 0, 100) > 1 or (text and found.contains_replacement_characters):
             raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
     else:
         try:

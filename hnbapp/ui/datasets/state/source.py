@@ -8,7 +8,7 @@ from typing import Any
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress
-from hnbapp.tables.checks.finding import Finding, Remedy
+from hnbapp.tables.checks.warning import TableWarning, Remedy
 from hnbapp.tables.checks.review import review
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping
@@ -47,7 +47,7 @@ class TableSource:
         """The open table came with choices from an earlier day."""
         self._loaded: Loaded | None = None
         self._previewed = self.setup
-        self._reviewed: tuple[Dataset | None, list[Finding]] = (None, [])
+        self._reviewed: tuple[Dataset | None, list[TableWarning]] = (None, [])
         self._undo, self._update = undo, update
 
     @property
@@ -68,7 +68,7 @@ class TableSource:
         return self.preview.table.source if self.preview else ""
 
     @property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[TableWarning]:
         data, found = self._reviewed
         return [each for each in found if data is self.data and each.matters(self.options.recipe.binning)]
 
@@ -171,7 +171,7 @@ class TableSource:
     def _keep_preview(self, setup: Setup, outcome: tuple[Loaded, Preview]) -> None:
         self._previewed, (self._loaded, self.preview) = setup, outcome
 
-    def _keep_findings(self, data: Dataset, found: list[Finding]) -> None:
+    def _keep_findings(self, data: Dataset, found: list[TableWarning]) -> None:
         self._reviewed = data, found
 
 

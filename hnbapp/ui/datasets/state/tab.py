@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from hnbapp.tables.checks.finding import Finding
+from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.tables.reading.table import Reading
 from hnbapp.ui.datasets.state.accuracy import AccuracyState
@@ -51,7 +51,7 @@ class DatasetsState:
         return own or next(filter(None, self.jobs.halted.values()), "")
 
     @property
-    def warnings(self) -> list[Finding]:
+    def warnings(self) -> list[TableWarning]:
         """Those that bear on the view in front, and that the user has not dismissed."""
         if self.view in ("several", "theory") or self.source.opening:
             return []

@@ -17,7 +17,7 @@ from hnbapp.coupling.vowels import CONTEXTS, context_priors
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
 from hnbapp.report.coupling_scores import row_caption, scores_report
-from hnbapp.tables.checks.finding import Finding
+from hnbapp.tables.checks.warning import Finding
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
 from hnbapp.ui.pairwise.state.source import Source, TableChoice

@@ -10,7 +10,7 @@ from hnbapp.coupling.vowels import held_out_vowels
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part
 from hnbapp.report.coupling_scores import Origin
-from hnbapp.tables.checks.finding import Finding, Remedy
+from hnbapp.tables.checks.warning import Finding, Remedy
 from hnbapp.tables.pair_classifiers import held_out_table, warnings_for
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping

@@ -19,7 +19,7 @@ class Remedy:
 
 
 @dataclass(frozen=True)
-class Finding:
+class TableWarning:
     text: str
     remedy: Remedy | None = None
     binnings: tuple[str, ...] = ()
