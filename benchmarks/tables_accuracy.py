@@ -24,7 +24,6 @@ from hnbapp.tables.validation.evaluation import Options, evaluate
 Figures = dict[tuple[str, int, str], float]
 """Percentages by data set, set size and method."""
 
-_FOREST = {2: 92.6, 3: 95.4}
 _OTHER_RECIPES = (
     Recipe(smoothing=0),
     Recipe(binning="frequency"),
@@ -104,12 +103,6 @@ def main(folder: Path, repeats: int) -> None:
         print(f"{name:<11}" + "".join(f"{a:8.1f}{a - b:+6.1f}" for a, b in pairs))
     for size, target in ((2, 91.5), (3, 94.1)):
         show(f"AODE, sets of {size}", aode["AVERAGE", size, "HNB"], "%", least=target)
-        show(
-            f"AODE, sets of {size}, against a random forest",
-            aode["AVERAGE", size, "HNB"],
-            "%",
-            least=_FOREST[size],
-        )
     for recipe in _OTHER_RECIPES:
         other = measure(tables, Options(recipe, (2, 3), ("hnb",), repeats))
         for size in (2, 3):

@@ -24,7 +24,7 @@ def evidence_sheet(drawn: DrawnSet, seen: int) -> Sheet:
         [feature.name, value, round(share)]
         for feature, value, share in zip(drawn.data.features, evidence.tolist(), shares.tolist(), strict=True)
     ]
-    return Sheet("Each feature's evidence", ["Feature", "Log-odds (ln)", "%"], rows, "+.1f")
+    return Sheet("Each feature's evidence", ["Feature", "Log-odds (ln)", "Share (%)"], rows, "+.1f")
 
 
 @dataclass(frozen=True)

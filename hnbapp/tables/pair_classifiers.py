@@ -12,8 +12,8 @@ from hnbapp.coupling.logits import reweighted
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES, MAX_NAME_LENGTH, MAX_PAIR_INPUTS, require_within
 from hnbapp.progress import Progress, silent, steps
-from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.checks.review import review
+from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import listed, quoted, shortened

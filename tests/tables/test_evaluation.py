@@ -87,7 +87,7 @@ def test_sizes_that_cannot_be_filled_are_explained(vowels):
     result = evaluate(replace(vowels, labels=labels), Options(sizes=(1, 10, 100)))
     assert result.sizes == [1, 10]
     assert result.score(10, "hnb").classes == 9
-    assert f"Sets of 10 or more leave out '{vowels.classes[0]}'" in result.notes[0]
+    assert f"Sets of 10 or more leave out class '{vowels.classes[0]}'" in result.notes[0]
     assert "Sets of 100 cannot be filled" in result.notes[1]
     with pytest.raises(InputError, match="at most 31 rows"):
         evaluate(vowels, Options(sizes=(100,)))

@@ -11,6 +11,10 @@ from hnbapp.tables.validation import intervals, measures
 from hnbapp.tables.validation.intervals import Spread, unit_moments, wilson
 
 
+def spread(right, groups):
+    return Spread(unit_moments(right, groups, np.zeros(len(right), dtype=int), 1)[0], groups is not None)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_measures_equal_scikit_learns(seed):
     rng = np.random.default_rng(seed)
@@ -39,7 +43,7 @@ def test_the_comparison_is_a_paired_t_test_on_the_units(group_sets, monkeypatch)
     monkeypatch.setattr(intervals, "SHARED_TRAINING", 1)
     right = np.random.default_rng(0).random((200, 2)) < [0.8, 0.6]
     groups = np.arange(200) // group_sets if group_sets > 1 else None
-    ours = Spread(unit_moments(right, groups), groups is not None).compare(0, 1)
+    ours = spread(right, groups).compare(0, 1)
     theirs = ttest_rel(*right.reshape(-1, group_sets, 2).mean(axis=1).T)
     assert (ours.p_value, ours.low, ours.high) == pytest.approx(
         (theirs.pvalue, *theirs.confidence_interval())
@@ -48,9 +52,7 @@ def test_the_comparison_is_a_paired_t_test_on_the_units(group_sets, monkeypatch)
 
 def test_copies_within_a_group_do_not_narrow_the_interval():
     right = np.random.default_rng(0).random((30, 1)) < 0.7
-    once, tenfold = (
-        Spread(unit_moments(right.repeat(n, axis=0), np.arange(30).repeat(n)), True) for n in (1, 10)
-    )
+    once, tenfold = (spread(right.repeat(n, axis=0), np.arange(30).repeat(n)) for n in (1, 10))
     assert tenfold.interval(0) == pytest.approx(once.interval(0))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.tables.checks.warning import TableWarning, Remedy, flag
+from hnbapp.tables.checks.warning import Remedy, TableWarning, flag
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import counted, listed, quoted, says_missing

@@ -7,7 +7,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.progress import Progress, steps
-from hnbapp.tables.checks.warning import TableWarning, Remedy, flag
+from hnbapp.tables.checks.warning import Remedy, TableWarning, flag
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping, merge_names, name_part, similar_groups
 from hnbapp.tables.preparing.roles import Role
@@ -66,11 +66,11 @@ def hidden_groups(data: Dataset, progress: Progress) -> Iterator[TableWarning]:
 
 
 def _harm(fall: tuple[float, float] | None) -> str:
-    harm = "Training and test rows then share groups, so the accuracy looks too good"
+    harm = "Each group is split between training and test, so the accuracy looks too good"
     if fall is None:
         return f"{harm}."
     split, whole = (f"{100 * share:.0f}\xa0%" for share in fall)
-    return f"{harm}: about {split} on single rows, against {whole} if each group is kept together."
+    return f"{harm}: about {split} on single rows, against {whole} with groups kept together."
 
 
 def _named_groups(data: Dataset) -> Iterator[_Candidate]:

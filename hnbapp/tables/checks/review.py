@@ -2,8 +2,8 @@
 
 from hnbapp.progress import Progress, silent
 from hnbapp.tables.checks import columns
-from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.checks.groups import hidden_groups
+from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
 
 

@@ -115,7 +115,7 @@ def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = Non
     ]
     if not used:
         raise InputError(
-            f"{table.title} has no column to learn from besides the label {quoted(label.name)}. Make one "
+            f"{table.title} has no feature to learn from besides the label {quoted(label.name)}. Make one "
             "continuous or discrete, or check that commas, semicolons or tabs separate the columns."
         )
 
@@ -218,7 +218,7 @@ def _near_twins(names: list[str], subject: str) -> list[str]:
     if not twins:
         return []
     shown = "; ".join(twins[:4]) + ("; and others" if len(twins) > 4 else "")
-    return [f"{subject} that differ only in case, spaces or a full stop were kept apart: {shown}."]
+    return [f"{subject} that differ only in letter case, spaces or a full stop were kept apart: {shown}."]
 
 
 def _rows(which: Ints, table: Table) -> str:

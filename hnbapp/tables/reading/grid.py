@@ -72,7 +72,7 @@ def distinct_names(given: list[str], notes: list[str]) -> list[str]:
             chosen += f" ({place})"
         if name and chosen != name:
             notes.append(
-                f"Two columns are called {cells.quoted(name)}; the later is now {cells.quoted(chosen)}."
+                f"Two columns are called {cells.quoted(name)}; the second is now {cells.quoted(chosen)}."
             )
         names[chosen] = None
     return list(names)

@@ -22,7 +22,7 @@ from hnbapp.tables.reading.text import Record
 from hnbapp.tables.reading.units import shared_unit
 from hnbapp.tables.reading.workbook import Sheets, sheet_records
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".data-numeric", ".arff", ".xlsx")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".data-numeric", ".all-data", ".arff", ".xlsx")
 
 _HEAD_ROWS = 200
 _STRETCH_CELLS = 10_000

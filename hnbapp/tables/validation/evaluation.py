@@ -20,7 +20,8 @@ from hnbapp.tables.validation.folds import FOLDS, WHOLE_GROUP, Split, deal, with
 from hnbapp.tables.validation.intervals import Comparison, Spread, unit_moments
 
 USUAL_SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100)
-_MOST_ANSWERS_KEPT = 20_000
+_MOST_ANSWERS_KEPT = 4000
+_MOST_SIZES_KEPT = 7
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class Evaluation:
     moments: Floats
     """For each size, the ``unit_moments`` of all the repeats."""
     answers: dict[int, tuple[Floats, Bools]]
-    """For each size, a sample of HNB's answers: the posterior of its choice, and whether that was right."""
+    """For the smaller sizes, some of HNB's answers: its choice's posterior, and whether it was right."""
     notes: list[str]
 
     def confusion(self, size: int, rule: str) -> Ints:
@@ -143,34 +144,31 @@ def evaluate(data: Dataset, options: Options, progress: Progress = silent) -> Ev
     judged = np.zeros((len(sizes), options.repeats * FOLDS), dtype=np.int64)
     confusions = np.zeros((len(sizes), len(rules), classes, classes), dtype=np.int64)
     moments = np.zeros((len(sizes), len(rules) + 2, len(rules) + 2))
-    answers: list[list[tuple[Floats, Bools]]] = [[] for _ in sizes]
+    answers: list[tuple[Ints, Floats, Bools]] = []
+    hnb_place = rules.index("hnb") if "hnb" in rules else 0
     largest = np.zeros(classes, dtype=np.int64)
     for repeat, repeat_progress in steps(range(options.repeats), progress):
         rng = np.random.default_rng([options.seed, repeat])
         splits = deal(data, rng)
         for (fold, split), fold_progress in steps(list(enumerate(splits, repeat * FOLDS)), repeat_progress):
             found = _test_fold(data, options, split, sizes, rules, rng, fold_progress)
-            ends = np.searchsorted(found.places, np.arange(len(sizes) + 1))
-            for place in np.flatnonzero(np.diff(ends)):
-                sets = slice(ends[place], ends[place + 1])
-                truths, choices = found.truths[sets, None], found.choices[sets]
-                right = choices == truths
-                np.add.at(confusions[place], (np.arange(len(rules)), truths, choices), 1)
-                correct[place, :, fold], judged[place, fold] = right.sum(axis=0), len(right)
-                moments[place] += unit_moments(right, None if found.groups is None else found.groups[sets])
-                if (kept := ~np.isnan(found.confidence[sets])).any():
-                    answers[place].append((found.confidence[sets][kept], right[kept, rules.index("hnb")]))
+            right = found.choices == found.truths[:, None]
+            for rule, choices in enumerate(found.choices.T):
+                cells = ((found.places * len(rules) + rule) * classes + found.truths) * classes + choices
+                np.add.at(confusions.reshape(-1), cells, 1)
+            sums = unit_moments(right, found.groups, found.places, len(sizes))
+            moments += sums
+            correct[:, :, fold], judged[:, fold] = sums[:, :-2, -1], sums[:, -2, -1]
+            kept = np.flatnonzero(~np.isnan(found.confidence))
+            answers.append((found.places[kept], found.confidence[kept], right[kept, hnb_place]))
             np.maximum.at(largest, data.labels[split.test[split.block_starts]], split.block_sizes)
 
     filled = np.flatnonzero(judged.any(axis=1))
     notes = _size_notes(data, sizes, largest)
     if not len(filled):
         raise InputError(f"{notes[-1]} Ask for smaller sets.")
-    sampled = {
-        size: (np.concatenate([stated for stated, _ in each]), np.concatenate([right for _, right in each]))
-        for size, each in zip(sizes, answers, strict=True)
-        if each
-    }
+    places, stated, were_right = map(np.concatenate, zip(*answers, strict=True))
+    sampled = {sizes[at]: (stated[places == at], were_right[places == at]) for at in np.unique(places)}
     counts = correct[filled], judged[filled], confusions[filled], moments[filled]
     return Evaluation(data, options, [sizes[place] for place in filled], rules, *counts, sampled, notes)
 
@@ -208,10 +206,11 @@ def _test_fold(
     choices = np.empty((len(starts), len(rules)), dtype=np.int16)
     confidence = np.full(len(starts), np.nan)
     sampled = luck[starts] * len(data.labels) * options.repeats < _MOST_ANSWERS_KEPT * lengths
+    sampled &= (places < _MOST_SIZES_KEPT) | (np.array(sizes)[places] == WHOLE_GROUP)
     for sets, rule, scores in score_runs(model, rows, starts, lengths, rules, part(progress, 0.3, 1)):
         choices[sets, rules.index(rule)] = winners(scores, luck[starts[sets]])
-        if rule == "hnb":
-            confidence[sets[sampled[sets]]] = posterior(scores[sampled[sets]]).max(axis=1)
+        if rule == "hnb" and (kept := sampled[sets]).any():
+            confidence[sets[kept]] = posterior(scores[kept]).max(axis=1)
     firsts = split.test[starts]
     groups = None if data.groups is None else data.groups[firsts]
     return _Verdicts(places, data.labels[firsts], groups, choices, confidence)
@@ -230,8 +229,8 @@ def _size_notes(data: Dataset, sizes: list[int], largest: Ints) -> list[str]:
         names = [name for name, most in zip(data.classes, largest, strict=True) if most < size]
         more = ", and larger sets lose more classes" if (largest < partial[-1]).sum() > len(names) else ""
         notes.append(
-            f"Sets of {size} or more leave out {listed(names)}, with too few rows in {holder}{more}. "
-            "Those accuracies cover only the classes that remain."
+            f"Sets of {size} or more leave out class {listed(names)}, which has too few rows in {holder}"
+            f"{more}. Those accuracies cover only the classes that remain."
         )
     if unfilled := [size for size in sizes if size > largest.max()]:
         which = f"{unfilled[0]}" if len(unfilled) == 1 else f"{unfilled[0]} to {unfilled[-1]}"

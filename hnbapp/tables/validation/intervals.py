@@ -21,18 +21,21 @@ of the part of a right-or-wrong answer that is linear in the evidence, which on 
 _Z_95 = float(ndtri(0.975))
 
 
-def unit_moments(right: Bools, units: Ints | None) -> Floats:
-    """Σ v vᵀ over the units, where v is (sets that each rule got right..., sets, 1).
+def unit_moments(right: Bools, groups: Ints | None, places: Ints, size_count: int) -> Floats:
+    """For each set size, Σ v vᵀ over the units, where v is (sets that each rule got right..., sets, 1).
 
-    ``right`` is ``[set, rule]``, and ``units`` names each set's group. Moments of several folds add up.
+    ``right`` is ``[set, rule]``. Each set has its group, and its size's place, which must not decrease.
+    The moments of several folds add up.
     """
-    counts = np.column_stack([right, np.ones((len(right), 2))])
-    if units is not None and len(units):
-        codes = np.unique(units, return_inverse=True)[1]
-        counts = np.column_stack([np.bincount(codes, each) for each in counts.T])
+    counts = np.ones((len(right), right.shape[1] + 2))
+    counts[:, :-2] = right
+    if groups is not None and len(groups):
+        _, firsts, units = np.unique(
+            places * (int(groups.max()) + 1) + groups, return_index=True, return_inverse=True
+        )
+        counts, places = np.column_stack([np.bincount(units, each) for each in counts.T]), places[firsts]
         counts[:, -1] = 1
-    moments: Floats = counts.T @ counts
-    return moments
+    return np.array([each.T @ each for each in np.split(counts, places.searchsorted(range(1, size_count)))])
 
 
 @dataclass(frozen=True)

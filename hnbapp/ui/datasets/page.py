@@ -111,7 +111,7 @@ class DatasetsPage(Page):
         )
         self.run_button.setMinimumWidth(64)
         opener = menu_button("Open", self.commands.fill(QMenu(self), openers))
-        return panel(row(self.tabs, None, opener, self.options_button, self.run_button))
+        return panel(row(self.tabs, None, self.run_button, opener, self.options_button))
 
     def open_path(self, path: Path) -> None:
         self.open_paths([path])
@@ -207,6 +207,10 @@ class DatasetsPage(Page):
         self._header.setVisible(not state.presenting)
         self._side.setVisible(state.options_shown and not state.presenting and state.view != "theory")
         self.tabs.select(state.view)
+        # Once there is a result it follows every change, so Run is needed only at the start and after Cancel.
+        self.run_button.setVisible(
+            bool(state.jobs.halted or (state.view == "table" and state.source.preview))
+        )
         self._stack.setCurrentWidget(self._front())
         self._show_problem(state.problem)
 

@@ -8,8 +8,8 @@ from typing import Any
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress
-from hnbapp.tables.checks.warning import TableWarning, Remedy
 from hnbapp.tables.checks.review import review
+from hnbapp.tables.checks.warning import Remedy, TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.preview import Preview, preview

@@ -45,7 +45,7 @@ class AccuracyView(Observer):
         self.set_size = Choice("Set size", {}, lambda key: accuracy.select(int(key), accuracy.rule))
         self.rule = Choice("Rule", {}, lambda key: accuracy.select(accuracy.size, key))
         self.other = Choice("The rule to compare it with", {}, accuracy.compare_with)
-        for choice, width in ((self.picture, 9), (self.set_size, 7), (self.rule, 3), (self.other, 3)):
+        for choice, width in ((self.picture, 7), (self.set_size, 6), (self.rule, 3), (self.other, 3)):
             choice.limit_width(width)
         self.all_rules = check_box("All rules", accuracy.show_all_rules, tip="Draw every rule's curve (A)")
         self.keep = commands.button("keep")
@@ -143,4 +143,4 @@ class AccuracyView(Observer):
             choice.select(key)
         self.all_rules.setChecked(accuracy.all_rules)
         self.all_rules.setVisible(accuracy.picture == "curves")
-        self.keep.setText("Drop the kept run" if accuracy.kept else "Keep this run")
+        self.keep.setText("Drop kept run" if accuracy.kept else "Keep this run")

@@ -18,18 +18,17 @@ from hnbapp.tables.validation.evaluation import Evaluation
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.query import PICTURES
 from hnbapp.ui.datasets.state.tab import DatasetsState
-from hnbapp.ui.datasets.views.parts import Headline, Notes
+from hnbapp.ui.datasets.views.parts import Headline, Notes, WideSheet
 from hnbapp.ui.datasets.views.priors_view import PriorsView
 from hnbapp.ui.widgets.basics import Choice, EmptyState, button, column, label, panel, row
 from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.files import ask_open
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
 from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.widgets.sheet_view import SheetView
 from hnbapp.ui.widgets.view_tabs import ViewTabs
 
 TABLE_FILTER = f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)})"
-_MOST_CLASS_COLUMNS = 12
+_MOST_CLASS_COLUMNS = 6
 
 
 class ClassifyView(Observer):
@@ -45,8 +44,7 @@ class ClassifyView(Observer):
             "row, or one for each group of rows. If the table has labels too, the answers are scored.",
             button("Open a second table…", self.ask_query, "primary"),
         )
-        self.headline, self.notes, self.table = Headline(), Notes(), SheetView()
-        self.table.horizontalHeader().setMinimumSectionSize(64)
+        self.headline, self.notes, self.table = Headline(), Notes(), WideSheet()
         self.pooling = Choice("Which rows are judged together", {}, self._pool)
         self.pooling.limit_width(14)
         self.save = button("Save as CSV…", save)

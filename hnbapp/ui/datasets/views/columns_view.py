@@ -16,9 +16,9 @@ from hnbapp.ui.widgets.sheet_view import Index, SheetView
 _ROLE_COLUMN = 1
 _MEANINGS = {
     Role.LABEL: "the class of each row",
-    Role.GROUP: "rows that belong together",
-    Role.CONTINUOUS: "a measurement",
-    Role.DISCRETE: "categories",
+    Role.GROUP: "names the rows that belong together",
+    Role.CONTINUOUS: "a feature that is measured",
+    Role.DISCRETE: "a feature with categories",
     Role.IGNORED: "left out",
 }
 
@@ -60,6 +60,7 @@ class ColumnsView(SheetView):
         self.setAccessibleDescription("Press Enter to change the role of the selected column.")
         self.verticalHeader().setDefaultSectionSize(29)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(8)
         self.menu = QMenu(self)
         for role, meaning in _MEANINGS.items():
             action = self.menu.addAction(f"&{role.capitalize()}: {meaning}")
@@ -69,7 +70,7 @@ class ColumnsView(SheetView):
     def show_preview(self, preview: Preview) -> None:
         rows: list[list[Cell]] = [
             [
-                column.name,
+                shortened(column.name, 80),
                 role.value,
                 "numbers" if column.numeric else "text",
                 column.missing,
@@ -79,7 +80,7 @@ class ColumnsView(SheetView):
         ]
         current, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
         same_table = [row[0] for row in rows] == [row[0] for row in self.sheet.rows]
-        self.show_sheet(Sheet("Columns", ["Column", "Role", "Holds", "Missing", "Distinct"], rows))
+        self.show_sheet(Sheet("Columns", ["Column", "Role", "Holds", "Missing", "Different values"], rows))
         header = self.horizontalHeader()
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(_ROLE_COLUMN, QHeaderView.ResizeMode.Fixed)

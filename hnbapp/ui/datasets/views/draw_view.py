@@ -26,7 +26,9 @@ class DrawView(Observer):
         super().__init__(state.changed, state.drawing.moved)
         self._state = state
         self._names: list[str] = []
-        self.new_set = button("New set", state.draw, tip="Draw another set from a test fold (D)")
+        self.new_set = button(
+            "New set", state.draw, tip="Draw another set of rows that the model has not seen (D)"
+        )
         self.truth = Choice(
             "The class to draw from", {}, lambda key: state.drawing.draw(int(key) if key else None)
         )
@@ -36,7 +38,7 @@ class DrawView(Observer):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Rows seen")
         self.slider.valueChanged.connect(state.drawing.go_to)
-        self.compared = Choice("The rule beside HNB", {}, state.drawing.compare_with)
+        self.compared = Choice("The rule to compare with HNB", {}, state.drawing.compare_with)
         self.compared.limit_width(4)
         self.evidence = EvidenceView("Rows seen")
         self.log_odds = check_box("Log-odds", self.evidence.set_log_odds)
@@ -49,13 +51,13 @@ class DrawView(Observer):
                 self.truth,
                 self.play,
                 (self.slider, 1),
-                label("HNB beside"),
+                label("HNB against"),
                 self.compared,
                 self.log_odds,
             )
         )
         pictures = row((self.evidence, 3), (self.features, 2), gap=theme.MARGIN)
-        self.setLayout(column(self._controls, column(self.verdict, self.caption, gap=0), (pictures, 1)))
+        self.setLayout(column(column(self.verdict, self.caption, gap=2), (pictures, 1), self._controls))
         theme.set_font(self.verdict, 1.4, bold=True)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -93,24 +95,24 @@ def _trace(drawn: DrawnSet, rule: str, seen: int) -> Trace:
 
 def _verdict(drawn: DrawnSet, seen: int, names: list[str]) -> str:
     if not seen:
-        return "Before any row: the prior"
+        return "Before the first row, HNB has only the priors."
     leaders, scores = drawn.leaders("hnb", seen), drawn.scores["hnb"][seen]
+    start = f"After {counted(seen, 'row')}"
     if len(leaders) > 1:
-        found = "every class is ruled out" if np.isneginf(scores).all() else "a tie"
-    else:
-        mark = "✓ right" if leaders == [drawn.truth] else "✗ wrong"
-        name = shortened(names[leaders[0]], 20)
-        # A posterior is exactly 1 only when every other class is ruled out; otherwise that is rounding.
-        share = min(float(posterior(scores)[leaders[0]]), 1 if np.isfinite(scores).sum() == 1 else 0.999)
-        found = f"{name}  {percent(share)} %   {mark}"
-    return f"After {counted(seen, 'row')}: {found}"
+        state = "every class is ruled out" if np.isneginf(scores).all() else "two or more classes tie"
+        return f"{start}, {state}."
+    # A posterior is exactly 1 only when every other class is ruled out; otherwise that is rounding.
+    share = min(float(posterior(scores)[leaders[0]]), 1 if np.isfinite(scores).sum() == 1 else 0.999)
+    chosen, truth = (quoted(shortened(names[index], 20)) for index in (leaders[0], drawn.truth))
+    mark = "That is right." if leaders == [drawn.truth] else f"The true class is {truth}."
+    return f"{start} HNB chooses {chosen} ({percent(share).replace('>', 'over ')} %). {mark}"
 
 
 def _caption(drawn: DrawnSet, seen: int, names: list[str]) -> str:
-    text = f"{counted(len(drawn), 'held-out row')} of {quoted(names[drawn.truth])}."
+    text = f"The set has {counted(len(drawn), 'held-out row')} of class {quoted(names[drawn.truth])}."
     if seen:
         member = drawn.members[seen - 1]
-        text += f" The latest is the table's row {drawn.data.row_numbers[member]}"
+        text += f" The latest is row {drawn.data.row_numbers[member]} of the table"
         own = int(drawn.data.labels[member])
-        text += "." if own == drawn.truth else f", an intruder from {quoted(names[own])}."
+        text += "." if own == drawn.truth else f", a wrong-class row from {quoted(names[own])}."
     return text

@@ -21,7 +21,7 @@ class FeaturesView(QWidget):
         super().__init__()
         self._state = state
         self._histograms: Histograms | None = None
-        self._title, self._caption = ElidedLabel("Share of the evidence"), ElidedLabel(role="muted")
+        self._title, self._caption = ElidedLabel("What each feature says"), ElidedLabel(role="muted")
         theme.set_font(self._title, 1.08, bold=True)
         self.shares, self.chart = BarSheet(), ChartView(titled=False)
         self.shares.setAccessibleDescription("Select a feature to see its class histograms.")
@@ -32,8 +32,8 @@ class FeaturesView(QWidget):
 
     def show_set(self, drawn: DrawnSet) -> None:
         seen, names = self._state.drawing.seen, self._state.names(drawn.data.classes)
-        alone = ", each feature alone" if drawn.model.aode else ""
-        self._caption.setText(f"for {quoted(names[drawn.truth])} against {quoted(names[drawn.rival])}{alone}")
+        alone = ", taking each feature alone" if drawn.model.aode else ""
+        self._caption.setText(f"For {quoted(names[drawn.truth])} against {quoted(names[drawn.rival])}{alone}")
         sides = np.where(drawn.feature_evidence(seen) < 0, drawn.rival, drawn.truth).tolist()
         self.shares.show_bars(evidence_sheet(drawn, seen), sides, self._state.drawing.feature)
         self._show_histograms()

@@ -39,11 +39,15 @@ class OptionsPanel(Observer):
             "Continuous features", BINNINGS, lambda key: state.source.set_recipe(binning=key)
         )
         self.bins = _number(
-            "Bins", 2, MAX_BINS, lambda n: state.source.set_recipe(bins=int(n)), "For each continuous feature"
+            "Bins",
+            2,
+            MAX_BINS,
+            lambda n: state.source.set_recipe(bins=int(n)),
+            "How many bins the range of each continuous feature is cut into",
         )
         self.smoothing = _number(
             "Smoothing", 0, MAX_SMOOTHING, lambda a: state.source.set_recipe(smoothing=a),
-            "Added to every count. With none, one empty bin rules a class out for the whole set.",
+            "Added to every bin's count. With none, one empty bin rules a class out for the whole set.",
         )  # fmt: skip
         self.smoothing.setDecimals(2)
         self.smoothing.setSingleStep(0.25)
@@ -53,7 +57,9 @@ class OptionsPanel(Observer):
         self.wrong.setPageStep(2)
         self.wrong.setAccessibleName("Wrong-class rows")
         self.wrong.setToolTip(
-            tooltip("HNB takes it on trust that a set's rows share a class. Break that trust.")
+            tooltip(
+                "HNB assumes that all the rows of a set share a class. Swap some for other classes' rows."
+            )
         )
         self.wrong.valueChanged.connect(
             lambda n: state.source.set_options(wrong_share=round(n * WRONG_SHARE_STEP, 2))
@@ -64,14 +70,14 @@ class OptionsPanel(Observer):
             1,
             MAX_REPEATS,
             lambda n: state.source.set_options(repeats=int(n)),
-            "Each deals five new folds",
+            "How many times the rows are shuffled and cut into five folds",
         )
         self.seed = _number(
             "Seed",
             0,
             999_999,
             lambda n: state.source.set_options(seed=int(n)),
-            "The same seed, the same result",
+            "It fixes the shuffling. The same seed always gives the same result.",
         )
         self._reset = button("Reset the options", state.source.reset_options)
         self.setLayout(
@@ -90,7 +96,9 @@ class OptionsPanel(Observer):
                     self.wrong,
                     gap=6,
                 ),
-                column(label("Five-fold test", "heading"), _titled(self.repeats), _titled(self.seed), gap=6),
+                column(
+                    label("Cross-validation", "heading"), _titled(self.repeats), _titled(self.seed), gap=6
+                ),
                 None,
                 self._reset,
                 gap=14,

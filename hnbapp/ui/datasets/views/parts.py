@@ -73,6 +73,7 @@ class WideSheet(SheetView):
     def __init__(self) -> None:
         super().__init__()
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setResizeContentsPrecision(18)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def show_sheet(self, sheet: Sheet) -> None:
@@ -85,7 +86,10 @@ class WideSheet(SheetView):
 
     def _share_width(self) -> None:
         header = self.horizontalHeader()
-        needs = [max(self.sizeHintForColumn(at), header.sectionSizeHint(at)) for at in range(header.count())]
+        needs = [
+            min(header.maximumSectionSize(), max(self.sizeHintForColumn(at), header.sectionSizeHint(at)))
+            for at in range(header.count())
+        ]
         spare = max(0, self.viewport().width() - sum(needs))
         for at, need in enumerate(needs):
             header.resizeSection(at, need + spare // len(needs))

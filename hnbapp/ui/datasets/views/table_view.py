@@ -67,6 +67,7 @@ class TableView(Observer):
         self.columns.role_chosen.connect(lambda index, role: state.source.set_role(index, Role(role)))
         # Measuring the cells of a thousand columns would block the window.
         self.rows.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.rows.horizontalHeader().setResizeContentsPrecision(8)
         self.classes.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.label = Choice(
             "The column that holds the classes",

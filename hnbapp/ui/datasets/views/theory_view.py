@@ -45,7 +45,7 @@ class Bells(Painted):
     def _area(self, place: int, rows: int) -> PlotArea:
         height = self.height() / (2 if self._theory.ways > 2 else 1)
         box = QRectF(0, place * height, self.width(), height).adjusted(0, 1.1 * text_height(1.08), 0, -4)
-        return PlotArea.inside(box, (-_REACH, _REACH), (0, 0.5 * np.sqrt(rows)))
+        return PlotArea.inside(box, (-_REACH, _REACH), (0, 0.5 * np.sqrt(rows)), 4)
 
     def backdrop_inputs(self) -> Iterable[object]:
         return self._theory.distance, self._theory.size, self._theory.ways
@@ -119,7 +119,7 @@ class TheoryView(Observer):
         self.headline.say(
             exact_headline(theory.distance, theory.size, theory.ways),
             "Knowing that rows share a class gains nothing until the classifier uses it. "
-            "The dark tails, past the dashed boundary, are the mistakes.",
+            "The dark tails are the mistakes.",
         )
         self.chart.show_chart(exact_chart(theory.distance, theory.ways))
         self.chart.mark(theory.size)

@@ -17,7 +17,7 @@ from hnbapp.coupling.vowels import CONTEXTS, context_priors
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
 from hnbapp.report.coupling_scores import row_caption, scores_report
-from hnbapp.tables.checks.warning import Finding
+from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
 from hnbapp.ui.pairwise.state.source import Source, TableChoice
@@ -49,7 +49,7 @@ class ClassifiersState:
         self._items: HeldOut | None = None
         self._trial: Trial | None = None
         self._is_new_data = True
-        self._findings: list[Finding] = []
+        self._findings: list[TableWarning] = []
         self.warnings = Messages()
         self.jobs = Jobs(loop, self._wanted)
         self.jobs.changed.connect(self.changed.emit)
@@ -240,7 +240,7 @@ class ClassifiersState:
     def _change_table(self, change: Callable[[], TableChoice]) -> None:
         self.jobs.submit(Job("Checking the columns", lambda _: change(), self.use_table))
 
-    def _keep_items(self, trained: tuple[HeldOut, list[Finding]]) -> None:
+    def _keep_items(self, trained: tuple[HeldOut, list[TableWarning]]) -> None:
         items, self._findings = trained
         self._items = items
         self._warn()

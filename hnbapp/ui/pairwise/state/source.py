@@ -10,7 +10,7 @@ from hnbapp.coupling.vowels import held_out_vowels
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part
 from hnbapp.report.coupling_scores import Origin
-from hnbapp.tables.checks.warning import Finding, Remedy
+from hnbapp.tables.checks.warning import Remedy, TableWarning
 from hnbapp.tables.pair_classifiers import held_out_table, warnings_for
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping
@@ -88,7 +88,7 @@ class Source:
             return Origin([], {"Classifier": LEARNERS[self.learner]})
         return Origin.of_vowels(self.learner, self.features)
 
-    def train(self, progress: Progress) -> tuple[HeldOut, list[Finding]]:
+    def train(self, progress: Progress) -> tuple[HeldOut, list[TableWarning]]:
         """The rows, and any reasons why a table's scores may look better than they are."""
         if speech := self.speech:
             return held_out_voices(speech.names, speech.enrolment, speech.frames, self.learner, progress), []
