@@ -6,16 +6,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
-from hnbapp.errors import InputError
-from hnbapp.report import evaluation as shown
-from hnbapp.report.classification import classification_sheet
-from hnbapp.report.collection import collection_report, collection_scores
-from hnbapp.report.content import Report, Sheet
-from hnbapp.report.evaluation_report import evaluation_report
+from hnbapp.report.content import Report
 from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.tables.reading.table import Reading
 from hnbapp.ui import theme
+from hnbapp.ui.datasets.state import exports
 from hnbapp.ui.datasets.state.commands import commands
 from hnbapp.ui.datasets.state.tab import VIEWS, DatasetsState
 from hnbapp.ui.datasets.views.accuracy_view import AccuracyView
@@ -124,7 +120,7 @@ class DatasetsPage(Page):
 
     def save_as(self) -> None:
         with self.notice.catching():
-            stem, sheet = self._numbers()
+            stem, sheet = exports.numbers(self.state)
             if path := ask_save(self, "Save the result", stem, ".csv"):
                 saved = f"Saved {path.name}."
                 self._saver.submit(
@@ -138,19 +134,10 @@ class DatasetsPage(Page):
 
     def copy(self) -> None:
         with self.notice.catching():
-            QApplication.clipboard().setText(csv_text(self._numbers()[1](), delimiter="\t"))
+            QApplication.clipboard().setText(csv_text(exports.numbers(self.state)[1](), delimiter="\t"))
 
     def report_builder(self) -> Callable[[], Report]:
-        state, accuracy, source = self.state, self.state.accuracy, self.state.source
-        if state.view == "several" and state.several.found:
-            return partial(collection_report, state.several.found)
-        if accuracy.result is None or source.preview is None or accuracy.result.data is not source.data:
-            raise InputError("There is nothing to report yet. Open a table and press Run.")
-        kept = accuracy.kept if accuracy.changes else None
-        about = source.preview.notes, source.findings
-        return partial(
-            evaluation_report, accuracy.result, *about, accuracy.size, (accuracy.rule, accuracy.other), kept
-        )
+        return exports.report_builder(self.state)
 
     def set_presenting(self, presenting: bool) -> None:
         self.state.set_presenting(presenting)
@@ -160,23 +147,6 @@ class DatasetsPage(Page):
 
     def shut_down(self) -> None:
         self.state.drawing.pause()
-
-    def _numbers(self) -> tuple[str, Callable[[], Sheet]]:
-        """A name for the result in front, and its numbers."""
-        state = self.state
-        if state.view == "classify" and state.query.found and state.query.table:
-            return f"{Path(state.query.table.title).stem} classified", partial(
-                classification_sheet, state.query.found
-            )
-        if state.view == "several" and state.several.found:
-            return "accuracy of several tables", partial(collection_scores, state.several.found)
-        if state.view == "theory":
-            return "exact accuracy", self.theory_view.chart.chart.sheet
-        if state.accuracy.result is None:
-            raise InputError("There is no result yet. Open a table and press Run.")
-        return f"{Path(state.accuracy.result.data.table.title).stem} accuracy", partial(
-            shown.scores_sheet, state.accuracy.result
-        )
 
     def _ask_table(self) -> None:
         if path := ask_open(self, self.open_caption, self.open_filter):
