@@ -138,7 +138,8 @@ def _pile_up(samples: Floats) -> float:
     rises = [1.0]
     for side in (loud, -loud):
         if len(side) and (top := np.percentile(side, 99.95)) > 0:
-            counts = np.histogram(side, 16, (0.4 * top, 1.05 * top))[0] + len(side) / 1000
+            # The added count keeps a chance pile of a few samples from mattering.
+            counts = np.histogram(side, 16, (0.4 * top, 1.05 * top))[0] + max(100, len(side) / 1000)
             rises.append((counts / np.minimum.accumulate(counts)).max())
     return 10 * math.log10(max(rises))
 
