@@ -71,11 +71,13 @@ def write_reports(window: Window, folder: Path) -> None:
     for title in ("Datasets", "Pairwise"):
         report = folder / f"{title}.html"
         write_html(window.show_page(title).report_builder()(), report)
-        assert "image/svg+xml" in report.read_text(encoding="utf-8")
+        # Not an assert: the bundle runs without them.
+        if "image/svg+xml" not in report.read_text(encoding="utf-8"):
+            raise ValueError(f"The report of {title} has no figures.")
         print(f"ok: {title} writes a report with figures")
     window.toggle_lessons()
     window.open_manual("tutorial")
-    assert (DOCS / "tutorial.md").is_file()
+    wait_until("the manual is there", (DOCS / "tutorial.md").is_file)
 
 
 def load_the_rest() -> None:

@@ -1,0 +1,130 @@
+"""Does the lab sheet in the window, and checks the bold numbers of its answer key."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hnbapp.resources import DOCS
+
+SHEET, KEY = ((DOCS / name).read_text("utf-8") for name in ("lab.md", "lab-answers.md"))
+JOHN = "John (synthetic)"
+
+
+def check(question, *values, rel=0.03, off=0.01):
+    answer = re.search(rf"^{question}\. .*?(?=^\d|^#|\Z)", KEY, re.S | re.M)[0]
+    stated = [float(number) for number in re.findall(r"\*\*([\d.]+)\*\*", answer)]
+    assert stated == pytest.approx([float(value) for value in values], rel=rel, abs=off), answer
+
+
+def test_every_question_has_an_answer_and_every_control_that_it_names_exists():
+    assert re.findall(r"^\d+\. ", SHEET, re.M) == re.findall(r"^\d+\. ", KEY, re.M)
+    source = "".join(path.read_text("utf-8") for path in (Path(__file__).parents[2] / "hnbapp").rglob("*.py"))
+    names = {" ".join(name.split()).removeprefix("15 ") for name in re.findall(r"\*\*(.+?)\*\*", SHEET, re.S)}
+    assert [name for name in names if name not in source] == []
+
+
+def test_frames_and_broken_assumptions(app):
+    def step_at(frame):
+        app.state.show("frame")
+        app.state.cursor.go_to(frame)
+        app.settle()
+        return app.page.frame.step
+
+    app.run("preset.paper")
+    app.hear("john")
+    names, last, panel = app.state.session.names, app.state.cursor.end, app.page.what_if
+    votes = dict(zip(names, 100 * app.bars["Voting"], strict=True))
+    assert (app.headline, max(votes, key=votes.get)) == (JOHN, "June")
+    check(3, votes["June"], votes[JOHN])
+    features = -np.diff(step_at(100).log_likelihoods)
+    assert len(features) == 12
+    check(4, features.sum())
+    log_odds, end = [step_at(frame).after for frame in (100, 200, 400, 800)], step_at(last).after
+    check(5, *log_odds, slope := log_odds[-1] / 800)
+    app.run("break")
+    app.click("Shuffle the frames")
+    check(6, step_at(last).after - end)
+    app.click("Go back")
+    app.choose(panel.whose, JOHN)
+    panel.weight.setValue(panel.weight.minimum())
+    app.settle()
+    check(7, fall := log_odds[0] - step_at(100).after, fall / slope)
+    app.click("Go back")
+    app.state.show("evidence")
+    app.hear("allison")
+    app.choose(panel.noise, "15 dB signal to noise")
+    check(8, 100 * app.bars["HNB"][names.index("June")])
+    app.run("preset.tuned")
+    assert names[app.bars["HNB+"][: len(names)].argmax()] == "Allison"
+
+
+def test_tables(app):
+    page = app.window.show_page("Datasets")
+    state = page.state
+
+    def accuracy(size, rule="hnb"):
+        app.settle()
+        return 100 * state.accuracy.result.score(size, rule).accuracy
+
+    state.run_sample("vowels")
+    check(9, accuracy(1), accuracy(2, "voting"), accuracy(2))
+    before = accuracy(5), accuracy(5, "voting")
+    state.source.set_options(wrong_share=0.4)
+    check(10, before[0], accuracy(5), before[1], accuracy(5, "voting"))
+    state.source.reset_options()
+    state.run_sample("wine")
+    app.settle()
+    state.source.set_recipe(smoothing=0)
+    check(11, accuracy(1), accuracy(2), accuracy(5))
+    state.source.reset_options()
+    page.open_path(DOCS / "examples" / "leaves.csv")
+    app.settle()
+    app.click("Run")
+    check(12, accuracy(1), 100 * state.accuracy.result.score(1, "hnb").baseline)
+    app.click("Keep each group together")
+    check(13, accuracy(1))
+
+
+def test_pairs(app):
+    state = app.window.show_page("Pairwise").state
+    matrix, simulation = state.matrix, state.simulation
+    matrix.load_example("winner_flips")
+    answer, names = matrix.comparison("bradley_terry"), matrix.problem.names
+    assert (names[answer.before.argmax()], names[answer.after.argmax()]) == ("Birch", "Cedar")
+    check(15, answer.gap, matrix.comparison("covariant").gap)
+    cycle = np.prod(
+        [matrix.probability(i, j) / matrix.probability(j, i) for i, j in ((0, 1), (1, 2), (2, 0))]
+    )
+    matrix.type_cell(0, 2, "6/7")
+    check(16, cycle, matrix.probability(0, 2), matrix.comparison("bradley_terry").gap, off=1e-6)
+    state.show("simulation")
+    accuracies = []
+    for noise, level in (("r", 0.05), ("logit", 0.75)):
+        simulation.configure(noise=noise)
+        app.settle()
+        place = list(simulation.outcome.levels).index(level)
+        accuracies += [
+            100 * simulation.outcome.accuracy[key].mean[place] for key in ("covariant", "bradley_terry")
+        ]
+    check(17, *accuracies)
+
+
+def test_python(app, answer_dialogs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    answer_dialogs(tmp_path / "samples.hnb")
+    app.run("new")
+    app.run("add_samples")
+    app.hear("john")
+    answer_dialogs(tmp_path / "john.wav")
+    app.run("save_run")
+    made = {}
+    for code in re.findall(r"^```py\n(.*?)^```", SHEET, re.S | re.M):
+        exec(code, made)
+    made["plt"].close()
+    check(18, np.flatnonzero(made["belief"] < 0.99)[-1] + 2, off=1)
+    product = made["alone"].prod(axis=0)
+    assert made["together"] == pytest.approx(product / product.sum())
+    check(19, *100 * made["alone"][:, 1], 100 * made["together"][1], off=0.5)
