@@ -25,7 +25,7 @@ from hnbapp.ui.settings import Settings
 from hnbapp.ui.speakers.page import SpeakersPage
 from hnbapp.ui.state.commands import Command, Commands
 from hnbapp.ui.state.jobs import Job, Jobs
-from hnbapp.ui.widgets.basics import ElidedLabel, column, panel, row
+from hnbapp.ui.widgets.basics import column, label, panel, row
 from hnbapp.ui.widgets.files import ask_open, ask_save
 from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self._reporter = Jobs(self.context.loop)
         self._usual_state = Qt.WindowState.WindowNoState
         self.tabs, self._stack, self.notice = QTabBar(expanding=False), QStackedWidget(), Notice()
-        self.key_line = ElidedLabel(role="keys")
+        self.key_line = label(role="keys", wrap=True)
         self.commands = Actions(self)
         self.speakers = cast(SpeakersPage, self.page_of("Speakers"))
         self.context.heard = self.speakers.state.heard
@@ -261,9 +261,10 @@ class Window(QMainWindow):
     def _list_keys(self) -> None:
         if self.presenting:
             of_lessons = self.lessons.commands.hints() if self.lessons and self._lesson_commands() else []
-            self.key_line.setText(
-                "     ".join([*of_lessons, *self.page.commands.hints(), *self.commands.hints()])
-            )
+            hints = [*of_lessons, *self.page.commands.hints(), *self.commands.hints()]
+            self.key_line.setText("      ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in hints))
+            # Two lines at all times, so that the picture does not jump as the keys change.
+            self.key_line.setFixedHeight(theme.pixels(28))
 
     def _show_keys(self) -> None:
         pages = [self.page_of(title) for title in self.titles]

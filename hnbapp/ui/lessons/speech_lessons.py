@@ -25,7 +25,7 @@ def _run(view: str, frame: int) -> _SetUp:
 def _vowel(order: int, *, only_sound: bool = True) -> _SetUp:
     def show(stage: Stage) -> None:
         stage.show_run(
-            "frame", pictures.loudest_frame(stage.trial().example), order=order, only_sound=only_sound
+            "frame", pictures.vowel_frame(stage.trial().example), order=order, only_sound=only_sound
         )
 
     return lambda stage: stage.prepare(lambda: show(stage))
@@ -138,7 +138,7 @@ FRAMES = Lesson(
 )
 
 ONE_AND_MANY = Lesson(
-    "One frame is weak, many are strong",
+    "One frame against many",
     "How much can one frame tell?",
     (
         Step(

@@ -3,12 +3,12 @@
 import numpy as np
 
 from hnbapp.arrays import Floats
+from hnbapp.audio import RATE
 from hnbapp.report import palette
 from hnbapp.report.content import LineChart, Series
 from hnbapp.report.reliability import reliability_chart
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.models.presets import PAPER, TUNED
-from hnbapp.speech.signal.windowing import FRAME
 from hnbapp.speech.study.lesson_figures import ClassTrial
 from hnbapp.ui.lessons.stage import SIZES, Stage
 from hnbapp.ui.speakers.state.voices import MapChoices, Overlay
@@ -19,10 +19,11 @@ SHORT_SET = 20
 _EDGES = np.linspace(0, 100, 11)
 
 
-def loudest_frame(run: Run) -> int:
-    """It is nearly always a vowel, whose spectrum has clear peaks."""
-    frames = range(1, min(run.count, 100) + 1)
-    return max(frames, key=lambda frame: float(run.window(run.position(frame))[-FRAME:].std()))
+def vowel_frame(run: Run) -> int:
+    """The frame with most power from 500 to 3,000 Hz is an open vowel, whose spectrum has clear peaks."""
+    decibels = run.spectrogram.at(run.positions.kept()[:200])
+    hertz = np.linspace(0, RATE / 2, decibels.shape[1])
+    return 1 + int(decibels[:, (hertz > 500) & (hertz < 3000)].mean(axis=1).argmax())
 
 
 def peaks(decibels: Floats) -> int:

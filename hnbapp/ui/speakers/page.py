@@ -51,7 +51,7 @@ class SpeakersPage(Page):
         self.names, commands = QMenu(self), self.commands
         self.names.aboutToShow.connect(self._list_names)
         that_was = Command(
-            "That was…", self._ask_who, ("A",), "run", lambda: state.can_name_speaker, hint="name"
+            "That was…", self._ask_who, ("A",), "run", lambda: state.can_name_speaker, hint="say who it was"
         )
         commands.declare(
             {**command_table(state), "that_was": that_was}, state.changed, state.take.phase_changed

@@ -43,6 +43,8 @@ class Contest:
     colours: list[int] = field(default_factory=list)
     last_is_open: bool = False
     """The last class is "none of these". It always has a row, and some methods have no score for it."""
+    numbered: bool = False
+    """Whether the rows show the number keys that name them."""
     traces: Sequence[Trace] = ()
     focus: int | None = None
     """The trace whose curves fill the width; None puts each method's curves under its bars."""

@@ -176,6 +176,9 @@ class CloudMap(Painted):
         middles = {index: area.point(*np.median(own, axis=0)) for index, own in owns.items() if len(own)}
         for index, middle in middles.items():
             box = self._name_box(painter, area, index, middle, 0.8 if is_crowd else 1.08)
+            if clouds.trimmed and not is_crowd:
+                # A running mean settles at the very middle, and would cover the name.
+                box.translate(0, -1.2 * box.height())
             shifts = (
                 box.translated(0, rows * box.height() / 2)
                 for n in range(1 if is_crowd else 9)

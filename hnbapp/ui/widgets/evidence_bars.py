@@ -15,7 +15,7 @@ from hnbapp.ui.wording import percent
 
 _HEADER = 36
 _ROW_HEIGHTS = (17, 36)
-_NAME_WIDTHS = (70, 150)
+_NAME_WIDTHS = (70, 164)
 _GAP = 16
 _OTHERS = -1
 
@@ -76,7 +76,7 @@ class EvidenceBars(Painted):
         contest = self._contest
         self._choose_rows()
         headings = [(t.title, t.caption, t.log_scores.shape[1]) for t in contest.traces]
-        return self.rows, contest.names, contest.colours, contest.focus, headings
+        return self.rows, contest.names, contest.colours, contest.focus, contest.numbered, headings
 
     def paint_backdrop(self, painter: QPainter) -> None:
         contest, colours = self._contest, theme.current()
@@ -144,6 +144,9 @@ class EvidenceBars(Painted):
             if index == _OTHERS:
                 write(painter, box, f"{len(contest.names) - len(self.rows) + 1} others")
                 continue
+            if contest.numbered:
+                painter.drawText(box, LEFT, str(index + 1) if index < min(9, contest.closed_count) else "")
+                box.setLeft(theme.pixels(14))
             painter.setPen(theme.colour(contest.colours[index]))
             painter.drawText(box, LEFT, theme.glyph(contest.colours[index]))
             painter.setPen(theme.current().text)

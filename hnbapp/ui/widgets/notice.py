@@ -24,7 +24,7 @@ class Notice(QFrame):
         self._label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.remedy_buttons = [button("", lambda: self._act(0)), button("", lambda: self._act(1))]
-        dismiss = button("✕", self.clear, "quiet", tip="Dismiss")
+        self._dismiss = dismiss = button("✕", self.clear, "quiet", tip="Dismiss")
         dismiss.setAccessibleName("Dismiss the message")
         layout = row((self._label, 1), *self.remedy_buttons, dismiss)
         layout.setContentsMargins(10, 4, 4, 4)
@@ -59,6 +59,7 @@ class Notice(QFrame):
         for index, each in enumerate(self.remedy_buttons):
             each.setVisible(index < len(remedies))
             each.setText(menu_text(remedies[index][0]) if index < len(remedies) else "")
+        self._dismiss.setText("Not now" if remedies else "✕")
         self.setAccessibleName(text)
         self.setProperty("role", kind)
         self.style().polish(self)

@@ -26,7 +26,9 @@ class ViewTabs(QTabBar):
         """A key that has no tab leaves none underlined."""
         if self.property("elsewhere") != (key not in self._keys):
             self.setProperty("elsewhere", key not in self._keys)
+            self.style().unpolish(self)
             self.style().polish(self)
+            self.update()
         if key in self._keys:
             with QSignalBlocker(self):
                 self.setCurrentIndex(self._keys.index(key))

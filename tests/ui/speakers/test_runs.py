@@ -41,7 +41,10 @@ def test_a_mystery_speaker_stays_hidden_is_released_in_batches_and_was_not_train
         assert state.cursor.frame == state.cursor.end == size
         assert state.session.names[hidden.speaker] not in f"{state.verdict_text} {state.aside}"
     assert tab.loudspeaker.call_count == 4
-    tab.run(f"name.{hidden.speaker}", "reveal")
+    assert all(trace.shares == pytest.approx([0.5, 0.5]) for trace in state.traces(100) + state.traces())
+    tab.run(f"name.{hidden.speaker}")
+    assert state.traces(100)[0].steps[-1] == 30 and not state.can_name_speaker
+    tab.run("reveal")
     assert state.verdict_text.headline == f"It was {state.session.names[hidden.speaker]}"
     assert "1 of 1 right" in state.verdict_text.detail
     tab.run("end_round")

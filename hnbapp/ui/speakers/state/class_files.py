@@ -128,7 +128,9 @@ class ClassFiles:
             return
         remedies: list[Remedy] = [("Forget everyone", lambda: self.forget(classes))]
         if path and len(places) > 1:
-            remedies.append((f"Erase only {path.name}", lambda: self.forget([path], with_runs=False)))
+            remedies.append(
+                (f"Erase {path.name}, keep the rest", lambda: self.forget([path], with_runs=False))
+            )
         question = f"Erase every voice in {' and in '.join(places)}? This cannot be undone."
         self._messages.say(question, "warning", *remedies, cause="forgetting")
 

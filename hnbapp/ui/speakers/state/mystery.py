@@ -56,6 +56,11 @@ class Mystery:
         return self.round is not None and not self.round.revealed
 
     @property
+    def covered(self) -> bool:
+        """The app's own beliefs would give the answer away, so they wait for the room's guess."""
+        return self.round is not None and self.hidden and self.round.guess is None
+
+    @property
     def next_batch(self) -> int | None:
         """How many frames will be out after the next release; None if all are."""
         if not self.round or (out := self._cursor.end) == self.round.run.count:
@@ -98,7 +103,7 @@ class Mystery:
             self.changed.emit()
 
     def guess(self, speaker: int) -> None:
-        if self.round and self.hidden:
+        if self.round and self.covered:
             self.round.guess = speaker, self._cursor.end
             self.changed.emit()
 

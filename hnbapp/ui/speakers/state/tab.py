@@ -10,6 +10,7 @@ import numpy as np
 from hnbapp.audio.files import SUFFIXES
 from hnbapp.report.content import LineChart
 from hnbapp.speech.classes.class_file import SUFFIX
+from hnbapp.speech.classes.roster import Speaker
 from hnbapp.speech.classes.sample_class import CLIPS, clip_path
 from hnbapp.speech.models.presets import PRESETS, Preset
 from hnbapp.ui.speakers.state import saved_runs
@@ -137,9 +138,9 @@ class SpeakersState:
             self.checks.jobs.retry()
             self.changed.emit()
 
-    def show_next_view(self) -> None:
+    def show_next_view(self, step: int = 1) -> None:
         keys = list(VIEWS)
-        self.show(keys[(keys.index(self.view) + 1) % len(keys)] if self.view in keys else keys[0])
+        self.show(keys[(keys.index(self.view) + step) % len(keys)] if self.view in keys else keys[0])
 
     def set_display(self, **changes: Any) -> None:
         self.display = replace(self.display, **changes)
@@ -229,6 +230,12 @@ class SpeakersState:
         if folder := self.dialogs.folder("A folder with a subfolder for each speaker"):
             self.study.run(folder)
 
+    def remove(self, speaker: Speaker) -> None:
+        self.editor.remove("remove speaker", speaker.recordings)
+        self.messages.say(
+            "The speaker is removed. Edit > Undo brings them back while this class stays open.", cause="run"
+        )
+
     def begin_mystery(self) -> None:
         if self._ready_to_identify():
             self.mystery.begin()
@@ -240,13 +247,15 @@ class SpeakersState:
     @property
     def can_name_speaker(self) -> bool:
         is_own_run = bool(self.cursor.end) and not self.session.borrowed
-        return self.view in LIVE_VIEWS and (self.mystery.hidden or is_own_run)
+        return self.view in LIVE_VIEWS and (self.mystery.covered or is_own_run)
 
     @property
     def verdict_text(self) -> VerdictText:
         if self.mystery.round:
             return mystery_text(self.session, self.mystery, self.mystery.round, self.cursor.end)
-        return verdict_text(self.session, self.cursor.frame, self.corrections.speaker)
+        return verdict_text(
+            self.session, self.cursor.frame, self.corrections.speaker, presenting=self.presenting
+        )
 
     @property
     def aside(self) -> str:
@@ -256,6 +265,8 @@ class SpeakersState:
             return f"Slowed down: frame {cursor.frame:,} of {cursor.end:,}"
         if ghost := session.ghost:
             return f"Faint curves and marks: {ghost.title}"
+        if len(session.names) == 1:
+            return "Enrol a second speaker for a contest"
         if 0 < cursor.frame < cursor.end:
             return f"Frame {cursor.frame:,} of {cursor.end:,}"
         return f"From {session.hearing.title}" if session.hearing.title and not session.anonymous else ""
@@ -278,11 +289,18 @@ class SpeakersState:
     @property
     def front(self) -> str:
         """The view, or the reason why it has nothing to show."""
+        if self.mystery.covered and self.view in LIVE_VIEWS:
+            return "evidence"
         if self.session.run or self.view not in (*LIVE_VIEWS, "check"):
             return self.view
         if self.editor.jobs.busy or self.trainer.jobs.busy or not (self.editor.path or self.editor.speakers):
             return "waiting"
         return "untrained" if self.editor.speakers else "empty"
+
+    @property
+    def weighed(self) -> int:
+        """How many frames the bars and curves may show."""
+        return 0 if self.mystery.covered else self.cursor.frame
 
     @property
     def has_sound(self) -> bool:
@@ -316,11 +334,8 @@ class SpeakersState:
         """Up to the cursor, with any ghost up to ``span``. With no span: every frame, for exporting."""
         if (run := self.session.run) is None:
             return []
-        steps = (
-            plotted_steps(run, self.cursor.frame)
-            if span
-            else np.arange(min(run.first, self.cursor.end), self.cursor.end + 1)
-        )
+        last = 0 if self.mystery.covered else self.cursor.end
+        steps = plotted_steps(run, self.weighed) if span else np.arange(min(run.first, last), last + 1)
         raw, training = self.display.raw, self.trainer.jobs.busy or self.session.jobs.busy
         traces = {method: trace_of(run, method, steps, raw=raw, training=training) for method in self.methods}
         if span and (ghost := self.session.ghost):

@@ -96,8 +96,8 @@ class Take:
             enough = self.seconds >= ADVISED_SECONDS
             return self.feed.level_warning or ("That is enough. Press Stop." if enough else "Recording…")
         if self.saved:
-            return f"Saved {self.seconds:.0f} s of speech for {self.name}."
-        return "Saving…" if self.saving else "Type a name, then press Record."
+            return f"Saved {int(self.seconds)} s of speech for {self.name}."
+        return "Saving…" if self.saving else "Type a name, then press Enter or Record."
 
     def set_name(self, name: str) -> None:
         self.name = name

@@ -64,7 +64,7 @@ def _caption(run: Run, method: str, frame: int, raw: bool) -> str:
     verdict = run.verdict(frame)
     if verdict and method != run.models.judge:
         if verdict.stranger and verdict.sure:
-            return "%, if it is one of them"
+            return "%, ignoring strangers"
         if verdict.softened:
             return "posterior %, softened"
     return "posterior %, calibrated"

@@ -23,11 +23,13 @@ class VerdictText:
     figure: str = ""
 
 
-def verdict_text(session: Session, frame: int, corrected: int | None = None) -> VerdictText:
+def verdict_text(
+    session: Session, frame: int, corrected: int | None = None, *, presenting: bool = False
+) -> VerdictText:
     run = session.run
     verdict = run.verdict(frame) if run else None
     if run is None or verdict is None:
-        return _before_any_frame(session)
+        return _before_any_frame(session, presenting)
     name, judge = session.names[verdict.leader], run.title(run.models.judge)
     heard = f"{counted(verdict.frames, 'frame')} ({_seconds(verdict.frames)} of speech)"
     if corrected is not None:
@@ -53,7 +55,7 @@ def verdict_text(session: Session, frame: int, corrected: int | None = None) -> 
         return VerdictText(f"Not sure: perhaps {name}", detail)
     detail = f"{judge} is not sure after {heard}."
     if verdict.probability >= SURE:
-        detail = f"{judge} has only {heard}, and waits for more before it is sure."
+        detail = f"The app has only {heard}. It waits for more before it decides."
     if verdict.stranger:
         detail += f" Of those enrolled, {name} is likeliest."
     word = "Probably" if verdict.probability >= 0.5 else "Perhaps"
@@ -68,12 +70,9 @@ def mystery_text(session: Session, mystery: Mystery, present: MysteryRound, out:
         else ""
     )
     if not present.revealed:
-        told = (
-            f"{counted(out, 'frame')} heard."
-            if out
-            else "One of the class is hidden, saying words that the models have not heard."
-        )
-        return VerdictText("Who is the mystery speaker?", f"{told} {guess}".strip())
+        covered = "The bars stay at the prior until the room guesses a row's number."
+        told = f"{counted(out, 'frame')} heard." if out else "Press Space to hear the first frame."
+        return VerdictText("Who is the mystery speaker?", f"{told} {guess or covered}")
     run, verdict = present.run, present.run.verdict(out)
     judge = run.title(run.models.judge)
     if verdict and verdict.speaker == present.speaker:
@@ -95,16 +94,16 @@ def step_text(session: Session, step: FrameStep | None, frame: int) -> VerdictTe
         return VerdictText(f"Frame {frame:,}", "A frame is 30 ms of sound.")
     leader, runner_up = session.names[step.leader], session.names[step.runner_up]
     favoured = step.leader if step.total >= 0 else step.runner_up
-    before, added, now = (signed(value, 2) for value in (step.after - step.total, step.total, step.after))
+    before, now = (signed(value, 1) for value in (step.after - step.total, step.after))
     return VerdictText(
-        f"Frame {frame:,} favours {session.names[favoured]} by {abs(step.total):.2f}",
-        f"HNB's raw log-odds of {leader} over {runner_up} were {before}. This frame adds {added}, which "
-        f"makes {now}.",
+        f"Frame {frame:,} favours {session.names[favoured]}",
+        f"It adds {signed(step.total, 2)} to the log-odds of {leader} over {runner_up}: from {before} to "
+        f"{now}.",
         session.colours[favoured],
     )
 
 
-def _before_any_frame(session: Session) -> VerdictText:
+def _before_any_frame(session: Session, presenting: bool) -> VerdictText:
     run = session.run
     if run and run.count:
         return VerdictText("Before the first frame", "The bars show the prior.")
@@ -112,9 +111,12 @@ def _before_any_frame(session: Session) -> VerdictText:
         return VerdictText("Waiting for speech…", "Silence and steady noise do not count as evidence.")
     if run and run.samples.end:
         return VerdictText("No speech was heard", "Speak closer to the microphone, or play a sample.")
-    return VerdictText(
-        "Who is speaking?", "Press Play a sample, or press Listen and talk. For now the bars show the prior."
+    how = (
+        "Press P for a sample, or Space to listen."
+        if presenting
+        else "Press Play a sample, or press Listen and talk."
     )
+    return VerdictText("Who is speaking?", f"{how} For now the bars show the prior.")
 
 
 def _how_sure(run: Run, verdict: Verdict, heard: str) -> str:

@@ -36,6 +36,12 @@ class Voices:
 
     def choose(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)
+        # Everyone's models at once are a blur, so a new overlay starts with the leader's.
+        if changes.get("overlay") and "only" not in changes and self.choices.only is None:
+            verdict = self._session.run and self._session.run.verdict(self._cursor.frame)
+            self.choices = replace(self.choices, only=verdict.leader if verdict else 0)
+        elif changes == {"overlay": ""}:
+            self.choices = replace(self.choices, only=None)
         # HNB's bins are boxes along the features, which only a plane of two features can show.
         if self.choices.overlay == "bins" and self.choices.pair is None and (voice_map := self.map):
             pair = voice_map.telling[0], voice_map.telling[1]

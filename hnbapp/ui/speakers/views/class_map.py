@@ -40,7 +40,7 @@ def clouds_of(
         ringed = shown if len(shown) <= CROWD else [] if standing_out is None else [standing_out]
         ellipses = [ring(voice_map, index) for index in ringed if len(shown[index]) > 2]
     classes = np.repeat(list(shown), [len(cloud) for cloud in shown.values()])
-    axes = [f"Discriminant {number} (standard deviations)" for number in (1, 2)]
+    axes = [f"Discriminant {number} (std. dev.)" for number in (1, 2)]
     across, up = [f"Feature {features[index]}" for index in voice_map.pair] if voice_map.pair else axes
     return Clouds(
         np.concatenate(list(shown.values())),

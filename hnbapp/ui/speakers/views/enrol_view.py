@@ -93,9 +93,9 @@ class EnrolView(Observer):
         self.advice.setVisible(bool(take.advice))
         if (phase := (take.recording, state.presenting)) != self._phase:
             self._phase = phase
-            theme.set_font(self._passage, 1.1 if state.presenting else 1.4)
+            theme.set_font(self._passage, max(1.0, 1.4 / theme.text_scale()))
             if take.recording:
-                self.record.setFocus()
+                self.setFocus()
         drawn = (
             take.frames // _FRAMES_A_PICTURE,
             take.recording,
@@ -110,7 +110,7 @@ class EnrolView(Observer):
         self._drawn = ()
 
     def _place_focus(self) -> None:
-        (self.record if self._state.take.name else self.name).setFocus()
+        (self if self._state.take.name else self.name).setFocus()
 
     def _draw(self) -> None:
         picture = enrolment_picture(self._state)

@@ -39,6 +39,7 @@ class SpeakerEvidence(LiveView):
             if (names, colours) != (evidence.contest.names, evidence.contest.colours):
                 evidence.set_classes(names, colours, last_is_open=is_open)
             evidence.contest.focus = None if state.display.side_by_side else methods.index(state.focus)
+            evidence.contest.numbered = state.presenting or state.mystery.covered
             evidence.keeps_past_leaders = run.options.follow
             curves = evidence.curves
             curves.as_log_odds = state.display.log_odds
@@ -58,7 +59,7 @@ class SpeakerEvidence(LiveView):
         # Under slow start the axis waits for the cursor, so that the first frames have room.
         span = max(_LEAST_SPAN, cursor.frame if cursor.slowed else reach)
         self.evidence.curves.log_steps = not (run.options.follow or run.first or state.display.log_odds)
-        self.evidence.show_traces(state.traces(span), cursor.frame, span, cursor.glide)
+        self.evidence.show_traces(state.traces(span), state.weighed, span, cursor.glide)
         if run.options.follow:
             self.turns.show_run(run, cursor.frame, session.names, session.colours)
 

@@ -9,6 +9,8 @@ from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.verdict_text import VerdictText
 from hnbapp.ui.widgets.painted import LEFT, RIGHT, Align, Painted, text_height, write
 
+_LEAST_SHRINK = 0.55
+
 
 class VerdictBanner(Painted):
     def __init__(self, size: float, detail_lines: int = 1) -> None:
@@ -36,12 +38,18 @@ class VerdictBanner(Painted):
         box = QRectF(0, 0, self.width(), text_height(self._size))
         painter.setFont(theme.font())
         painter.setPen(colours.muted)
-        aside = min(painter.fontMetrics().horizontalAdvance(self.aside), 0.42 * box.width())
+        least = QFontMetrics(theme.font(_LEAST_SHRINK * self._size, bold=True)).horizontalAdvance(
+            f"● {text.headline}  {text.figure}"
+        )
+        aside = min(
+            painter.fontMetrics().horizontalAdvance(self.aside),
+            max(0.2 * box.width(), box.width() - least - theme.MARGIN),
+        )
         write(painter, box.adjusted(box.width() - aside, 0, 0, 0), self.aside, RIGHT)
         words = text.headline if text.colour is None else f"{theme.glyph(text.colour)} {text.headline}"
         figure, room = f"  {text.figure}".rstrip(), box.width() - aside - theme.GAP
         wanted = QFontMetrics(theme.font(self._size, bold=True)).horizontalAdvance(words + figure)
-        size = self._size * max(0.65, min(1.0, 0.98 * room / max(1, wanted)))
+        size = self._size * max(_LEAST_SHRINK, min(1.0, 0.98 * room / max(1, wanted)))
         figure_width = QFontMetrics(theme.font(size)).horizontalAdvance(figure)
         painter.setFont(theme.font(size, bold=True))
         is_named = text.colour is not None and text.colour >= 0

@@ -63,7 +63,7 @@ class Transport(LiveView):
         self.play.setMinimumWidth(theme.pixels(72))
         self.spectrogram.setFixedHeight(theme.pixels(_STRIP_HEIGHT))
         self.catch_up.setVisible(cursor.slowed and not mystery.round)
-        self.name.setVisible(not state.in_lesson and (mystery.hidden or not mystery.round))
+        self.name.setVisible(not state.in_lesson and (mystery.covered or not mystery.round))
         self.name.setEnabled(state.can_name_speaker)
         self.name.setText("The room guesses…" if mystery.round else "That was…")
         self._of_run.setVisible(not session.borrowed)

@@ -23,7 +23,7 @@ from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.histograms import HistogramPlot
 from hnbapp.ui.widgets.painted import Painted, PlotArea, faint, pen
 
-_OVERLAYS = {"": "No model", "mixture": "GMM's components", "bins": "HNB's bins"}
+_OVERLAYS = {"": "No model drawn", "mixture": "GMM's components", "bins": "HNB's bins"}
 _TELLING_FEATURES = 3
 _LEAST_PLOT_HEIGHT = 112
 _SMOOTHING = np.hanning(9) / np.hanning(9).sum()
@@ -67,7 +67,7 @@ class VoicesView(LiveView):
     def __init__(self, state: SpeakersState) -> None:
         super().__init__(state)
         voices = state.voices
-        self.headline, self.map, self.spectra = VerdictBanner(1.5, 2), ClassMap(), SpectraPlot()
+        self.headline, self.map, self.spectra = VerdictBanner(1.9, 2), ClassMap(), SpectraPlot()
         self.histograms = [HistogramPlot(f"Histograms of feature {n + 1}") for n in range(_TELLING_FEATURES)]
         self.across = Choice("The map's horizontal axis", {}, lambda _: self._choose_axes())
         self.up = Choice("The map's vertical axis", {}, lambda _: self._choose_axes())

@@ -14,7 +14,7 @@ def enrolling_commands(state: SpeakersState) -> Commands:
 
     return {
         "record": Command(
-            "Start or stop recording", take.toggle_recording, ("Space",), hint="record or stop"
+            "Start or stop recording", take.toggle_recording, ("Return", "Space"), hint="record or stop"
         ),
         "listen_back": Command("Listen back", take.toggle_listening_back, enabled=can_review),
         "record_again": Command(
@@ -25,8 +25,14 @@ def enrolling_commands(state: SpeakersState) -> Commands:
             lambda: state.files.ask_for_files(take.name),
             enabled=lambda: not take.recording,
         ),
-        "next_speaker": Command("Next speaker", state.begin_enrolment, enabled=lambda: not take.recording),
-        "done": Command("Done", partial(state.show, "evidence")),
+        "next_speaker": Command(
+            "Next speaker",
+            state.begin_enrolment,
+            ("E",),
+            enabled=lambda: not take.recording,
+            hint="next speaker",
+        ),
+        "done": Command("Done", partial(state.show, "evidence"), ("D",), hint="done"),
     }
 
 
@@ -55,6 +61,7 @@ def class_commands(state: SpeakersState) -> Commands:
             "class",
             lambda: state.view != "enrol",
             tip="Record a new speaker",
+            hint="enrol",
         ),
         "check": Command(
             "Check the class",

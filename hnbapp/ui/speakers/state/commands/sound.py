@@ -16,7 +16,12 @@ def sources_commands(state: SpeakersState) -> Commands:
 
     return {
         "listen": Command(
-            "Listen, or stop", state.toggle_listening, ("Space",), "sound", outside_a_round, hint="listen"
+            "Listen, or stop",
+            state.toggle_listening,
+            ("Space",),
+            "sound",
+            outside_a_round,
+            hint="listen or stop",
         ),
         "sample": Command(
             "Play a sample",
@@ -37,6 +42,7 @@ def sources_commands(state: SpeakersState) -> Commands:
         ),
         "rescan": Command("Look for microphones again", state.devices.scan),
         "view": Command("Next view", state.show_next_view, ("V",), "sound", hint="view"),
+        "view_back": Command("Previous view", partial(state.show_next_view, -1), ("Shift+V",), "sound"),
         "study": Command(
             "Run on this class",
             lambda: state.study.run(state.editor.path),
@@ -118,7 +124,7 @@ def run_commands(state: SpeakersState) -> Commands:
 
     return {
         "reset": Command(
-            "Start afresh", session.reset, ("R",), "run", tip="Drop the evidence so far", hint="afresh"
+            "Start afresh", session.reset, ("R",), "run", tip="Drop the evidence so far", hint="start afresh"
         ),
         "keep": Command(
             "Keep this run",
@@ -144,9 +150,15 @@ def run_commands(state: SpeakersState) -> Commands:
             "Add noise, or take it away",
             lambda: session.suppose(noise_db=_NOISE_DB if session.what_if.noise_db is None else None),
             ("N",),
+            enabled=has_sound,
+            hint="noise",
         ),
         "shuffle": Command(
-            "Shuffle the frames", lambda: session.suppose(shuffle=not session.what_if.shuffle), ("S",)
+            "Shuffle the frames",
+            lambda: session.suppose(shuffle=not session.what_if.shuffle),
+            ("S",),
+            enabled=has_sound,
+            hint="shuffle",
         ),
         "go_back": Command(
             "Go back",
