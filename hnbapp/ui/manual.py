@@ -9,6 +9,7 @@ from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import button, column, row
 
 _FIRST_PAGES = ("tutorial", "speakers", "pairwise", "datasets", "glossary", "microphone", "lecture", "lab")
+_FOR_LECTURERS = "lab-answers"
 _PICTURE_WIDTH = 680
 
 
@@ -18,7 +19,7 @@ class _Browser(QTextBrowser):
             return super().loadResource(kind, name)
         # Qt shows a picture at its own size, however narrow the page is.
         picture = QImage(str(DOCS / "pictures" / QUrl(name).fileName()))
-        picture.setDevicePixelRatio(max(1.0, picture.width() / _PICTURE_WIDTH))
+        picture.setDevicePixelRatio(max(1.0, picture.width() / min(_PICTURE_WIDTH, self.width() - 70)))
         return picture
 
 
@@ -26,7 +27,7 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("The hnbapp manual")
-        present = sorted(path.stem for path in DOCS.glob("*.md"))
+        present = sorted(path.stem for path in DOCS.glob("*.md") if path.stem != _FOR_LECTURERS)
         self._pages = [page for page in dict.fromkeys([*_FIRST_PAGES, *present]) if page in present]
         self.contents, self.text = QListWidget(), _Browser(openLinks=False)
         self.contents.setAccessibleName("Pages of the manual")
@@ -48,8 +49,8 @@ class Manual(QDialog):
         self.resize(min(1000, parent.width()), min(700, parent.height()))
 
     def open_at(self, page: str) -> None:
-        self.contents.setCurrentRow(self._pages.index(page) if page in self._pages else 0)
         self.show()
+        self.contents.setCurrentRow(self._pages.index(page) if page in self._pages else 0)
         self.raise_()
 
     def _show_page(self, place: int) -> None:

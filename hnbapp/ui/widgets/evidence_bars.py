@@ -25,11 +25,11 @@ def columns(contest: Contest, width: float) -> list[QRectF]:
     metrics = QFontMetrics(theme.font(1.08))
     widest = max(
         map(metrics.horizontalAdvance, ["00 others" * (len(contest.names) > 4), *contest.names])
-    ) + theme.pixels(32)
+    ) + theme.pixels(32 + 14 * contest.numbered)
     left = min(
         max(widest, theme.pixels(_NAME_WIDTHS[0])),
         theme.pixels(_NAME_WIDTHS[1]),
-        (0.26 if len(contest.traces) > 2 else 0.38) * width,
+        (0.29 if len(contest.traces) > 2 else 0.38) * width,
     )
     gap = theme.pixels(_GAP)
     pitch = (width - left + gap / 2) / max(1, len(contest.traces))

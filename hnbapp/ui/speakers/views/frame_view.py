@@ -44,7 +44,7 @@ class FrameView(LiveView):
             self._right.addWidget(widget)
         buttons = commands.button("hear_frame"), commands.button("all_features")
         self._controls = panel(
-            row(buttons[0], label("Order"), (self.order, 2), (self.meaning, 5), buttons[1])
+            column(self.meaning, row(buttons[0], label("Order"), (self.order, 1), None, buttons[1]), gap=4)
         )
         self._stages = row((self.waveform, 5), (self.spectrum, 7), (self._right, 13), gap=theme.MARGIN)
         self._stack.addWidget(
