@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +41,8 @@ class Classification:
     """``[group, class]``."""
     truths: Ints | None
     """If the second table has labels: the class that each group's rows share, or -1 if there is none."""
+    confusion: Ints | None
+    """``[true class, predicted class]``, if any group can be scored."""
     notes: list[str]
 
     def label(self, group: int) -> str:
@@ -49,14 +51,18 @@ class Classification:
     def truth(self, group: int) -> str | None:
         return None if self.truths is None or self.truths[group] < 0 else self.classes[self.truths[group]]
 
-    @cached_property
-    def confusion(self) -> Ints | None:
-        """``[true class, predicted class]``, if any group can be scored."""
-        if self.truths is None or not (known := self.truths >= 0).any():
-            return None
-        counts = np.zeros((len(self.classes),) * 2, dtype=np.int64)
-        np.add.at(counts, (self.truths[known], self.posteriors[known].argmax(axis=1)), 1)
-        return counts
+
+class _RowNames(Sequence[str]):
+    """Made on demand, as there may be a million."""
+
+    def __init__(self, numbers: Ints) -> None:
+        self._numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, at: Any) -> Any:
+        return _RowNames(self._numbers[at]) if isinstance(at, slice) else f"(row {self._numbers[at]})"
 
 
 def classify(
@@ -88,7 +94,11 @@ def classify(
             f"For {listed(tied)}, two or more classes are equally probable. The first of them is given."
         )
     truths = None if label is None else _truths(data, label, codes, notes)
-    return Classification(data.classes, names, np.bincount(codes), posteriors, truths, notes)
+    confusion = None
+    if truths is not None and (known := truths >= 0).any():
+        confusion = np.zeros((len(data.classes),) * 2, dtype=np.int64)
+        np.add.at(confusion, (truths[known], posteriors.argmax(axis=1)[known]), 1)
+    return Classification(data.classes, names, np.bincount(codes), posteriors, truths, confusion, notes)
 
 
 def _truths(data: Dataset, label: Column, groups: Ints, notes: list[str]) -> Ints | None:
@@ -130,7 +140,7 @@ def guess_group(query: Table, data: Dataset) -> int | None:
 
 def _groups(query: Table, pooling: Pooling, notes: list[str]) -> tuple[Sequence[str | None], Ints]:
     if pooling.each_row:
-        return [f"(row {number})" for number in query.row_numbers.tolist()], np.arange(len(query))
+        return _RowNames(query.row_numbers), np.arange(len(query))
     if pooling.group is None:
         return [None], np.zeros(len(query), dtype=np.intp)
     found = find_groups(query.columns[pooling.group], query, notes, pooling.parts)

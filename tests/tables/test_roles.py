@@ -74,7 +74,7 @@ def test_unusable_roles_name_the_column_and_the_remedy(look):
     assert "'mass' holds measurements" in look(size=SIZE, mass=SIZE[::-1]).problem
     assert "'size' holds measurements" in look({0: Role.LABEL}, size=SIZE, kind=KIND).problem
     assert "'a' holds 'oak'" in look({0: Role.CONTINUOUS}, a=KIND, b=KIND).problem
-    assert "no column to learn from" in look({0: Role.IGNORED}, size=SIZE, kind=KIND).problem
+    assert "no feature to learn from" in look({0: Role.IGNORED}, size=SIZE, kind=KIND).problem
     assert "at most 200 classes" in look(x=SIZE * 10, label=[f"c{n // 2}" for n in range(600)]).problem
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_TABLE_COLUMNS, require_within
-from hnbapp.tables.reading.text import Record, lines
+from hnbapp.tables.reading.text import Record, Text, lines
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
@@ -22,13 +22,13 @@ class Attribute:
     """What a sparse row means by leaving it out."""
 
 
-def is_arff(text: str) -> bool:
+def is_arff(text: Text) -> bool:
     content = (line.strip().lower() for line in lines(text))
     first = next((line for line in content if line and not line.startswith("%")), "")
     return first.startswith(("@relation", "@attribute"))
 
 
-def read_arff(text: str) -> tuple[list[Attribute], Iterator[Record]]:
+def read_arff(text: Text) -> tuple[list[Attribute], Iterator[Record]]:
     stripped = enumerate(map(str.strip, lines(text)), start=1)
     content = ((number, line) for number, line in stripped if line and not line.startswith("%"))
     attributes: list[Attribute] = []

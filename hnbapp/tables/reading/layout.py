@@ -114,7 +114,10 @@ def _describes_columns(
     below = {
         at: [other[at] for other in data if at < len(other)] for at, cell in enumerate(row) if cell.strip()
     }
-    if any(number(row[at], ".") is not None or row[at] in column for at, column in below.items()):
+    below = {at: column for at, column in below.items() if len(set(column)) > 1}
+    if not below or any(
+        number(row[at], ".") is not None or row[at] in column for at, column in below.items()
+    ):
         return False
     out_of_place = [at for at, column in below.items() if at in numeric or 4 * len(set(column)) < len(column)]
     return follows_one or len(out_of_place) >= (2 if set(out_of_place) & set(numeric) else 3)

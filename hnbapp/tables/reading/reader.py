@@ -1,5 +1,6 @@
 """From a file to a table: CSV, TSV, space-separated text, ARFF and xlsx all end in the same columns."""
 
+import codecs
 import re
 from array import array
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ from hnbapp.tables.reading.workbook import Sheets, sheet_records
 SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".data-numeric", ".all-data", ".arff", ".xlsx")
 
 _HEAD_ROWS = 200
+_PIECE_BYTES = 1 << 22
 _STRETCH_CELLS = 10_000
 _INDEX_AND_VALUE = re.compile(r"^[+-]?[\d.]+(?: +\d+:[-+.\deE]+)+ *$", re.MULTILINE)
 _FEWER_ROWS = "Take a sample of the rows."
@@ -42,7 +44,7 @@ def read_table(path: Path, reading: Reading | None = None, progress: Progress = 
         )
         if data is None and _is_workbook(path):
             return _read_workbook(path, reading, size, progress)
-        grid = _text_grid(*text.decode(data or _read_bytes(path), reading.encoding), reading)
+        grid = _text_grid(*_decode([data] if data else _read_bytes(path), reading.encoding), reading)
         return _gather(path, grid, reading, progress)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from error
@@ -71,7 +73,7 @@ def _is_workbook(path: Path) -> bool:
     return start == b"PK\x03\x04"
 
 
-def _read_bytes(path: Path) -> bytes:
+def _read_bytes(path: Path) -> list[bytes]:
     with file_errors(path, "read"), path.open("rb") as file:
         # Counting the lines first refuses a long file without holding it in memory.
         line_count = 0
@@ -81,7 +83,15 @@ def _read_bytes(path: Path) -> bytes:
                 line_count - _HEAD_ROWS, limits.MAX_TABLE_ROWS, "rows in a table", _FEWER_ROWS
             )
         file.seek(0)
-        return file.read()
+        return list(iter(lambda: file.read(_PIECE_BYTES) + file.readline(), b""))
+
+
+def _decode(pieces: list[bytes], encoding: str | None) -> tuple[list[str], str]:
+    # In UTF-16, and perhaps in an encoding that the user names, the byte 10 need not end a line.
+    if encoding or not pieces or pieces[0].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        pieces[:] = [b"".join(pieces)]
+    decoded = [text.decode(pieces.pop(0), encoding) for _ in range(len(pieces))]
+    return [piece for piece, _ in decoded], next((name for _, name in decoded if name != "utf-8"), "utf-8")
 
 
 def _read_workbook(path: Path, reading: Reading, size: int, progress: Progress) -> Table:
@@ -101,12 +111,12 @@ def _read_workbook(path: Path, reading: Reading, size: int, progress: Progress) 
     return table
 
 
-def _text_grid(content: str, encoding: str, reading: Reading) -> Grid:
+def _text_grid(content: list[str], encoding: str, reading: Reading) -> Grid:
     if is_arff(content):
         attributes, rows = read_arff(content)
         grid = Grid(rows, [attribute.name for attribute in attributes], len(attributes), "ARFF", 0)
         grid.nominal, grid.decimal = [attribute.nominal for attribute in attributes], "."
-    elif len(_INDEX_AND_VALUE.findall(start := content[:50_000])) > 0.9 * start.count("\n") > 0:
+    elif len(_INDEX_AND_VALUE.findall(start := content[0][:50_000])) > 0.9 * start.count("\n") > 0:
         raise InputError(
             "This looks like the LIBSVM format, whose cells are index:value pairs. Save it as CSV, with one "
             "column for each feature. scikit-learn's load_svmlight_file can read it."
@@ -126,7 +136,7 @@ def _text_grid(content: str, encoding: str, reading: Reading) -> Grid:
     grid.form += f", {encoding}"
     if encoding == "cp1252" and not reading.encoding:
         grid.notes.append("The file was read as Windows-1252. If its letters look wrong, name its encoding.")
-    grid.expected_rows = content.count("\n")
+    grid.expected_rows = sum(piece.count("\n") for piece in content)
     _require_cells(grid.expected_rows - _HEAD_ROWS, grid.width)
     return grid
 

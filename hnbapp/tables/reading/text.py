@@ -18,6 +18,9 @@ from hnbapp.errors import InputError, file_errors
 Record = tuple[int, list[str]]
 """The number of a row in its file, from 1, and its cells."""
 
+Text = str | list[str]
+"""A large file comes in pieces that end at line ends, as one step on all of it would stall the window."""
+
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 """In order of preference: a comma or a space is the likeliest to be part of a cell."""
 
@@ -60,26 +63,34 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return decode(data, encoding)[0]
 
 
-def lines(text: str) -> Iterator[str]:
+def _pieces(text: Text) -> list[str]:
+    return [text] if isinstance(text, str) else text
+
+
+def lines(text: Text) -> Iterator[str]:
     """The lines with their ends, cut a stretch at a time so that a large text is not copied whole."""
-    start = 0
-    while start < len(text):
-        end = start + _LONGEST_LINE
-        if end < len(text):
-            end = text.rfind("\n", start, end) + 1
-            if not end:
-                raise InputError(f"A line is over {_LONGEST_LINE:,} characters long. Save one row to a line.")
-        yield from io.StringIO(text[start:end])
-        start = end
+    for piece in _pieces(text):
+        start = 0
+        while start < len(piece):
+            end = start + _LONGEST_LINE
+            if end < len(piece):
+                end = piece.rfind("\n", start, end) + 1
+                if not end:
+                    raise InputError(
+                        f"A line is over {_LONGEST_LINE:,} characters long. Save one row to a line."
+                    )
+            yield from io.StringIO(piece[start:end])
+            start = end
 
 
-def records(text: str, separator: str) -> Iterator[Record]:
+def records(text: Text, separator: str) -> Iterator[Record]:
     """The rows that hold something. A separator of ``" "`` stands for any run of spaces and tabs."""
     source = lines(text)
     if separator == " ":
         source = (line.replace("\t", " ").strip() + "\n" for line in source)
-    padded = separator == " " or f'{separator} "' in text
-    if not padded and '"' not in text:
+    quoted = [piece for piece in _pieces(text) if '"' in piece]
+    padded = separator == " " or any(f'{separator} "' in piece for piece in quoted)
+    if not padded and not quoted:
         # With no quotes, a row is a line, and splitting it is several times quicker than the csv module.
         for number, line in enumerate(source, start=1):
             cells = line.removesuffix("\n").split(separator)
@@ -104,9 +115,9 @@ def _is_wrapping(cells: list[str], number: int) -> bool:
     return cells[0].startswith("```") or (number == 1 and cells[0].lower().startswith("sep="))
 
 
-def find_separator(text: str) -> str:
+def find_separator(text: Text) -> str:
     """The separator that cuts the most lines into the same number of cells."""
-    # csv.Sniffer takes a decimal comma for the separator, and gives up on a title.
+    # csv.Sniffer and CleverCSV take a decimal comma for the separator, and can be misled by a title.
     sample = list(islice((line.strip(" \n") for line in lines(text) if line.strip()), _SAMPLE_LINES))
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])) and hint[1] in SEPARATORS:
         return hint[1]

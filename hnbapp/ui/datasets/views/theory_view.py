@@ -119,7 +119,7 @@ class TheoryView(Observer):
         self.headline.say(
             exact_headline(theory.distance, theory.size, theory.ways),
             "Knowing that rows share a class gains nothing until the classifier uses it. "
-            "The dark tails are the mistakes.",
+            "The solid tails are the mistakes.",
         )
         self.chart.show_chart(exact_chart(theory.distance, theory.ways))
         self.chart.mark(theory.size)
