@@ -10,12 +10,14 @@ from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
 from benchmarks.driving import drive, pause, settle
-from hnbapp.speech.classes.sample_class import CLIPS, clip_path
+from hnbapp.speech.classes.sample_class import clip_path
 from hnbapp.ui.datasets.page import DatasetsPage
+from hnbapp.ui.lessons.speech_pictures import vowel_frame
+from hnbapp.ui.speakers.state.tab import SAMPLE_ORDER
 from hnbapp.ui.window import Window
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
-_STEP_MS, _HOLD_MS = 120, 2500
+_STEP_MS, _HOLD_MS = 220, 2500
 
 
 def picture(widget: QWidget) -> Image.Image:
@@ -24,9 +26,9 @@ def picture(widget: QWidget) -> Image.Image:
 
 
 def animate(window: Window) -> None:
-    frames = []
-    for cursor in np.unique(np.geomspace(1, 300, 56).astype(int)).tolist():
-        window.speakers.state.cursor.go_to(cursor)
+    frames, state = [], window.speakers.state
+    for cursor in np.unique(np.geomspace(1, 200, 50).astype(int)).tolist():
+        state.cursor.go_to(cursor)
         frames.append(picture(window.speakers.evidence))
     # One palette for all the frames, so that colours do not flicker.
     palette = frames[len(frames) // 3].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
@@ -43,13 +45,17 @@ def tour(window: Window) -> None:
     state = window.speakers.state
     window.commands.run("view.light")
     settle(window)
-    state.session.play(clip_path("allison"), CLIPS["allison"], aloud=False)
+    state.session.play(clip_path(SAMPLE_ORDER[0]), "a sample", aloud=False)
     settle(window)
     animate(window)
     state.cursor.go_to(120)
     save("speakers")
-    state.show("why")
-    save("why")
+    state.show("voices")
+    state.cursor.go_to(400)
+    save("voices")
+    state.show("frame")
+    state.cursor.go_to(vowel_frame(state.session.run) if state.session.run else 1)
+    save("frame")
     window.show_page("Pairwise")
     save("pairwise")
     window.commands.run("view.dark")

@@ -22,13 +22,15 @@ def _run(view: str, frame: int) -> _SetUp:
     return lambda stage: stage.prepare(lambda: stage.show_run(view, frame))
 
 
-def _vowel(order: int, *, only_sound: bool = True) -> _SetUp:
+def _vowel(order: int) -> _SetUp:
     def show(stage: Stage) -> None:
-        stage.show_run(
-            "frame", pictures.vowel_frame(stage.trial().example), order=order, only_sound=only_sound
-        )
+        stage.show_run("frame", pictures.vowel_frame(stage.trial().example), order=order, only_sound=True)
 
     return lambda stage: stage.prepare(lambda: show(stage))
+
+
+def _typical_frame(stage: Stage) -> None:
+    stage.prepare(lambda: stage.show_run("frame", pictures.typical_frame(stage.trial().example)))
 
 
 def _model(overlay: Overlay) -> _SetUp:
@@ -126,9 +128,9 @@ FRAMES = Lesson(
             answer=lambda stage: int(2 * _peaks(stage)[0] > _peaks(stage)[1]),
         ),
         Step(
-            _vowel(0, only_sound=False),
+            _typical_frame,
             lambda _: (
-                "The 12 numbers are the frame's features. Each falls in a bin of a histogram, which was "
+                "A frame's 12 numbers are its features. Each falls in a bin of a histogram, which was "
                 "counted when the speaker enrolled.\n\nThe speaker with the taller bar in that bin gains a "
                 "little. The sum of these steps is the evidence of one frame.\n\nPress ← and → for other "
                 "frames."

@@ -7,6 +7,7 @@ from hnbapp.audio import RATE
 from hnbapp.report import palette
 from hnbapp.report.content import LineChart, Series
 from hnbapp.report.reliability import reliability_chart
+from hnbapp.speech.evidence.explain import explain_step
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.models.presets import PAPER, TUNED
 from hnbapp.speech.study.lesson_figures import ClassTrial
@@ -24,6 +25,13 @@ def vowel_frame(run: Run) -> int:
     decibels = run.spectrogram.at(run.positions.kept()[:200])
     hertz = np.linspace(0, RATE / 2, decibels.shape[1])
     return 1 + int(decibels[:, (hertz > 500) & (hertz < 3000)].mean(axis=1).argmax())
+
+
+def typical_frame(run: Run) -> int:
+    """Of those early frames that favour the leader, the one whose step is the median."""
+    steps = {frame: explain_step(run, frame) for frame in range(1, min(run.count, 60) + 1)}
+    ranked = sorted((step.total, frame) for frame, step in steps.items() if step and step.total >= 0)
+    return ranked[len(ranked) // 2][1] if ranked else 1
 
 
 def peaks(decibels: Floats) -> int:

@@ -41,6 +41,7 @@ VIEWS = {"evidence": "Evidence", "voices": "Voices", "frame": "One frame", "stud
 """Those that have a tab. The others are "enrol", "check" and, in a lesson, "picture"."""
 LIVE_VIEWS = ("evidence", "voices", "frame")
 MOST_ORDER = 48
+SAMPLE_ORDER = tuple(CLIPS)
 
 
 @dataclass(frozen=True)
@@ -197,7 +198,7 @@ class SpeakersState:
 
     def play_sample(self, key: str | None = None) -> None:
         """With no key, each sample in turn."""
-        keys = list(CLIPS)
+        keys = SAMPLE_ORDER
         key = key or keys[self._next_sample]
         self._next_sample = (keys.index(key) + 1) % len(keys)
         if not self.editor.speakers and not self.editor.jobs.busy:

@@ -39,7 +39,7 @@ class SpeakerEvidence(LiveView):
             if (names, colours) != (evidence.contest.names, evidence.contest.colours):
                 evidence.set_classes(names, colours, last_is_open=is_open)
             evidence.contest.focus = None if state.display.side_by_side else methods.index(state.focus)
-            evidence.contest.numbered = state.presenting or state.mystery.covered
+            evidence.contest.numbered = (state.presenting and not state.in_lesson) or state.mystery.covered
             evidence.keeps_past_leaders = run.options.follow
             curves = evidence.curves
             curves.as_log_odds = state.display.log_odds
