@@ -74,12 +74,12 @@ def test_a_group_is_held_out_whole(dataset):
 
 
 def test_scores_on_noise_are_called_no_better_than_a_guess(dataset):
-    items = held_out_table(
-        dataset({"x": np.random.default_rng(0).normal(size=90), "class": "abc" * 30}), "lda"
-    )
-    assert (
-        "not clearly better than a guess" in advice(run_trial(items, items.trained, items.trained, None))[1]
-    )
+    def detail(seed):
+        noise = np.random.default_rng(seed).normal(size=90)
+        items = held_out_table(dataset({"x": noise, "class": "abc" * 30}), "lda")
+        return advice(run_trial(items, items.trained, items.trained, None))[1]
+
+    assert sum("not clearly better than a guess" in detail(seed) for seed in range(40)) >= 37
 
 
 def test_a_lead_that_rests_on_few_groups_is_not_called_clear(blobs):

@@ -69,7 +69,7 @@ def test_any_layout_of_samples_gives_the_same_answer(pair, layout):
         (np.ones(RATE), {"rate": 44.1}, "rate=44100"),
         ([], {"rate": RATE}, "no samples"),
         (np.full(RATE, np.nan), {"rate": RATE}, "NaN"),
-        (np.ones((500, 40)), {"rate": RATE}, "not features"),
+        (np.ones((500, 40)), {"rate": RATE}, "40 channels, too many for audio"),
         (None, {}, "array of samples"),
         ("lost.wav", {}, "lost.wav"),
         (np.zeros(RATE), {"rate": RATE}, "No speech"),

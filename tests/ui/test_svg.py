@@ -34,7 +34,7 @@ def test_a_line_moves_to_page_coordinates():
     assert b'd="M10.00,200.00 L85.00,0.00"' in svg
 
 
-@pytest.mark.parametrize("title", ["Bars and curves", "Spectrum and LPC envelope"])
+@pytest.mark.parametrize("title", ["Bars and curves", "Spectrum and envelope of the frame"])
 def test_curves_look_the_same_in_svg(app, tmp_path, title):
     app.hear("cori")
     (exporter,) = (each for each in app.page.findChildren(Exporter) if each.title == title)

@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, QSize, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, QSize, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -216,3 +216,22 @@ def test_the_manual_opens_in_the_app_and_terms_explain_themselves(app):
         assert glossary.explain(f"the {term} here").count("<b>") == 1
     bars = app.page.evidence.evidence.bars
     assert "Calibrated" in glossary.explain(bars.words_at(QPointF(bars.width() - 20, 10)))
+
+
+def test_no_part_of_a_tab_flashes_up_as_a_window_of_its_own(app, qapp):
+    """That would take the keyboard from the main window."""
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(watched)
+            return False
+
+    qapp.installEventFilter(watcher := Watcher())
+    app.window.toggle_lessons()
+    for title in app.window.titles:
+        app.window.show_page(title)
+        app.settle()
+    qapp.removeEventFilter(watcher)
+    assert shown == []

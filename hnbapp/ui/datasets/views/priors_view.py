@@ -18,17 +18,17 @@ class PriorsView(Observer):
         self._names: list[str] = []
         self.boxes: list[QDoubleSpinBox] = []
         self._area, advice = scrolled(panel(column())), Notes()
+        self.equal = button(
+            "All equal", lambda: state.query.set_priors([1 / len(self.boxes)] * len(self.boxes))
+        )
+        self.trained = button("As in training", lambda: state.query.set_priors(None))
+        self.setLayout(column(advice, (self._area, 1), row(self.equal, self.trained, None)))
         advice.show_notes(
             [
                 "How common is each class where the second table comes from? "
                 "When you change one prior, the others share the rest."
             ]
         )
-        self.equal = button(
-            "All equal", lambda: state.query.set_priors([1 / len(self.boxes)] * len(self.boxes))
-        )
-        self.trained = button("As in training", lambda: state.query.set_priors(None))
-        self.setLayout(column(advice, (self._area, 1), row(self.equal, self.trained, None)))
 
     def refresh(self) -> None:
         data = self._state.source.data
