@@ -60,8 +60,8 @@ def varied(enrolments: Sounds, tests: Sounds, seed: int) -> Scene:
     room, laptop, noise = hall.draw_room(rng, _ANY_HALL), _any_microphone(rng), rng.uniform(-38, -26)
     # Speakers draw from a few places to stand, since an impulse response takes long to compute.
     near, middle, far = (
-        hall.responses(rng, room, rng.uniform(*metres, count))
-        for metres, count in (((0.3, 0.7), 8), ((1, 2), 4), ((3, 4), 4))
+        hall.responses(rng, room, rng.uniform(least, most, count))
+        for least, most, count in ((0.3, 0.7, 8), (1, 2, 4), (3, 4, 4))
     )
     scene: Scene = defaultdict(dict)
     for name, test in tests.items():

@@ -15,6 +15,7 @@ from hnbapp.arrays import Floats
 from hnbapp.bayes.model import log_sum
 
 _LEAST_VARIANCE = 1e-6
+_PIECE_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,30 @@ class CellMoments:
 
     @classmethod
     def of(cls, cells: Sequence[Floats]) -> Self:
+        """From each cell's ``[row, feature]``. The scatter is Σ (x - mean)(x - mean)'."""
         means = [rows.sum(axis=0) / max(1, len(rows)) for rows in cells]
         centred = (rows - mean for rows, mean in zip(cells, means, strict=True))
         scatters = [rows.T @ rows for rows in centred]
         return cls(np.array([len(rows) for rows in cells], float), np.array(means), np.array(scatters))
+
+
+def average_covariances(classes: Sequence[CellMoments]) -> Floats:
+    """``[cell, feature, feature]``: how a row scatters about its own class's mean, over all the classes."""
+    rows = np.maximum(1, sum(moments.counts for moments in classes))
+    return np.asarray(sum(moments.scatters.astype(float) for moments in classes) / rows[:, None, None])
+
+
+def regularised(covariances: Floats, usual: Floats, ridge: float) -> Floats:
+    """Adds that share of each feature's usual variance, in place, so that no covariance is singular."""
+    covariances += np.diag(ridge * usual.mean(axis=0).diagonal() + _LEAST_VARIANCE)
+    return covariances
+
+
+def average_cells(classes: Sequence[CellMoments]) -> tuple[Floats, Floats]:
+    """The cells' weights ``[cell]`` and means ``[cell, feature]``, with every class counting alike."""
+    shares = np.array([moments.counts / moments.counts.sum() for moments in classes])
+    present = (shares > 0) / np.maximum(1, (shares > 0).sum(axis=0))
+    return shares.mean(axis=0), np.einsum("kc,kcf->cf", present, [moments.means for moments in classes])
 
 
 @dataclass(frozen=True)
@@ -42,71 +63,74 @@ class Cells:
     covariances: Floats
 
     @classmethod
-    def estimated(cls, classes: Sequence[CellMoments], *, borrowed_rows: float, ridge: float) -> Self:
-        """Each covariance borrows some rows' worth of the classes' average, which steadies small classes.
+    def estimated(
+        cls, classes: Sequence[CellMoments], usual: Floats, *, borrowed_rows: float, ridge: float
+    ) -> Self:
+        """Covariance = (scatter + m × usual) / (rows + m), with m ``borrowed_rows``, to steady small classes.
 
-        ``ridge`` adds that share of each feature's variance, so that none is singular.
+        ``usual`` is ``[cell, feature, feature]``.
         """
         counts = np.array([moments.counts for moments in classes])
         covariances = np.array([moments.scatters for moments in classes], float)
-        average = covariances.sum(axis=0) / np.maximum(1, counts.sum(axis=0))[:, None, None]
-        covariances += borrowed_rows * average
+        covariances += borrowed_rows * usual
         covariances /= (counts + borrowed_rows)[..., None, None]
-        covariances += np.diag(ridge * average.mean(axis=0).diagonal() + _LEAST_VARIANCE)
         means = np.array([moments.means for moments in classes], float)
-        return cls(counts / counts.sum(axis=1, keepdims=True), means, covariances)
+        return cls(counts / counts.sum(axis=1, keepdims=True), means, regularised(covariances, usual, ridge))
 
     def joined(self, other: Self) -> Self:
-        """These classes followed by the other's."""
-        return type(self)(
-            np.concatenate([self.weights, other.weights]),
-            np.concatenate([self.means, other.means]),
-            np.concatenate([self.covariances, other.covariances]),
-        )
-
-    def pooled(self, extra_variance: Floats) -> Self:
-        """One broad class that covers all of these, cell by cell."""
-        present = self.weights > 0
-        share = present / np.maximum(1, present.sum(axis=0))
-        mean = np.einsum("kc,kcf->cf", share, self.means)
-        apart = (self.means - mean) * np.sqrt(share)[..., None]
-        between = np.einsum("kcf,kcg->cfg", apart, apart)
-        covariance = self.covariances.mean(axis=0) + between + np.diag(extra_variance)
-        return type(self)(self.weights.mean(axis=0)[None], mean[None], covariance[None])
+        """These classes, then the other's."""
+        return type(self)(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
 class StudentMixture:
-    def __init__(self, cells: Cells, *, freedom: float) -> None:
-        """``freedom`` is the t's degrees of freedom: the fewer, the heavier its tails."""
-        weights, means, covariances = cells.weights, cells.means, cells.covariances
-        self._shape, size = weights.shape, means.shape[-1]
-        means, covariances = means.reshape(-1, size), covariances.reshape(-1, size, size)
-        # (x - m)' P (x - m) is linear in the products x_i x_j, so one matrix product serves every cell.
-        self._pairs = first, second = np.triu_indices(size)
-        self._quadratic = np.empty((len(means), len(first)))
-        pulls, half_log_dets = np.empty_like(means), np.empty(len(means))
-        # A class at a time, so that there is never a second copy of all the matrices.
-        for own in np.arange(len(means)).reshape(self._shape):
-            precisions = np.linalg.inv(covariances[own])
-            half_log_dets[own] = np.log(np.linalg.cholesky(covariances[own]).diagonal(0, 1, 2)).sum(axis=1)
-            pulls[own] = np.einsum("cij,cj->ci", precisions, means[own])
-            self._quadratic[own] = precisions[:, first, second] * np.where(first == second, 1, 2) / freedom
-        self._linear = -2 * pulls / freedom
-        self._constant = 1 + np.vecdot(pulls, means) / freedom
-        self._exponent = (freedom + size) / 2
-        normaliser = lgamma(self._exponent) - lgamma(freedom / 2) - size / 2 * np.log(freedom * np.pi)
-        with np.errstate(divide="ignore"):
-            self._log_heights = np.log(weights.ravel()) - half_log_dets + normaliser
+    """p(x | class) = Σ_cell weight × t(x; mean, covariance), where t ∝ (1 + d / ν)^(-(ν + features) / 2).
 
-    def cell_log_likelihood(self, rows: Floats) -> Floats:
-        """log p(row, cell | class), ``[row, class, cell]``."""
-        x = rows.astype(float)
-        base = (
-            x.take(self._pairs[0], axis=1) * x.take(self._pairs[1], axis=1)
-        ) @ self._quadratic.T + x @ self._linear.T
-        terms: Floats = self._log_heights - self._exponent * np.log(base + self._constant)
-        return terms.reshape(len(rows), *self._shape)
+    d = (x - mean)' P (x - mean) is the squared Mahalanobis distance, and P is the covariance's inverse.
+    """
+
+    def __init__(self, cells: Cells, *, freedom: float) -> None:
+        """``freedom`` is ν, the degrees of freedom: the fewer, the heavier the tails."""
+        classes, count, size = cells.means.shape
+        self.freedom, self.exponent = freedom, (freedom + size) / 2
+        # Centring keeps float32 accurate.
+        self.centre: Floats = np.einsum("kc,kcf->f", cells.weights, cells.means) / classes
+        self.precisions: Floats = np.empty(cells.covariances.shape, np.float32)
+        self.log_determinants: Floats = np.empty((classes, count))
+        # d is linear in the products of the entries of (x, 1), so one matrix product serves every cell.
+        self._pairs = first, second = np.triu_indices(size + 1)
+        self._quadratic = np.empty((classes, count, len(first)), np.float32)
+        # A class at a time, so that there is never a second copy of all the matrices.
+        for own, (means, covariances) in enumerate(zip(cells.means, cells.covariances, strict=True)):
+            self.precisions[own] = precisions = np.linalg.inv(covariances)
+            self.log_determinants[own] = np.linalg.slogdet(covariances)[1]
+            deviation = self.deviation(means)
+            form = deviation.mT @ precisions @ deviation
+            self._quadratic[own] = form[:, first, second] * np.where(first == second, 1, 2)
+        normaliser = lgamma(self.exponent) - lgamma(freedom / 2) - size / 2 * np.log(freedom * np.pi)
+        heights = np.log(np.maximum(cells.weights, 1e-300)) - self.log_determinants / 2 + normaliser
+        self.log_heights: Floats = heights.astype(np.float32)
+        """``[class, cell]``: log p(x, cell | class) at the cell's mean."""
+
+    def extended(self, rows: Floats) -> Floats:
+        """``[..., feature + 1]``: the rows less the centre, with a 1 after each."""
+        return np.concatenate([rows - self.centre, np.ones((*rows.shape[:-1], 1))], axis=-1, dtype=np.float32)
+
+    def deviation(self, means: Floats) -> Floats:
+        """``[cell, feature, feature + 1]``: the matrices that turn an extended row into x - mean."""
+        identity = np.broadcast_to(np.eye(len(self.centre)), (*means.shape, len(self.centre)))
+        return np.concatenate([identity, (self.centre - means)[..., None]], axis=-1)
+
+    def distances(self, rows: Floats) -> Floats:
+        """d, from ``[row, feature]`` to ``[class, cell, row]``."""
+        x = self.extended(rows)
+        products = x.take(self._pairs[0], axis=1) * x.take(self._pairs[1], axis=1)
+        table = self._quadratic.reshape(-1, products.shape[1])
+        return np.reshape(table @ products.T, (*self.log_heights.shape, len(rows)))
 
     def log_likelihood(self, rows: Floats) -> Floats:
         """log p(row | class), ``[row, class]``."""
-        return log_sum(self.cell_log_likelihood(rows))
+        totals = []
+        for start in range(0, max(1, len(rows)), _PIECE_ROWS):
+            distances = self.distances(rows[start : start + _PIECE_ROWS]).transpose(2, 0, 1)
+            totals.append(log_sum(self.log_heights - self.exponent * np.log1p(distances / self.freedom)))
+        return np.concatenate(totals, dtype=float)

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.calibration import temper
 from hnbapp.bayes.model import Answers, posterior
-from hnbapp.bayes.rules import RULES, Fold, RowByRow
-from hnbapp.bayes.sliding_window import SlidingWindow
-from hnbapp.speech.evidence.verdict import Judge, Verdict
-from hnbapp.speech.models.speaker_model import SetScores, set_scorer
-from hnbapp.speech.models.strangers import familiarity
+from hnbapp.bayes.rules import RULES
+from hnbapp.speech.evidence.verdict import ChangeWatch, Judge, Verdict
+from hnbapp.speech.models.clues import Clues, clues_from
+from hnbapp.speech.models.speaker_model import FOLLOW_FRAMES, SetScores, new_fold, set_scorer
 from hnbapp.speech.models.trained import Models
 
-_FOLLOW_DOUBLINGS = 7
-FOLLOW_FRAMES = 2**_FOLLOW_DOUBLINGS
 DEFAULT_SENSITIVITY = 0.5
 
 
@@ -62,11 +60,11 @@ class Tally:
         self._models, self._options = models, options
         priors = np.array(options.priors or np.ones(len(models.voices)))
         self.log_prior: Floats = np.log(priors / priors.sum())
-        self._scorers = {key: set_scorer(model, self._new_fold) for key, model in models.trained.items()}
-        self._rival_fold = self._new_fold()
+        self._scorers = {key: set_scorer(model, options.follow) for key, model in models.trained.items()}
+        self._rival_fold, self._enrolled_frames = new_fold(options.follow), models.frame_counts
         # Until the last speaker's frames are forgotten, the mixture of two voices fits nobody.
         patience = FOLLOW_FRAMES if options.follow else 0
-        self._judge = Judge(cautious=models.preset.calibrated, patience=patience)
+        self._judge, self._watch = Judge(cautious=models.preset.calibrated, patience=patience), ChangeWatch()
         self.count = 0
 
     def add(self, features: Floats) -> Beliefs:
@@ -76,23 +74,36 @@ class Tally:
         self.count += len(features)
         weighed = np.minimum(counts, FOLLOW_FRAMES) if options.follow else counts
         sets = {key: score(features) for key, score in self._scorers.items()}
-        noisy, new = self._someone_new(sets[models.judge], weighed)
+        clues = clues_from(sets[models.judge], self._enrolled_frames)
 
         raw: dict[str, Floats] = {key: self.log_prior + each.speakers for key, each in sets.items()}
-        # The prior is not tempered: only the frames overlap.
-        calibrated: dict[str, Floats] = {
-            key: self.log_prior + models.calibration[key].scores(each.speakers, weighed, noisy)
+        calibrated = {
+            key: self._calibrated(key, each, clues, weighed)
             for key, each in sets.items()
             if models.preset.calibrated
         }
-        verdicts = self._judge.judge(counts, posterior((raw | calibrated)[models.judge]), new)
-        verdicts["softened"] = noisy > 0.6
+        shares, moved = posterior((raw | calibrated)[models.judge]), models.calibrator.another_microphone
+        verdicts = self._judge.judge(
+            counts,
+            shares,
+            self._someone_new(clues, weighed),
+            moved(clues, weighed) if moved and models.knows_strangers else None,
+        )
+        if (recent := sets[models.judge].recent) and recent.match:
+            clues, frames = clues_from(recent, self._enrolled_frames), recent.match.frames
+            shares = posterior(self._calibrated(models.judge, recent, clues, frames))
+            verdicts["speaker_changed"] = self._watch.changed(
+                verdicts, shares, self._someone_new(clues, frames)
+            )
         raw[options.rival] = self._rival(features)
         in_order = {key: raw[key] for key in models.preset.methods(options.rival) if key in raw}
         return Beliefs(in_order, calibrated, verdicts)
 
-    def _new_fold(self) -> Fold:
-        return SlidingWindow(_FOLLOW_DOUBLINGS) if self._options.follow else RowByRow()
+    def _calibrated(self, model: str, scores: SetScores, clues: Clues, frames: Ints) -> Floats:
+        """The prior is not tempered: only the frames overlap."""
+        return self.log_prior + temper(
+            scores.speakers, self._models.calibrator.temperature(model, clues, frames)
+        )
 
     def _rival(self, features: Floats) -> Floats:
         models, rule = self._models, RULES[self._options.rival]
@@ -100,16 +111,10 @@ class Tally:
         by_feature = models.naive.feature_log_likelihood(features) if rule.needs_features else None
         return rule.score(Answers(by_row, by_feature), self.log_prior, self._rival_fold)
 
-    def _someone_new(self, scores: SetScores, weighed: Ints) -> tuple[Floats, Floats | None]:
-        """The noisy share of the frames, and the probability of someone new. Some models can tell neither."""
-        models = self._models
-        if not scores.totals or not models.held_out:
-            return np.zeros(len(weighed)), None
-        means = {key: (total.T / weighed).T for key, total in scores.totals.items()}
-        familiar = familiarity(means, models.held_out.own_lead, models.frame_counts)
-        of_leader = familiar[np.arange(len(weighed)), scores.speakers.argmax(axis=1)]
-        ratio, prior = (
-            np.exp(np.clip(-10 * (of_leader + 3 / weighed**0.5 - 0.17) * weighed / (weighed + 20), -30, 30)),
-            self._options.someone_new,
-        )
-        return means["noisy"], prior * ratio / (prior * ratio + 1 - prior)
+    def _someone_new(self, clues: Clues, frames: Ints) -> Floats | None:
+        """Bayes' rule: posterior odds = prior odds × likelihood ratio. None without that hypothesis."""
+        log_ratio, prior = self._models.calibrator.someone_new, self._options.someone_new
+        if log_ratio is None or not self._models.knows_strangers:
+            return None
+        weight = prior * np.exp(np.clip(log_ratio(clues, frames), -30, 30))
+        return np.asarray(weight / (weight + 1 - prior))

@@ -1,16 +1,20 @@
 """Who is speaking, whether that is sure yet, and whether it is anyone enrolled at all."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from hnbapp.arrays import Floats, Ints
+from hnbapp.arrays import Bools, Floats, Ints
+from hnbapp.speech.models.speaker_model import RECENT_FRAMES
 
 NOBODY = -1
 SURE = 0.95
 """The probability at which a verdict becomes sure."""
+LEAST_FRAMES = 25
+"""A calibrated preset is not sure of a name before it has weighed so many frames."""
 
 VERDICTS = np.dtype(
     [
@@ -28,7 +32,11 @@ VERDICTS = np.dtype(
 """One record for each speech frame, with the fields of ``Verdict``. NaN stands for None."""
 
 _STILL_SURE, _STILL_SURE_UNCALIBRATED = 0.85, 0.8
-_LEAST_FRAMES_FOR_A_NAME, _LEAST_FRAMES_FOR_NOBODY = 25, 100
+_LEAST_FRAMES_FOR_NOBODY = 100
+# A speaker's own voice varies, so a change must be plainer than a sure verdict, and must last.
+_PLAIN_NAME, _PLAIN_NOBODY, _PLAIN_FRAMES = 0.95, 0.98, 30
+# As log-odds: about 80 %.
+_ANOTHER_MICROPHONE = 1.4
 
 
 @dataclass(frozen=True)
@@ -78,22 +86,25 @@ class Judge:
     def __init__(self, *, cautious: bool, patience: int) -> None:
         """A voice must have seemed new for ``patience`` frames on end before that is sure."""
         self._patience, self._since = patience, 0
-        self._least_frames = _LEAST_FRAMES_FOR_A_NAME if cautious else 1
+        self._least_frames = LEAST_FRAMES if cautious else 1
         self._still_sure = _STILL_SURE if cautious else _STILL_SURE_UNCALIBRATED
         self._speaker, self._sure_at = NOBODY, 0
 
-    def judge(self, counts: Ints, shares: Floats, someone_new: Floats | None) -> np.ndarray:
-        """The verdicts after ``counts`` frames, from the enrolled speakers' ``shares[step, speaker]``."""
+    def judge(
+        self, counts: Ints, shares: Floats, someone_new: Floats | None, moved: Floats | None = None
+    ) -> np.ndarray:
+        """The verdicts after ``counts`` frames, from the enrolled speakers' ``shares[step, speaker]``.
+
+        ``moved`` is the log-odds that the microphone or the room is not the enrolment's.
+        """
         verdicts = np.zeros(len(counts), VERDICTS)
-        leader, confidence = shares.argmax(axis=1), shares.max(axis=1)
-        new = np.zeros(len(counts)) if someone_new is None else someone_new
-        named = (1 - new) * confidence
-        stranger, probability = new > named, np.maximum(new, named)
+        speakers, probability = _likeliest(shares, someone_new)
+        stranger = speakers == NOBODY
         ripe = counts >= np.where(stranger, _LEAST_FRAMES_FOR_NOBODY, self._least_frames)
         sure_at = []
         for count, speaker, becomes, stays in zip(
             counts.tolist(),
-            np.where(stranger, NOBODY, leader).tolist(),
+            speakers.tolist(),
             (ripe & (probability >= SURE)).tolist(),
             (probability >= self._still_sure).tolist(),
             strict=True,
@@ -106,7 +117,46 @@ class Judge:
             elif becomes and not self._sure_at and not too_soon:
                 self._sure_at = count
             sure_at.append(self._sure_at)
-        verdicts["frames"], verdicts["leader"], verdicts["confidence"] = counts, leader, confidence
+        verdicts["frames"] = counts
+        verdicts["leader"], verdicts["confidence"] = shares.argmax(axis=1), shares.max(axis=1)
         verdicts["someone_new"] = np.nan if someone_new is None else someone_new
         verdicts["stranger"], verdicts["sure_at"] = stranger, sure_at
+        if moved is not None:
+            verdicts["softened"] = (counts >= LEAST_FRAMES) & (moved > _ANOTHER_MICROPHONE)
+            in_doubt = (verdicts["sure_at"] == 0) & (verdicts["someone_new"] > 1 - SURE)
+            verdicts["new_microphone"] = (
+                verdicts["softened"] & in_doubt & (counts >= _LEAST_FRAMES_FOR_NOBODY)
+            )
         return verdicts
+
+
+class ChangeWatch:
+    """Notices when the recent frames are plainly not from the speaker of the frames before them."""
+
+    def __init__(self) -> None:
+        self._sure_of: deque[int | None] = deque([None] * RECENT_FRAMES, RECENT_FRAMES)
+        self._earlier: int | None = None
+        self._disagreeing = 0
+
+    def changed(self, verdicts: np.ndarray, shares: Floats, someone_new: Floats | None) -> Bools:
+        """``verdicts`` are on all the frames; ``shares`` and ``someone_new`` are on the recent ones alone."""
+        lately, probability = _likeliest(shares, someone_new)
+        plain = probability >= np.where(lately == NOBODY, _PLAIN_NOBODY, _PLAIN_NAME)
+        overall, lasted = np.where(verdicts["stranger"], NOBODY, verdicts["leader"]), []
+        for speaker, sure_at, recent, is_plain in zip(
+            overall.tolist(), verdicts["sure_at"].tolist(), lately.tolist(), plain.tolist(), strict=True
+        ):
+            if self._sure_of[0] is not None:
+                self._earlier = self._sure_of[0]
+            self._sure_of.append(speaker if sure_at else None)
+            disagrees = is_plain and self._earlier not in (None, recent)
+            self._disagreeing = self._disagreeing + 1 if disagrees else 0
+            lasted.append(self._disagreeing)
+        return np.array(lasted) >= _PLAIN_FRAMES
+
+
+def _likeliest(shares: Floats, someone_new: Floats | None) -> tuple[Ints, Floats]:
+    """The most probable speaker or ``NOBODY``, and its probability."""
+    new = np.zeros(len(shares)) if someone_new is None else someone_new
+    named = (1 - new) * shares.max(axis=1)
+    return np.where(new > named, NOBODY, shares.argmax(axis=1)), np.maximum(new, named)

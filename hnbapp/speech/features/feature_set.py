@@ -34,6 +34,8 @@ class Copy:
     """Which of the voice's frames they are."""
     features: Floats
     """``[frame, feature]``."""
+    narrow: bool = False
+    """Whether a part of the band is missing, as on a telephone."""
 
 
 def _plain_spectrum(window: Floats, order: int) -> Spectrum:

@@ -63,6 +63,7 @@ class Voice:
             Copy(
                 np.concatenate([copy.frames + start for copy, start in zip(room, starts, strict=True)]),
                 np.concatenate([copy.features for copy in room]),
+                room[0].narrow,
             )
             for room in zip(*(voice.copies for voice in voices), strict=True)
         )
@@ -73,7 +74,9 @@ class Voice:
         """The voice with just the frames that are ``wanted``. Its average spectrum stays the whole's."""
         renumbered = np.cumsum(wanted) - 1
         copies = tuple(
-            Copy(renumbered[copy.frames[wanted[copy.frames]]], copy.features[wanted[copy.frames]])
+            Copy(
+                renumbered[copy.frames[wanted[copy.frames]]], copy.features[wanted[copy.frames]], copy.narrow
+            )
             for copy in self.copies
         )
         return replace(self, rows=self.rows[wanted], copies=copies)

@@ -1,99 +1,48 @@
-"""HNB+'s frame model: each speaker's kinds of sound, in several rooms, with their correlations kept."""
+"""HNB+: a model of each speaker that keeps correlations, with one unknown microphone for the whole set."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import cast
+from collections import deque
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from hnbapp.arrays import Floats
-from hnbapp.bayes.correlated import CellMoments, Cells, StudentMixture
-from hnbapp.bayes.model import log_sum
-from hnbapp.bayes.rules import Fold
-from hnbapp.speech.classes.sample_class import ENROLLED, sample_voice
-from hnbapp.speech.features.rooms import NOISES
-from hnbapp.speech.features.tuned import TUNED_FEATURES
+from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.correlated import CellMoments, Cells, regularised
+from hnbapp.bayes.shared_offset import OffsetMixture, Quadratic
 from hnbapp.speech.features.voice import Voice
-from hnbapp.speech.features.warped_lpc import TUNED_ORDER
-from hnbapp.speech.models.speaker_model import SetScorer, SetScores, SpeakerModel, cut_into_sets
-from hnbapp.speech.models.strangers import frame_leads
-
-_TILT, _PITCH, _VOICING = map(TUNED_FEATURES.names.index, ("c1", "pitch", "voicing"))
-_NOISY_CELLS = 2 * len(NOISES)
-_FREEDOM = 12
-_BORROWED_FRAMES = 80
-_RIDGE = 0.01
-_PIECE_FRAMES = 256
-
-
-@dataclass(frozen=True)
-class PlusAnswers:
-    speakers: Floats
-    """log p(frame | speaker), ``[frame, speaker]``."""
-    anyone: Floats
-    """log p(frame | some voice or other)."""
-    noisy: Floats
-    """The probability that the frame was spoken in more noise than the enrolment."""
-
-
-class HnbPlus:
-    def __init__(self, voices: Sequence[Voice], anyone: Cells | None = None) -> None:
-        """``anyone`` defaults to a pool of these voices and the sample ones, so it serves a class of one."""
-        cells = _cells(voices)
-        self.anyone: Cells = anyone or cells.joined(_sample_cells()).pooled(_unheard_variance())
-        # Rebinding frees the first copy of the covariances before the mixture is built.
-        cells = cells.joined(self.anyone)
-        self._mixture = StudentMixture(cells, freedom=_FREEDOM)
-
-    def answer(self, rows: Floats) -> PlusAnswers:
-        totals, noisy = [], []
-        for start in range(0, max(1, len(rows)), _PIECE_FRAMES):
-            cells = self._mixture.cell_log_likelihood(rows[start : start + _PIECE_FRAMES])
-            totals.append(log_sum(cells))
-            best = np.arange(len(cells)), totals[-1][:, :-1].argmax(axis=1)
-            noisy.append(np.exp(cells[best][:, -_NOISY_CELLS:] - totals[-1][best][:, None]).sum(axis=1))
-        total = np.concatenate(totals)
-        return PlusAnswers(total[:, :-1], total[:, -1], np.concatenate(noisy))
-
-    def log_likelihood(self, rows: Floats) -> Floats:
-        return self.answer(rows).speakers
-
-    def set_scorer(self, new_fold: Callable[[], Fold]) -> SetScorer:
-        """The sum over frames, with the sums that the test for strangers needs."""
-        folds = {key: new_fold() for key in ("speakers", "noisy", "anyone", "leads")}
-
-        def add(rows: Floats) -> SetScores:
-            answers = self.answer(rows)
-            terms = vars(answers) | {"leads": frame_leads(answers.speakers, answers.anyone)}
-            totals = {key: fold(np.add, terms[key]) for key, fold in folds.items()}
-            return SetScores(totals.pop("speakers"), totals)
-
-        return add
-
-    def score_sets(self, rows: Floats, sizes: Sequence[int]) -> list[Floats]:
-        by_frame = self.log_likelihood(rows)
-        return [cut_into_sets(by_frame, size).sum(axis=1) for size in sizes]
-
-
-HNB_PLUS = SpeakerModel(
-    "hnb_plus",
-    "HNB+",
-    lambda voices, progress: HnbPlus(voices),
-    "HNB with a better model of one frame, which keeps correlations between features and allows for noise.",
-    retrain=lambda whole, voices: HnbPlus(voices, cast(HnbPlus, whole).anyone),
+from hnbapp.speech.models.constants import Population, population_of
+from hnbapp.speech.models.speaker_model import (
+    RECENT_FRAMES,
+    Match,
+    SetScores,
+    SpeakerModel,
+    cut_into_sets,
 )
 
+STEP_FRAMES = 10
+"""The microphone is estimated afresh after every so many frames."""
 
-def _cells(voices: Sequence[Voice]) -> Cells:
-    moments = [CellMoments.of(_sounds(voice)) for voice in voices]
-    return Cells.estimated(moments, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
+_FREEDOM = 12
+_FRAME_WEIGHT = 0.035
+_BORROWED_FRAMES = 50
+_RIDGE = 0.01
+_AS_ENROLLED_CELLS = 4
+_PIECE_VALUES = 200_000
 
 
-def _sounds(voice: Voice) -> list[Floats]:
-    """Sort the frames into dark and bright sounds; those as enrolled, also into voiced and breathy."""
-    as_enrolled = [part for half in _halves(voice.rows, _TILT) for part in _halves(half, _VOICING)]
-    return as_enrolled + [half for copy in voice.copies for half in _halves(copy.features, _TILT)]
+def cell_moments(voice: Voice) -> CellMoments:
+    """The counting pass. Frames are halved by their first feature, and those as enrolled by their last too.
+
+    Under the tuned features, that sorts them into dark and bright sounds, and into voiced and breathy ones.
+    """
+    as_enrolled = [part for half in _halves(voice.rows, 0) for part in _halves(half, -1)]
+    return CellMoments.of(as_enrolled + [half for copy in voice.copies for half in _halves(copy.features, 0)])
+
+
+def narrow_cells(voice: Voice) -> Floats:
+    """``[cell]``: 1 for those that hold a copy with a missing band, and 0 for the others."""
+    return np.concatenate(
+        [np.zeros(_AS_ENROLLED_CELLS), np.repeat([copy.narrow for copy in voice.copies], 2)]
+    )
 
 
 def _halves(rows: Floats, feature: int) -> tuple[Floats, Floats]:
@@ -101,14 +50,131 @@ def _halves(rows: Floats, feature: int) -> tuple[Floats, Floats]:
     return rows.compress(above, axis=0), rows.compress(~above, axis=0)
 
 
-@cache
-def _sample_cells() -> Cells:
-    return _cells([sample_voice(key, TUNED_FEATURES) for key in ENROLLED])
+class HnbPlus:
+    """A mixture for each speaker, and after them one for "anyone". No speaker's depends on the others."""
+
+    def __init__(self, voices: Sequence[Voice], people: Population | None = None) -> None:
+        moments, narrow = [cell_moments(voice) for voice in voices], narrow_cells(voices[0])
+        people = people or population_of(voices[0], len(narrow)) or Population.of_class(moments)
+        cells = Cells.estimated(moments, people.within, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
+        # "Anyone" is the same integral over another unknown that the frames share: the voice itself.
+        spread = regularised(people.within + people.between, people.within, _RIDGE)
+        # Rebinding frees the first copy of the covariances before the mixture is built.
+        cells = cells.joined(Cells(people.weights[None], people.means[None], spread[None]))
+        cells.covariances[:] += people.missing_band
+        axes = np.array([*[people.microphone_axes] * len(voices), people.voice_axes], np.float32)
+        self.mixture = OffsetMixture(cells, axes, freedom=_FREEDOM, weight=_FRAME_WEIGHT)
+        self._noisy_or_narrow = np.column_stack(
+            [(np.arange(len(narrow)) >= _AS_ENROLLED_CELLS) - narrow, narrow]
+        )
+
+    def log_likelihood(self, rows: Floats) -> Floats:
+        """log p(frame | speaker) on the enrolment's own microphone, ``[frame, speaker]``."""
+        return self.mixture.log_likelihood(rows)[:, :-1]
+
+    def set_scorer(self, follow: bool) -> "_GrowingSet":
+        return _GrowingSet(self, follow)
+
+    def score_sets(self, rows: Floats, sizes: Sequence[int]) -> list[Floats]:
+        """For each size, ``[set, speaker]`` for the whole sets cut from ``rows``, all the sets at once."""
+        mixture = self.mixture
+        extended, distances = mixture.extended(rows), np.moveaxis(mixture.distances(rows), -1, 0)
+        plain, scores = self.log_likelihood(rows), []
+        for size in sizes:
+            if size < STEP_FRAMES or size > len(rows):
+                scores.append(cut_into_sets(plain, size).sum(axis=1))
+                continue
+            sets, apart = cut_into_sets(extended, size), cut_into_sets(distances, size).transpose(2, 0, 3, 1)
+            sums, after = mixture.nothing(len(sets)), np.zeros(1)
+            offsets = sums.b
+            for start in range(0, size, STEP_FRAMES):
+                step = slice(start, start + STEP_FRAMES)
+                weighed = mixture.weigh(sets[:, step], apart[..., step], mixture.shift(offsets))
+                if step.stop > size:
+                    after = weighed[0].sum(axis=-1)
+                else:
+                    sums = sums.plus(mixture.quadratic(sets[:, step], *weighed))
+                    offsets = mixture.likeliest(sums)
+            scores.append((mixture.score(sums, offsets) + after)[:-1].T)
+        return scores
+
+    def standing(self, sums: Quadratic) -> tuple[Floats, Floats]:
+        """One set's likeliest offsets, and ``[class, 5]``: its score, then ``Match``'s last four."""
+        offsets = self.mixture.likeliest(sums)
+        shares = sums.cell_rows[:, 0] / np.maximum(1, sums.cell_rows.sum(axis=-1))
+        score, size = self.mixture.score(sums, offsets), np.vecdot(offsets, offsets)
+        return offsets, np.column_stack(
+            [score, size, np.vecdot(sums.b, offsets) / 2, shares @ self._noisy_or_narrow]
+        )
 
 
-def _unheard_variance() -> Floats:
-    """How much further than the pooled voices an unknown voice and microphone may stray."""
-    variance = np.zeros(len(TUNED_FEATURES.names))
-    variance[:TUNED_ORDER] = 0.04 / np.arange(1, TUNED_ORDER + 1) ** 1.5
-    variance[_PITCH] = 0.01
-    return variance
+class _GrowingSet:
+    """Scores each frame at the latest estimate of the microphone. Each whole step renews that estimate."""
+
+    _shift: Floats
+    _standings: Floats
+
+    def __init__(self, model: HnbPlus, follow: bool) -> None:
+        self._model, self._mixture, self._follow = model, model.mixture, follow
+        self._all = self._recent = self._mixture.nothing()
+        self._steps: deque[Quadratic] = deque()
+        self._count = 0
+        self._begin_step()
+
+    def __call__(self, rows: Floats) -> SetScores:
+        piece = max(STEP_FRAMES, _PIECE_VALUES // self._mixture.log_heights.size)
+        counts = self._count + 1 + np.arange(len(rows))
+        parts = [part for at in range(0, len(rows), piece) for part in self._add(rows[at : at + piece])]
+        whole, recent = np.concatenate(parts, axis=1)
+        in_recent = np.minimum(counts, RECENT_FRAMES + counts % STEP_FRAMES)
+        lately = _set_scores(recent, in_recent)
+        return lately if self._follow else _set_scores(whole, counts, lately)
+
+    def _add(self, rows: Floats) -> Iterator[Floats]:
+        """``[all or recent, frame, class, 5]``, as ``standing`` has it, a step at a time."""
+        extended, distances = self._mixture.extended(rows)[None], self._mixture.distances(rows)[:, None]
+        start = 0
+        while start < len(rows):
+            some = slice(start, min(len(rows), start + STEP_FRAMES - self._count % STEP_FRAMES))
+            scores, working = self._mixture.weigh(extended[:, some], distances[..., some], self._shift)
+            self._pending.append((extended[:, some], scores, working))
+            standings = np.repeat(self._standings[:, None], some.stop - start, axis=1)
+            standings[..., 0] += scores[:, 0].cumsum(axis=1).T
+            self._count, start = self._count + some.stop - start, some.stop
+            if self._count % STEP_FRAMES:
+                self._standings = standings[:, -1]
+            else:
+                self._end_step()
+                self._begin_step()
+                standings[:, -1] = self._standings
+            yield standings
+
+    def _end_step(self) -> None:
+        extended, scores, working = zip(*self._pending, strict=True)
+        joined = np.concatenate(extended, 1), np.concatenate(scores, -1), np.concatenate(working, -1)
+        self._steps.append(step := self._mixture.quadratic(*joined))
+        self._recent = self._recent.plus(step)
+        if len(self._steps) * STEP_FRAMES > RECENT_FRAMES:
+            self._recent = self._recent.plus(self._steps.popleft(), -1)
+        self._all = self._recent if self._follow or self._count <= RECENT_FRAMES else self._all.plus(step)
+
+    def _begin_step(self) -> None:
+        offsets, whole = self._model.standing(self._all)
+        recent = whole if self._recent is self._all else self._model.standing(self._recent)[1]
+        self._standings, self._shift = np.stack([whole, recent]), self._mixture.shift(offsets)
+        self._pending: list[tuple[Floats, Floats, Floats]] = []
+
+
+def _set_scores(standings: Floats, frames: Ints, recent: SetScores | None = None) -> SetScores:
+    scores, *by_speaker = np.moveaxis(standings[:, :-1], -1, 0)
+    return SetScores(scores, Match(frames, standings[:, -1, 0], standings[:, -1, 1], *by_speaker), recent)
+
+
+HNB_PLUS = SpeakerModel(
+    "hnb_plus",
+    "HNB+",
+    lambda voices, progress: HnbPlus(voices),
+    "HNB with a better model of one frame. It keeps correlations between features, and allows for noise, "
+    "echo and another microphone.",
+    quick=True,
+)

@@ -34,7 +34,7 @@ HNB = SpeakerModel(
     "HNB",
     train_naive_bayes,
     "Naive Bayes with one histogram for each feature. The probabilities of all the frames are multiplied.",
-    retrain=lambda whole, voices: train_naive_bayes(voices),
+    quick=True,
 )
 GMM = SpeakerModel(
     "gmm",

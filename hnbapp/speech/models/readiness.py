@@ -33,7 +33,7 @@ class Standing:
 
 def confusion_shares(models: Models) -> Floats:
     """For each speaker (row), the share of held-out seconds that went to each speaker; NaN if none."""
-    counts = models.held_out.confusions() if models.held_out else np.zeros((len(models.voices),) * 2)
+    counts = np.zeros((len(models.voices),) * 2) if models.confusions is None else models.confusions
     totals = counts.sum(axis=1, keepdims=True)
     shares: Floats = counts / np.where(totals > 0, totals, np.nan)
     return shares

@@ -1,16 +1,21 @@
 """What a speaker model is, and how any of them scores a set of frames."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from hnbapp.arrays import Floats
+from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.model import Model
 from hnbapp.bayes.rules import Fold, RowByRow
+from hnbapp.bayes.sliding_window import SlidingWindow
 from hnbapp.progress import Progress
 from hnbapp.speech.features.voice import Voice
+
+_FOLLOW_DOUBLINGS = 7
+FOLLOW_FRAMES = 2**_FOLLOW_DOUBLINGS
+RECENT_FRAMES = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +32,27 @@ class SpeakerModel:
     summary: str = ""
     prepare: Callable[[Voice], object] | None = None
     """Slow work on one voice that ``train`` then finds done. The study times it once for each voice."""
-    retrain: Callable[[Model, Sequence[Voice]], Model] | None = None
-    """From the whole model and parts of the voices to a model of those parts, for the held-out test.
+    quick: bool = False
+    """Whether training is quick enough to repeat for the held-out test."""
 
-    Leave it out if training is slow."""
+
+@dataclass(frozen=True)
+class Match:
+    """How well a growing set matches the enrolments, from a model that integrates out the microphone."""
+
+    frames: Ints
+    """``[frame]``: how many frames the set holds."""
+    anyone: Floats
+    """``[frame]``: log p(the set | a speaker of whom nothing is known)."""
+    anyone_offset: Floats
+    """``[frame]``: how unusual that speaker must be, as a squared distance."""
+    offset: Floats
+    """``[frame, speaker]``: how far the microphone must be from the speaker's own, as a squared distance."""
+    gain: Floats
+    """``[frame, speaker]``: what allowing for that microphone adds to the log-likelihood."""
+    noisy: Floats
+    narrow: Floats
+    """``[frame, speaker]``: the shares of frames that sound noisier than the enrolment, and narrower."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +61,10 @@ class SetScores:
 
     speakers: Floats
     """log p(the set so far | speaker), ``[frame, speaker]``."""
-    totals: Mapping[str, Floats] = field(default_factory=dict)
-    """Any other running sums, ``[frame, ...]``, from which to tell whether the voice is enrolled at all."""
+    match: Match | None = None
+    """From a model that can tell whether the voice is enrolled at all."""
+    recent: "SetScores | None" = None
+    """The same for about the last ``RECENT_FRAMES`` frames alone, to notice a change of speaker."""
 
 
 class SetScorer(Protocol):
@@ -49,15 +73,17 @@ class SetScorer(Protocol):
         ...
 
 
-def set_scorer(model: Model, new_fold: Callable[[], Fold] = RowByRow) -> SetScorer:
-    """A scorer for one new set: Σ_t log p(x_t | speaker), or the model's own ``set_scorer(new_fold)``.
+def new_fold(follow: bool) -> Fold:
+    """One running sum: over the whole set or, in follow mode, over its last ``FOLLOW_FRAMES`` frames."""
+    return SlidingWindow(_FOLLOW_DOUBLINGS) if follow else RowByRow()
 
-    A scorer takes one fold for each running sum. In follow mode, a fold forgets the older frames.
-    """
+
+def set_scorer(model: Model, follow: bool = False) -> SetScorer:
+    """A scorer for one new set: Σ_t log p(x_t | speaker), or the model's own ``set_scorer(follow)``."""
     if hasattr(model, "set_scorer"):
-        own: SetScorer = model.set_scorer(new_fold)
+        own: SetScorer = model.set_scorer(follow)
         return own
-    fold = new_fold()
+    fold = new_fold(follow)
     return lambda rows: SetScores(fold(np.add, model.log_likelihood(rows)))
 
 

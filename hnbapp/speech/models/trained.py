@@ -11,10 +11,10 @@ from hnbapp.bayes.discrete import DiscreteNaiveBayes
 from hnbapp.bayes.model import Model
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.features.voice import Voice
-from hnbapp.speech.models.held_out import HeldOutTest, hold_out
+from hnbapp.speech.models.calibrator import Calibrator, calibrator_for
+from hnbapp.speech.models.held_out import confusions
 from hnbapp.speech.models.presets import Preset
 from hnbapp.speech.models.speaker_model import SpeakerModel
-from hnbapp.speech.models.temperatures import Calibration, calibrate
 
 
 @dataclass(frozen=True)
@@ -24,20 +24,20 @@ class Models:
     """One for each speaker, under the preset's features."""
     trained: Mapping[str, Model]
     """The models that are ready, by key."""
-    calibration: Mapping[str, Calibration]
-    held_out: HeldOutTest | None = None
-    """Made with the model that gives the verdict, under a calibrated preset."""
+    confusions: Floats | None = None
+    """``[true speaker, named speaker]``: counts of held-out seconds, once the class has tested itself."""
 
     @classmethod
     def quick(cls, voices: Sequence[Voice], preset: Preset) -> Self:
         """The preset's first model alone, which takes milliseconds."""
-        return cls(preset, voices, {}, calibrate(preset, voices))._with(preset.models[0], silent)
+        return cls(preset, voices, {})._with(preset.models[0], silent)
 
     @classmethod
     def complete(cls, voices: Sequence[Voice], preset: Preset, progress: Progress = silent) -> Self:
+        """Every model, without the test of the class on itself."""
         models = cls.quick(voices, preset)
-        for _, step in steps(models.pending, progress):
-            models = models.with_next(step)
+        for model, step in steps(models.pending, progress):
+            models = models._with(model, step)
         return models
 
     @property
@@ -47,8 +47,13 @@ class Models:
         return sorted(waiting, key=lambda model: model is not self.preset.verdict)
 
     def with_next(self, progress: Progress = silent) -> Self:
-        """These models and the first of ``pending``."""
-        return self._with(self.pending[0], progress)
+        """These models and the first of ``pending``. With the verdict's model, the class tests itself."""
+        model = self.pending[0]
+        tested = next((each for each in (model, *self.preset.models) if each.quick), None)
+        if model is not self.preset.verdict or tested is None:
+            return self._with(model, progress)
+        models = self._with(model, part(progress, 0, 0.5))
+        return replace(models, confusions=confusions(self.voices, tested, part(progress, 0.5, 1)))
 
     @property
     def judge(self) -> str:
@@ -58,9 +63,13 @@ class Models:
         )
 
     @property
+    def calibrator(self) -> Calibrator:
+        return calibrator_for(self.preset.key)
+
+    @property
     def knows_strangers(self) -> bool:
         """Whether someone new is a hypothesis, which takes a model of what anyone sounds like."""
-        return self.held_out is not None and hasattr(self.trained[self.judge], "anyone")
+        return self.calibrator.someone_new is not None and self.preset.verdict.key in self.trained
 
     @property
     def naive(self) -> DiscreteNaiveBayes:
@@ -72,10 +81,4 @@ class Models:
         return np.array([len(voice) for voice in self.voices], float)
 
     def _with(self, model: SpeakerModel, progress: Progress) -> Self:
-        preset, voices = self.preset, self.voices
-        tested = preset.calibrated and model is preset.verdict
-        trained = {**self.trained, model.key: model.train(voices, part(progress, 0, 0.5 if tested else 1))}
-        held_out = hold_out(voices, preset, trained, part(progress, 0.5, 1)) if tested else None
-        if held_out is None:
-            return replace(self, trained=trained)
-        return type(self)(preset, voices, trained, calibrate(preset, voices, held_out), held_out)
+        return replace(self, trained={**self.trained, model.key: model.train(self.voices, progress)})

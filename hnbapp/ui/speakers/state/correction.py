@@ -5,8 +5,8 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, held
-from hnbapp.speech.evidence.tally import FOLLOW_FRAMES
 from hnbapp.speech.evidence.timeline import turns
+from hnbapp.speech.models.speaker_model import FOLLOW_FRAMES
 from hnbapp.speech.signal.windowing import HOP
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.session import Session

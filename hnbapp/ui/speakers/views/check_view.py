@@ -32,7 +32,7 @@ class CheckView(Observer):
 
     def refresh(self) -> None:
         state, run = self._state, self._state.session.run
-        sheet, tested = state.checks.sheet(), bool(run and run.models.held_out)
+        sheet, tested = state.checks.sheet(), run is not None and run.models.confusions is not None
         unready = sum(cells[-1] != READY for cells in sheet.rows)
         if not state.checks.complete or (run and run.models.pending):
             self.summary.setText("The check is not finished yet")

@@ -1,0 +1,73 @@
+"""From a set's scores to honest probabilities: each model's temperature, and the odds of someone new."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.speech.models.clues import Clues
+from hnbapp.speech.models.constants import fitted_weights
+
+# The temperature of a model that has no constants yet is a n^b for n frames.
+_DEFAULT_A, _DEFAULT_B = 3.0, 0.65
+
+
+@dataclass(frozen=True)
+class Regression:
+    """constant + Σ weight × (clue - usual), with weights that change smoothly with the number of frames."""
+
+    names: tuple[str, ...]
+    log_frames: Floats
+    """The set sizes at which it was fitted. Beyond them, the nearest stands in."""
+    table: Floats
+    """``[size, 1 + 4 × clue]``: the constant, then the clues' weights, usual, least and greatest values."""
+
+    @classmethod
+    def of(cls, fitted: Mapping[str, Any]) -> Self:
+        by_clue = [
+            each[part] for part in ("weight", "usual", "least", "most") for each in fitted["clues"].values()
+        ]
+        return cls(
+            tuple(fitted["clues"]), np.log(fitted["frames"]), np.array([fitted["constant"], *by_clue]).T
+        )
+
+    def __call__(self, clues: Clues, frames: Ints) -> Floats:
+        """``[set]``. A clue is held within its measured range, and an absent one counts as usual."""
+        place = np.interp(np.log(frames), self.log_frames, np.arange(len(self.table)))
+        below = np.minimum(place.astype(int), len(self.table) - 2)
+        share = (place - below)[:, None]
+        row = (1 - share) * self.table[below] + share * self.table[below + 1]
+        weights, usual, least, most = np.split(row[:, 1:], 4, axis=1)
+        values = np.column_stack([clues.get(name, usual[:, i]) for i, name in enumerate(self.names)])
+        return np.asarray(row[:, 0] + np.vecdot(weights, np.clip(values, least, most) - usual))
+
+
+@dataclass(frozen=True)
+class Calibrator:
+    """One preset's regressions. Any of them may be missing."""
+
+    temperatures: Mapping[str, Regression]
+    """log (T / n) for n frames, by model."""
+    someone_new: Regression | None
+    """The log likelihood ratio, log p(set | someone new) - log p(set | one of the class)."""
+    another_microphone: Regression | None
+    """The log-odds that the microphone or the room is not that of the leader's enrolment."""
+
+    def temperature(self, model: str, clues: Clues, frames: Ints) -> Floats:
+        if model not in self.temperatures:
+            return np.asarray(_DEFAULT_A * frames**_DEFAULT_B)
+        return np.asarray(frames * np.exp(self.temperatures[model](clues, frames)))
+
+
+@cache
+def calibrator_for(preset: str) -> Calibrator:
+    fitted = fitted_weights(preset)
+    new, moved = (
+        Regression.of(fitted[key]) if key in fitted else None for key in ("someone_new", "another_microphone")
+    )
+    return Calibrator(
+        {key: Regression.of(each) for key, each in fitted.get("temperatures", {}).items()}, new, moved
+    )

@@ -1,0 +1,36 @@
+"""What is known about a set of frames besides its scores. Calibration is a regression on these clues."""
+
+import numpy as np
+
+from hnbapp.arrays import Floats
+from hnbapp.speech.models.speaker_model import SetScores
+
+Clues = dict[str, Floats]
+"""By name, each ``[set]``."""
+
+
+def clues_from(scores: SetScores, enrolled_frames: Floats) -> Clues:
+    """``scores`` come from the model that gives the verdict; ``enrolled_frames`` is ``[speaker]``."""
+    sums, match = scores.speakers, scores.match
+    leader, speakers = (np.arange(len(sums)), sums.argmax(axis=1)), len(enrolled_frames)
+    clues = {
+        "log_speakers": np.full(len(sums), np.log(speakers)),
+        "log_enrolment": np.log(enrolled_frames[leader[1]]),
+    }
+    if match is None:
+        return clues
+    frames = match.frames
+    runner_up = np.partition(sums, -2, axis=1)[:, -2] if speakers > 1 else sums[leader]
+    gain = np.maximum(match.gain[leader], 0) / frames
+    return clues | {
+        "alone": np.full(len(sums), float(speakers == 1)),
+        "lead_over_anyone": (sums[leader] - match.anyone) / frames,
+        "log_lead_over_runner_up": np.log1p((sums[leader] - runner_up) / frames),
+        "fit_of_anyone": match.anyone / frames,
+        "log_offset_of_anyone": np.log1p(match.anyone_offset),
+        "log_offset": np.log1p(match.offset[leader]),
+        "gain": gain,
+        "root_gain": np.sqrt(gain),
+        "noisy": match.noisy[leader],
+        "narrow": match.narrow[leader],
+    }

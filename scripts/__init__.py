@@ -1,0 +1,1 @@
+"""Scripts that build the assets, the pictures and the fitted constants."""

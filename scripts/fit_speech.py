@@ -1,0 +1,196 @@
+"""Fit the constants of the speaker models: python -m scripts.fit_speech CORPORA [PRESET ...]
+
+It hears every other speaker of each corpus, as recorded and in the rooms of benchmarks/channels.py. It
+writes assets/fitted. It then reports on the other speakers, in other rooms. The sample voices take no part.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks import channels, scenes, speech_hall
+from benchmarks.scenes import Condition
+from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.model import Model
+from hnbapp.progress import silent
+from hnbapp.speech.models.clues import clues_from
+from hnbapp.speech.models.constants import WEIGHTS_FILE, Population
+from hnbapp.speech.models.hnb_plus import HNB_PLUS, STEP_FRAMES, HnbPlus
+from hnbapp.speech.models.presets import PRESETS, Preset
+from hnbapp.speech.models.speaker_model import Match, SetScores, set_scorer
+from scripts.fit_population import fit_population
+from scripts.fit_regressions import Trials, fit_another_microphone, fit_someone_new, fit_temperature
+
+_CORPORA = "one_microphone", "learners", "readers"
+_SEEDS = range(4)
+# The clues about the microphone begin with HNB+'s first step, so one size stands on each side of it.
+_SIZES = 1, 3, STEP_FRAMES - 1, STEP_FRAMES, 30, 100, 300, 600
+_CLASSES = 1, 2, 3, 3, 5, 5, 10, 10, 14
+_BRIEF_FRAMES = 400, 900
+_IMPORTANCE = {
+    "as_recorded": 2,
+    "lectern": 2,
+    "from_home": 2,
+    "other_chapter": 0.5,
+    "noise": 0.5,
+    "8_khz": 0.3,
+}
+_MOVED = {"as_recorded": 0, "lectern": 0, "brief": 0, "from_home": 1, "telephone": 1, "8_khz": 1, "noise": 1}
+_FAR_BEHIND = -1e6
+
+
+def hear(corpora: Path, preset: str, corpus: str, seed: int) -> list[Condition]:
+    source, features = scenes.recorded(corpora, corpus, fitting=True), PRESETS[preset].features
+    found = scenes.conditions(scenes.played(corpus, source, channels.varied, seed), features)
+    found += scenes.conditions(source | scenes.spoilt(source["test"], seed), features)
+    matched = next(each for each in found if each.title == ("lectern", "as_recorded")[seed % 2])
+    frames = _BRIEF_FRAMES[seed // 2 % 2]
+    brief = {name: voice.only(np.arange(len(voice)) < frames) for name, voice in matched.voices.items()}
+    return [*found, Condition("brief", brief, matched.tests)]
+
+
+def left_out(
+    heard: dict[tuple[str, int], list[Condition]], corpus: str, seed: int
+) -> tuple[Population, set[str]]:
+    """A population that has not met some of the corpus's speakers, and their names.
+
+    A class may or may not resemble the corpora, so some seeds leave out half the corpus, and some all of it.
+    """
+    names = list(heard[corpus, seed][0].voices)
+    out = set(names[seed::2] if seed < 2 else names)
+    others = [
+        Condition(each.title, _without(each.voices, out), _without(each.tests, out))
+        if own == corpus
+        else each
+        for (own, _), conditions in heard.items()
+        for each in conditions
+    ]
+    return fit_population(others), out
+
+
+def _without(by_speaker: dict[str, Any], names: set[str]) -> dict[str, Any]:
+    return {name: value for name, value in by_speaker.items() if name not in names}
+
+
+def try_classes(
+    key: str, conditions: list[Condition], population: Population | None, tested: set[str]
+) -> list[tuple[str, int, Trials]]:
+    """No speaker's model depends much on the others, so one scoring serves every class that is drawn."""
+    preset, rng, found = PRESETS[key], np.random.default_rng(0), []
+    for each in conditions:
+        names, voices = list(each.voices), list(each.voices.values())
+        trained = {
+            model.key: HnbPlus(voices, population) if model is HNB_PLUS else model.train(voices, silent)
+            for model in preset.models
+        }
+        runs = [
+            (names.index(name), _scores(trained, rows[start : start + _SIZES[-1]]))
+            for name, rows in each.tests.items()
+            if name in tested
+            for start in range(0, len(rows) - 100, _SIZES[-1])
+        ]
+        enrolled, moved = np.array([len(voice) for voice in voices], float), _MOVED.get(each.title, np.nan)
+        for truth, scores in runs:
+            at = np.array([size - 1 for size in _SIZES if size <= len(scores[preset.verdict.key].speakers)])
+            for members in _classes(rng, len(names), truth):
+                found.append(
+                    (each.title, len(at), _trials(preset, scores, at, members, truth, enrolled, moved))
+                )
+    return found
+
+
+def _scores(trained: dict[str, Model], rows: Floats) -> dict[str, SetScores]:
+    return {key: set_scorer(model)(rows) for key, model in trained.items()}
+
+
+def _classes(rng: np.random.Generator, speakers: int, truth: int) -> Iterator[Ints]:
+    """Pairs of classes: one with the true speaker first, and one without."""
+    for size in _CLASSES:
+        others = rng.permutation(np.delete(np.arange(speakers), truth))[:size]
+        yield others
+        yield np.r_[truth, others[1:]]
+
+
+def _trials(
+    preset: Preset,
+    scores: dict[str, SetScores],
+    at: Ints,
+    members: Ints,
+    truth: int,
+    enrolled: Floats,
+    moved: float,
+) -> Trials:
+    """One trial for each of the first sizes."""
+    judge, some = scores[preset.verdict.key], np.ix_(at, members)
+    match = judge.match and Match(
+        *(each[some if each.ndim > 1 else at] for each in vars(judge.match).values())
+    )
+    sums = {key: np.full((len(at), max(_CLASSES)), _FAR_BEHIND) for key in scores}
+    for key, each in scores.items():
+        sums[key][:, : len(members)] = each.speakers[some] / (at[:, None] + 1)
+    clues, ones = clues_from(SetScores(judge.speakers[some], match), enrolled[members]), np.ones(len(at))
+    return Trials(ones, clues, np.full(len(at), 0 if members[0] == truth else -1), sums, moved * ones)
+
+
+def by_size(found: list[tuple[str, int, Trials]]) -> dict[int, Trials]:
+    """Each condition counts as much as its importance, however many trials it has."""
+    counts = Counter(title for title, _, _ in found)
+    trials = Trials.joined(
+        [
+            replace(each, weights=each.weights * _IMPORTANCE.get(title, 1) / counts[title])
+            for title, _, each in found
+        ]
+    )
+    places = np.concatenate([np.arange(sizes) for _, sizes, _ in found])
+    return {size: trials.only(places == place) for place, size in enumerate(_SIZES)}
+
+
+def fit(corpora: Path, preset: Preset, pool: ProcessPoolExecutor) -> dict[str, Any]:
+    keys = [(corpus, seed) for corpus in _CORPORA for seed in _SEEDS]
+    heard = dict(
+        zip(keys, pool.map(partial(hear, corpora, preset.key), *zip(*keys, strict=True)), strict=True)
+    )
+    tells_microphones, jobs = preset.verdict is HNB_PLUS, []
+    if HNB_PLUS in preset.models:
+        fit_population([each for conditions in heard.values() for each in conditions]).save(
+            preset.features.key
+        )
+    for key, conditions in heard.items():
+        population, tested = (
+            left_out(heard, *key) if HNB_PLUS in preset.models else (None, set(conditions[0].voices))
+        )
+        # A preset that cannot notice another microphone is calibrated for the enrolment's own.
+        wanted = [each for each in conditions if tells_microphones or _MOVED.get(each.title) != 1]
+        jobs.append(pool.submit(try_classes, preset.key, wanted, population, tested))
+    trials = by_size([each for job in jobs for each in job.result()])
+    fitted: dict[str, Any] = {
+        "temperatures": {each.key: fit_temperature(trials, each.key) for each in preset.models}
+    }
+    if tells_microphones:
+        fitted |= {
+            "someone_new": fit_someone_new(trials),
+            "another_microphone": fit_another_microphone(trials),
+        }
+    return fitted
+
+
+def main(corpora: str, *presets: str) -> None:
+    weights = json.loads(WEIGHTS_FILE.read_bytes())
+    with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
+        for key in presets or [key for key, preset in PRESETS.items() if preset.calibrated]:
+            weights[key] = fit(Path(corpora), PRESETS[key], pool)
+            WEIGHTS_FILE.write_text(json.dumps(weights).replace("]}, ", "]},\n") + "\n", "utf-8")
+    speech_hall.main(corpora)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
