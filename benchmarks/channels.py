@@ -18,6 +18,7 @@ from hnbapp.audio import RATE
 
 _ANY_HALL = (6, 5, 2.8), (17, 12, 5), (0.35, 0.9)
 _ANY_HOME = (2.6, 2.4, 2.3), (6, 5, 3), (0.2, 0.6)
+_ECHOING_HOME = (2.6, 2.4, 2.3), (5, 4, 3), (0.45, 0.75)
 _AUDITORIUM = (18, 14, 6), (24, 18, 8), (0.9, 1.2)
 _BARE_ROOM = (2.5, 2.2, 2.3), (4, 3, 2.6), (0.5, 0.7)
 _IMPULSE = np.eye(1, 512)[0]
@@ -80,8 +81,7 @@ def varied(enrolments: Sounds, tests: Sounds, seed: int) -> Scene:
             "chatter": unit(through(test, again)) + unit(talk) * 10 ** (-rng.uniform(11, 19) / 20),
         }.items():
             scene[condition][name] = through(with_pink_noise(rng, sound, noise), laptop)
-        home = _at_home(rng, enrolment, _ANY_HOME, _any_microphone(rng))
-        scene["enrol_home"][name] = coded(home, "libopus", "ogg", 24_000) if rng.random() < 0.2 else home
+        scene["enrol_home"][name] = _any_home(rng, enrolment)
         scene["telephone"][name] = _any_line(rng, test)
     return scene
 
@@ -118,7 +118,19 @@ def _at_home(rng: np.random.Generator, sound: Floats, kind: hall.RoomKind, micro
     return through(with_pink_noise(rng, unit(through(sound, room)), rng.uniform(-45, -28)), microphone)
 
 
+def _any_home(rng: np.random.Generator, sound: Floats) -> Floats:
+    """A third of the homes are far worse than any in ``hall.py``."""
+    if rng.random() < 2 / 3:
+        return _at_home(rng, sound, _ANY_HOME, _any_microphone(rng))
+    home = _at_home(rng, sound, _ECHOING_HOME, peaking(rng, 5, 12, 4))
+    return coded(home, "libopus", "ogg", int(rng.choice([12_000, 16_000, 24_000])))
+
+
 def _any_line(rng: np.random.Generator, sound: Floats) -> Floats:
     band = [rng.uniform(100, 400), rng.uniform(3200, 3900)]
     order = rng.choice([4, 6, 8, 14])
-    return np.asarray(signal.sosfilt(signal.butter(order, band, "band", fs=RATE, output="sos"), sound))
+    narrow = np.asarray(signal.sosfilt(signal.butter(order, band, "band", fs=RATE, output="sos"), sound))
+    if rng.random() < 0.5:
+        return narrow
+    codec, container = (("libopus", "ogg"), ("adpcm_ima_wav", "wav"))[rng.integers(2)]
+    return coded(narrow, codec, container, 12_000, rate=8000)

@@ -64,7 +64,7 @@ def _whole_corpus(each: Condition) -> Iterator[tuple[str, float]]:
         right = defaultdict(list)
         for beliefs in everyone.runs([rows], 100):
             for method, shares in beliefs.shares().items():
-                right[method].append(everyone.names[shares.argmax()] == name)
+                right[method].append(everyone.names[int(shares.argmax())] == name)
                 yield from ((f"{method} said", shares.max()), (f"{method} was", right[method][-1]))
         yield from ((f"{method} right", float(np.mean(hits))) for method, hits in right.items())
 

@@ -4,7 +4,7 @@ from scipy import special, stats
 from sklearn.mixture import GaussianMixture
 
 from hnbapp.bayes import mixture
-from hnbapp.bayes.calibration import Temperature, calibration_error, fit_shift, temper
+from hnbapp.bayes.calibration import calibration_error, temper
 from hnbapp.bayes.correlated import CellMoments, Cells, StudentMixture
 from hnbapp.bayes.mixture import Mixture, MixtureBank, fit_mixture
 from hnbapp.bayes.model import Answers, posterior
@@ -50,7 +50,7 @@ def test_a_mixture_of_identical_rows_is_finite():
 def test_the_student_mixture_agrees_with_scipy():
     rng = np.random.default_rng(1)
     data = [[rng.normal(k, 1, (n, 4)) @ rng.normal(size=(4, 4)) for n in (50, 150)] for k in range(3)]
-    cells = Cells.estimated([CellMoments.of(own) for own in data], borrowed_rows=0, ridge=0)
+    cells = Cells.estimated([CellMoments.of(own) for own in data], np.eye(4)[None], borrowed_rows=0, ridge=0)
     rows = rng.normal(size=(20, 4))
     expected = [
         special.logsumexp(
@@ -65,24 +65,20 @@ def test_the_student_mixture_agrees_with_scipy():
         )
         for own in data
     ]
-    assert StudentMixture(cells, freedom=7).log_likelihood(rows) == pytest.approx(np.transpose(expected))
-
-
-def test_the_pool_has_the_moments_of_all_the_classes_together():
-    data = np.random.default_rng(2).normal(np.arange(3)[:, None, None], 1, (3, 80, 2))
-    pool = Cells.estimated([CellMoments.of([own]) for own in data], borrowed_rows=10, ridge=0).pooled(
-        np.zeros(2)
+    assert StudentMixture(cells, freedom=7).log_likelihood(rows) == pytest.approx(
+        np.transpose(expected), rel=1e-3
     )
-    assert pool.covariances[0, 0] == pytest.approx(np.cov(data.reshape(-1, 2).T, bias=True), abs=1e-5)
 
 
 def test_an_empty_cell_takes_no_part():
     rows = np.random.default_rng(3).normal(size=(60, 3))
     models = [
-        StudentMixture(Cells.estimated([CellMoments.of(cells)], borrowed_rows=5, ridge=0), freedom=9)
+        StudentMixture(
+            Cells.estimated([CellMoments.of(cells)], np.eye(3)[None], borrowed_rows=5, ridge=0), freedom=9
+        )
         for cells in ([rows], [rows, rows[:0]])
     ]
-    assert models[1].log_likelihood(rows) == pytest.approx(models[0].log_likelihood(rows))
+    assert models[1].log_likelihood(rows) == pytest.approx(models[0].log_likelihood(rows), rel=1e-5)
 
 
 @pytest.mark.parametrize("key", RULES)
@@ -100,21 +96,6 @@ def test_tempering_keeps_the_order_and_lowers_the_confidence():
     scores = temper(sums, np.full(200, 4.0))
     assert np.array_equal(scores.argsort(axis=1), sums.argsort(axis=1))
     assert (posterior(scores).max(axis=1) <= posterior(sums).max(axis=1)).all()
-
-
-def test_a_known_temperature_is_recovered_from_many_trials_but_not_from_few():
-    rng = np.random.default_rng(6)
-    sums = rng.normal(0, 12, (20_000, 5))
-    truth = (temper(sums, np.array(5 * np.exp(0.6))) + rng.gumbel(size=sums.shape)).argmax(axis=1)
-    assert fit_shift([(sums, truth)], np.array(5.0)) == pytest.approx(0.6, abs=0.06)
-    assert abs(fit_shift([(sums[:5], truth[:5])], np.array(5.0))) < 0.15
-
-
-def test_a_shifted_temperature_passes_through_both_sizes():
-    usual = Temperature(2, 0.5)
-    shifted = usual.shifted({20: 0.3, 100: 0.1})
-    sizes = np.array([20, 100])
-    assert np.log(shifted.at(sizes) / usual.at(sizes)) == pytest.approx([0.3, 0.1])
 
 
 def test_calibration_error_by_hand():

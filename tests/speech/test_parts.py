@@ -15,7 +15,7 @@ from hnbapp.speech.features.mfcc import log_mel_bands, mfcc_features
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.paper_models import HNB
 from hnbapp.speech.models.presets import PRESETS, Preset
-from hnbapp.speech.models.speaker_model import SetScores, SpeakerModel, score_sets
+from hnbapp.speech.models.speaker_model import SetScores, SpeakerModel, new_fold, score_sets
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.speech.signal.windowing import FREQUENCIES, WINDOW
@@ -74,8 +74,8 @@ def test_a_model_may_score_a_set_in_its_own_way():
         def log_likelihood(self, rows):
             return rows.copy()
 
-        def set_scorer(self, new_fold):
-            fold = new_fold()
+        def set_scorer(self, follow):
+            fold = new_fold(follow)
             return lambda rows: SetScores(fold(np.add, rows) / 2)
 
     assert score_sets(Halved(), np.arange(5.0)[:, None], [2])[0].tolist() == [[0.5], [2.5]]

@@ -34,9 +34,13 @@ def test_a_line_moves_to_page_coordinates():
     assert b'd="M10.00,200.00 L85.00,0.00"' in svg
 
 
-@pytest.mark.parametrize("title", ["Bars and curves", "Spectrum and envelope of the frame"])
-def test_curves_look_the_same_in_svg(app, tmp_path, title):
+@pytest.mark.parametrize(
+    ("view", "title"), [("evidence", "Bars and curves"), ("frame", "Spectrum and envelope of the frame")]
+)
+def test_curves_look_the_same_in_svg(app, tmp_path, view, title):
     app.hear("cori")
+    app.state.show(view)
+    app.settle()
     (exporter,) = (each for each in app.page.findChildren(Exporter) if each.title == title)
     assert difference(exporter, tmp_path / "plot.svg") < 2
 
