@@ -50,7 +50,7 @@ def main(corpora: str) -> None:
             room.changed(tests, noise(colour)),
             hnb_plus=90,
         )
-    report("readers_other_chapter", tuned, room.load(folder / "readers_other_chapter"), hnb_plus=88)
+    report("readers_other_chapter", tuned, room.load(folder / "readers_other_chapter"), hnb_plus=90)
     narrow = room.changed(readers, room.through_8k)
     report("readers, test through 8 kHz", tuned, room.held_back(narrow))
     report(

@@ -23,6 +23,7 @@ from hnbapp.speech.evidence.verdict import NOBODY
 from hnbapp.speech.models.presets import TUNED
 
 CORPORA, SEEDS = ("one_microphone", "learners"), (11, 12, 13)
+_UNSEEN_SEED = 14
 _PLAYS = {"hall": hall.scene, "unseen": channels.unseen}
 _RIGHT = {"lectern": 97, "step_back": 94, "back_row": 92, "chatter": 94, "from_home": 88, "telephone": 80}
 _MATCHED = "as_recorded", "lectern"
@@ -121,7 +122,7 @@ def _report(title: str, mean: Callable[[str], float]) -> None:
 
 def main(corpora: str) -> None:
     settings = [Setting(corpus, "hall", seed) for corpus in CORPORA for seed in SEEDS]
-    settings += [Setting(corpus, "unseen", SEEDS[0]) for corpus in CORPORA]
+    settings += [Setting(corpus, "unseen", _UNSEEN_SEED) for corpus in CORPORA]
     settings += [Setting(corpus) for corpus in (*CORPORA, "readers")]
     with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
         found = list(pool.map(partial(measure, Path(corpora)), settings))

@@ -80,7 +80,7 @@ def following(title: str, groups: list[room.Class], audio: room.Recordings) -> N
                 refused.append(verdicts["sure_at"][verdicts["stranger"]].any())
                 delays.append((leads[0] + 1) / FRAMES_PER_SECOND if len(leads) else np.inf)
     show(f"{title}: median speech until a new speaker leads", float(np.median(delays)), "s", most=1)
-    show(f"{title}: turns with a false “Nobody enrolled”", 100 * float(np.mean(refused)), "%")
+    show(f"{title}: turns with a false “Someone new”", 100 * float(np.mean(refused)), "%")
 
 
 def main(corpora: str) -> None:

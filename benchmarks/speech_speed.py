@@ -1,6 +1,7 @@
 """Training and scoring beside scikit-learn, on one thread: python -m benchmarks.speech_speed CORPORA"""
 
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.preprocessing import KBinsDiscretizer
 
 from benchmarks import classroom as room
+from benchmarks.child import run_hnbapp
+from benchmarks.last_release import CHECKOUT, last_release
 from benchmarks.measure import best_seconds, show, times_faster
 from hnbapp.arrays import Floats
 from hnbapp.bayes.discrete import train_equal_width
@@ -66,6 +69,18 @@ def main(corpora: str) -> None:
     show("HNB+ training, against GaussianMixture", theirs / ours, "times", least=30)
     ours = best_seconds(lambda: Models.quick(enrolled, TUNED).with_next(), repeats=2)
     show("HNB+ training with its held-out check, against GaussianMixture", theirs / ours, "times")
+    identify_beside_last_release(Path(corpora).resolve() / "speech" / "readers")
+
+
+def identify_beside_last_release(readers: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder, last_release() as old:
+        words = "identify", room.write_class(readers, Path(folder) / "class.hnb"), max(readers.glob("*/*"))
+        ours, theirs = np.min(
+            [[run_hnbapp(*words, checkout=each).seconds for each in (CHECKOUT, old)] for _ in range(3)],
+            axis=0,
+        )
+    show("identify with 30 speakers", ours, "s")
+    show("identify with 30 speakers, as a share of release 1.0.0's time", ours / theirs, "", most=0.5)
 
 
 if __name__ == "__main__":

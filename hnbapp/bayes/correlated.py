@@ -35,10 +35,16 @@ class CellMoments:
         return cls(np.array([len(rows) for rows in cells], float), np.array(means), np.array(scatters))
 
 
-def average_covariances(classes: Sequence[CellMoments]) -> Floats:
-    """``[cell, feature, feature]``: how a row scatters about its own class's mean, over all the classes."""
-    rows = np.maximum(1, sum(moments.counts for moments in classes))
-    return np.asarray(sum(moments.scatters.astype(float) for moments in classes) / rows[:, None, None])
+def average_covariances(
+    classes: Sequence[CellMoments], prior: Floats | float = 0, prior_rows: float = 0
+) -> Floats:
+    """``[cell, feature, feature]``: how a row scatters about its own class's mean, over all the classes.
+
+    The ``prior`` covariance counts as ``prior_rows`` more rows.
+    """
+    rows = np.maximum(1, prior_rows + sum(moments.counts for moments in classes))
+    scatter = prior_rows * prior + sum(moments.scatters.astype(float) for moments in classes)
+    return np.asarray(scatter / rows[:, None, None])
 
 
 def regularised(covariances: Floats, usual: Floats, ridge: float) -> Floats:

@@ -113,8 +113,8 @@ class Tally:
 
     def _someone_new(self, clues: Clues, frames: Ints) -> Floats | None:
         """Bayes' rule: posterior odds = prior odds × likelihood ratio. None without that hypothesis."""
-        log_ratio, prior = self._models.calibrator.someone_new, self._options.someone_new
-        if log_ratio is None or not self._models.knows_strangers:
+        if not self._models.knows_strangers:
             return None
-        weight = prior * np.exp(np.clip(log_ratio(clues, frames), -30, 30))
+        prior = self._options.someone_new
+        weight = prior * self._models.calibrator.likelihood_ratio_of_someone_new(clues, frames)
         return np.asarray(weight / (weight + 1 - prior))

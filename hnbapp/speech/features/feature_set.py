@@ -43,6 +43,10 @@ def _plain_spectrum(window: Floats, order: int) -> Spectrum:
     return Spectrum.from_power(FREQUENCIES, power, power)
 
 
+def _no_copies(frames: Frames) -> tuple[Copy, ...]:
+    return ()
+
+
 @dataclass(frozen=True, eq=False)
 class FeatureSet:
     """A new feature set needs only the first three fields. Name it in a ``Preset`` to use it."""
@@ -58,7 +62,7 @@ class FeatureSet:
     order: int = 0
     """How many coefficients describe the envelope; 0 if there is no envelope."""
     envelope_title: str = "Envelope"
-    copies: Callable[[Frames], tuple[Copy, ...]] = lambda frames: ()
+    copies: Callable[[Frames], tuple[Copy, ...]] = _no_copies
     """The same speech in other conditions, for a model that learns from them."""
 
     def of_samples(self, stream: FrameStream, samples: Floats) -> Floats:

@@ -13,6 +13,8 @@ from hnbapp.speech.models.constants import fitted_weights
 
 # The temperature of a model that has no constants yet is a n^b for n frames.
 _DEFAULT_A, _DEFAULT_B = 3.0, 0.65
+# The share of changed microphones and rooms that are taken to be beyond anything the fit has heard.
+_BEYOND_THE_MODEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,18 @@ class Calibrator:
         if model not in self.temperatures:
             return np.asarray(_DEFAULT_A * frames**_DEFAULT_B)
         return np.asarray(frames * np.exp(self.temperatures[model](clues, frames)))
+
+    def likelihood_ratio_of_someone_new(self, clues: Clues, frames: Ints) -> Floats:
+        """p(set | someone new) / p(set | one of the class), ``[set]``.
+
+        Through a strange enough microphone, an enrolled speaker sounds like someone new. So the denominator
+        gains that share of the numerator, and the ratio cannot grow large while the microphone is in doubt.
+        """
+        assert self.someone_new and self.another_microphone
+        fitted, moved = (
+            np.clip(each(clues, frames), -30, 30) for each in (self.someone_new, self.another_microphone)
+        )
+        return np.asarray(1 / (np.exp(-fitted) + _BEYOND_THE_MODEL / (1 + np.exp(-moved))))
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.correlated import CellMoments, Cells, regularised
+from hnbapp.bayes.correlated import CellMoments, Cells, average_covariances, regularised
 from hnbapp.bayes.shared_offset import OffsetMixture, Quadratic
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.constants import Population, population_of
@@ -23,8 +23,9 @@ STEP_FRAMES = 10
 
 _FREEDOM = 12
 _FRAME_WEIGHT = 0.035
-_BORROWED_FRAMES = 50
-_RIDGE = 0.01
+# A speaker's covariance borrows from the class's, and the class's from the population's.
+_BORROWED_FRAMES, _POPULATION_FRAMES = 80, 1000
+_RIDGE = 0.03
 _AS_ENROLLED_CELLS = 4
 _PIECE_VALUES = 200_000
 
@@ -51,12 +52,13 @@ def _halves(rows: Floats, feature: int) -> tuple[Floats, Floats]:
 
 
 class HnbPlus:
-    """A mixture for each speaker, and after them one for "anyone". No speaker's depends on the others."""
+    """A mixture for each speaker, and after them one for "anyone"."""
 
     def __init__(self, voices: Sequence[Voice], people: Population | None = None) -> None:
         moments, narrow = [cell_moments(voice) for voice in voices], narrow_cells(voices[0])
         people = people or population_of(voices[0], len(narrow)) or Population.of_class(moments)
-        cells = Cells.estimated(moments, people.within, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
+        usual = average_covariances(moments, people.within, _POPULATION_FRAMES)
+        cells = Cells.estimated(moments, usual, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
         # "Anyone" is the same integral over another unknown that the frames share: the voice itself.
         spread = regularised(people.within + people.between, people.within, _RIDGE)
         # Rebinding frees the first copy of the covariances before the mixture is built.
