@@ -50,17 +50,17 @@ SHAPES = {
 
 
 @dataclass(frozen=True)
-class Noise:
+class NoiseKind:
     title: str
     axis: str
     levels: tuple[float, ...]
 
 
 NOISES = {
-    "r": Noise(
+    "r": NoiseKind(
         "On the probabilities", "Noise (standard deviation)", (0, 0.0125, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2)
     ),
-    "logit": Noise("On the log-odds", "Noise (standard deviation)", (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3)),
+    "logit": NoiseKind("On the log-odds", "Noise (standard deviation)", (0, 0.25, 0.5, 0.75, 1, 1.5, 2, 3)),
 }
 
 

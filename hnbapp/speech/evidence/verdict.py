@@ -80,13 +80,18 @@ class Verdict:
         return self.sure_at > 0
 
 
+def least_frames(*, cautious: bool) -> int:
+    """How many frames must be weighed before a name can be sure."""
+    return LEAST_FRAMES if cautious else 1
+
+
 class Judge:
     """Turns probabilities into verdicts. A sure verdict outlasts a small dip."""
 
     def __init__(self, *, cautious: bool, patience: int) -> None:
         """A voice must have seemed new for ``patience`` frames on end before that is sure."""
         self._patience, self._since = patience, 0
-        self._least_frames = LEAST_FRAMES if cautious else 1
+        self._least_frames = least_frames(cautious=cautious)
         self._still_sure = _STILL_SURE if cautious else _STILL_SURE_UNCALIBRATED
         self._speaker, self._sure_at = NOBODY, 0
 

@@ -1,6 +1,7 @@
 """Belief against the number of rows seen: one method's curves across the width, or every method's."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,6 +34,14 @@ _NAME_ROOM = 118
 _LEAST_NAMED = 5.0
 
 
+class Threshold(NamedTuple):
+    """One trace's verdict is sure above this probability, from this step on."""
+
+    trace: int
+    probability: float
+    first_step: int
+
+
 def round_up(value: float) -> float:
     """The next round number. Axes grow in such steps, so that the picture mostly stands still."""
     decade = 10 ** np.floor(np.log10(max(value, 1)))
@@ -56,8 +65,7 @@ class EvidenceCurves(Painted):
         self.as_log_odds = False
         self.log_steps = False
         """Gives the first rows, where most happens, more of the width."""
-        self.threshold: tuple[int, float] | None = None
-        """A trace, and the probability at which its verdict is sure."""
+        self.threshold: Threshold | None = None
         self._contest = contest
         self._areas: list[PlotArea] = []
 
@@ -107,8 +115,8 @@ class EvidenceCurves(Painted):
                 painter.setFont(theme.font(1.9, bold=True))
                 painter.setPen(faint(theme.current().muted, 0.3))
                 painter.drawText(area.box.adjusted(0, 0, -line, 0), RIGHT, contest.traces[shown].title)
-            if self.threshold and self.threshold[0] == shown and not self.as_log_odds:
-                self._draw_threshold(painter, area, 100 * self.threshold[1])
+            if self.threshold and self.threshold.trace == shown and not self.as_log_odds:
+                self._draw_threshold(painter, area, self.threshold)
 
     def paint_live(self, painter: QPainter) -> None:
         contest = self._contest
@@ -167,9 +175,10 @@ class EvidenceCurves(Painted):
             return lines, log_odds(trace.log_scores, lines)
         return lines, 100 * posterior(trace.log_scores)[:, lines]
 
-    def _draw_threshold(self, painter: QPainter, area: PlotArea, level: float) -> None:
-        colours = theme.current()
-        area.draw_line(painter, area.x_range, (level, level), pen(colours.good, 1, dashed=True))
+    def _draw_threshold(self, painter: QPainter, area: PlotArea, threshold: Threshold) -> None:
+        colours, level = theme.current(), 100 * threshold.probability
+        start = max(area.x_range[0], float(self._x(threshold.first_step)))
+        area.draw_line(painter, (start, area.x_range[1]), (level, level), pen(colours.good, 1, dashed=True))
         if self._contest.focus is not None:
             painter.setFont(theme.font(0.85))
             painter.setPen(colours.good)

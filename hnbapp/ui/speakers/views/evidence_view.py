@@ -2,7 +2,7 @@
 
 from hnbapp.report import palette
 from hnbapp.report.content import Sheet
-from hnbapp.speech.evidence.verdict import SURE
+from hnbapp.speech.evidence.verdict import SURE, least_frames
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.state.traces import has_someone_new
@@ -13,6 +13,7 @@ from hnbapp.ui.speakers.views.turn_strip import TurnStrip
 from hnbapp.ui.state.traces import traces_sheet
 from hnbapp.ui.widgets.basics import column
 from hnbapp.ui.widgets.evidence import EvidenceView
+from hnbapp.ui.widgets.evidence_curves import Threshold
 
 _X_LABEL = "Speech (frames)"
 _LEAST_SPAN = 100
@@ -44,7 +45,10 @@ class SpeakerEvidence(LiveView):
             curves = evidence.curves
             curves.as_log_odds = state.display.log_odds
             shows_verdict = run.models.judge in methods and not state.display.raw
-            curves.threshold = (methods.index(run.models.judge), SURE) if shows_verdict else None
+            first_sure = least_frames(cautious=run.models.preset.calibrated)
+            curves.threshold = (
+                Threshold(methods.index(run.models.judge), SURE, first_sure) if shows_verdict else None
+            )
             self.turns.setVisible(run.options.follow)
             # The widgets must not be painted with these settings and the old traces.
             self.draw()
