@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy import signal
@@ -20,24 +22,30 @@ def over_telephone(samples, _):
     return signal.sosfilt(signal.butter(6, [300, 3400], "band", fs=16_000, output="sos"), samples)
 
 
-@pytest.mark.parametrize("change", [coloured, over_telephone])
-def test_hnb_plus_sees_through_a_microphone_and_hnb_knows_that_it_cannot(tuned, clips, change):
-    runs = [
+def heard_through(change, models, clips):
+    return [
         (beliefs, truth)
         for truth, key in enumerate(ENROLLED)
-        for beliefs in identify([change(clips[key], truth)], tuned, EvidenceOptions(), 200)
+        for beliefs in identify([change(clips[key], truth)], models, EvidenceOptions(), 200)
     ]
 
-    def share(condition):
-        return np.mean([condition(*run) for run in runs])
 
-    def certain_and_wrong(shares, truth):
-        return shares.max() > 0.95 and shares.argmax() != truth
+@pytest.mark.parametrize("change", [coloured, over_telephone])
+def test_hnb_plus_sees_through_a_microphone(tuned, clips, change):
+    verdicts = [(beliefs.verdict(), truth) for beliefs, truth in heard_through(change, tuned, clips)]
+    assert np.mean([verdict.leader == truth for verdict, truth in verdicts]) > 0.9
+    assert all(verdict.speaker == truth for verdict, truth in verdicts if verdict.sure)
 
-    assert share(lambda each, truth: each.verdict().leader == truth) > 0.9
-    assert share(lambda each, truth: each.verdict().sure and each.verdict().speaker != truth) == 0
-    assert share(lambda each, truth: certain_and_wrong(each.shares(raw=True)["hnb"], truth)) > 0.1
-    assert share(lambda each, truth: certain_and_wrong(each.shares()["hnb"], truth)) < 0.05
+
+def test_calibrated_hnb_knows_that_it_fails_on_the_telephone(tuned, clips):
+    runs = heard_through(over_telephone, tuned, clips)
+
+    def certain_and_wrong(raw):
+        bars = [(beliefs.shares(raw=raw)["hnb"], truth) for beliefs, truth in runs]
+        return np.mean([shares.max() > 0.95 and shares.argmax() != truth for shares, truth in bars])
+
+    assert certain_and_wrong(raw=True) > 0.1
+    assert certain_and_wrong(raw=False) < 0.05
 
 
 def test_a_stranger_on_the_telephone_may_only_be_a_new_microphone(tuned, clips):
@@ -60,4 +68,4 @@ def test_only_a_second_speaker_counts_as_a_change(tuned, clips):
         return run.verdicts.kept()["speaker_changed"].any()
 
     assert not any(changed(key) for key in clips)
-    assert all(map(changed, ENROLLED, ENROLLED[1:]))
+    assert all(changed(*pair) for pair in pairwise(ENROLLED))

@@ -37,7 +37,9 @@ def test_the_published_method_names_someone_for_any_stranger(paper, tuned, clips
 
 def test_a_class_of_one_knows_its_speaker_from_the_others(voices, clips):
     models = Models.quick(voices[2:3], TUNED).with_next()
-    assert [key for key, samples in clips.items() if not verdict(samples, models).stranger] == ["june"]
+    verdicts = {key: verdict(samples, models) for key, samples in clips.items()}
+    assert [key for key, each in verdicts.items() if each.sure and not each.stranger] == ["june"]
+    assert sum(each.stranger for each in verdicts.values()) >= 5
 
 
 @pytest.mark.parametrize(

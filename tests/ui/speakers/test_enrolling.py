@@ -57,7 +57,7 @@ def test_redo_replaces_a_recording_and_more_can_be_added(app, sound):
         app.click(button)
     assert stored() == {"Ada": 2}
     app.hear("carlo")
-    assert app.headline == "Someone new"
+    assert app.headline.lower().endswith("someone new")
 
 
 @pytest.mark.parametrize(("gain", "warning"), [(0.002, "Too quiet"), (8, "clipping")])

@@ -12,7 +12,7 @@ from tests.ui.driver import clip
 def test_one_click_plays_a_sample_aloud_and_moves_the_bars(app, sound):
     assert app.bars["HNB"] == pytest.approx([1 / 6] * 6)
     app.click("Play a sample")
-    app.until(lambda: "Allison" in app.headline)
+    app.until(lambda: app.headline == "Allison")
     assert list(app.bars) == ["HNB", "Voting", "GMM", "HNB+"]
     assert app.bars["HNB+"][0] > 0.9
     assert len(sound.outputs) == 1
