@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
+from hnbapp.ui.speakers.state.feed import TICK_SECONDS
 
 PATIENCE_MS = 60_000
 
@@ -86,7 +87,9 @@ class Driver:
 
     def say(self, sound, samples):
         sound.speak(samples)
-        self.qtbot.wait(100)
+        # One long wait could be used up by weighing the sound, with no time left to draw it.
+        for _ in range(3):
+            self.qtbot.wait(round(1000 * TICK_SECONDS) + 5)
 
     def enrol(self, sound, name, key):
         self.click(self.page.class_panel.enrol)
