@@ -182,8 +182,14 @@ class EvidenceCurves(Painted):
         if self._contest.focus is not None:
             painter.setFont(theme.font(0.85))
             painter.setPen(colours.good)
-            box = QRectF(area.box.left(), float(area.y(level)), area.box.width(), text_height())
-            write(painter, box, f"Sure above {level:g} %", RIGHT)
+            # The curves start low and the names ride at the right, so the top left corner is free.
+            box = QRectF(area.box.left() + 6, float(area.y(level)), area.box.width(), text_height())
+            wait = (
+                f", from frame {threshold.first_step}"
+                if start > area.x_range[0] and threshold.first_step > 1
+                else ""
+            )
+            write(painter, box, f"Sure above {level:g} %{wait}")
 
     def _draw_lines(
         self, painter: QPainter, area: PlotArea, trace: Trace, *, is_ghost: bool = False
