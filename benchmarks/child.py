@@ -13,15 +13,15 @@ GIGABYTE = 1_000_000_000
 
 @dataclass(frozen=True)
 class Outcome:
-    status: int
     message: str
     seconds: float
     megabytes: float
 
 
 def run_hnbapp(
-    *words: str | Path, cap: int = resource.RLIM_INFINITY, checkout: Path | None = None
+    *words: str | Path, cap: int = resource.RLIM_INFINITY, checkout: Path | None = None, status: int = 0
 ) -> Outcome:
+    """A run that does not end with ``status`` is an error, so that a crash is never timed as work."""
     # A forked child starts with its parent's peak memory, so measure from a parent that holds little.
     with subprocess.Popen(
         [*HNBAPP, *words],
@@ -34,7 +34,6 @@ def run_hnbapp(
     ) as child:
         assert child.stderr is not None
         message = child.stderr.read().strip()
-        _, status, usage = os.wait4(child.pid, 0)
-    return Outcome(
-        os.waitstatus_to_exitcode(status), message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
-    )
+        _, ending, usage = os.wait4(child.pid, 0)
+    assert os.waitstatus_to_exitcode(ending) == status, message
+    return Outcome(message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)

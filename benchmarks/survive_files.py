@@ -85,8 +85,8 @@ def kills(folder: Path, voices: Path, handed_in: list[Path]) -> None:
 
 def refusal(title: str, path: Path, cause: str, *words: str | Path) -> None:
     before = recordings(path)
-    outcome = run_hnbapp(*words)
-    assert outcome.status == 1 and cause in outcome.message, outcome.message
+    outcome = run_hnbapp(*words, status=1)
+    assert cause in outcome.message, outcome.message
     show(f"{title}: recordings lost", max(0, before - recordings(path)), "", most=0)
     print(" ", outcome.message)
 

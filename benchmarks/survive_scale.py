@@ -59,7 +59,6 @@ def write_minutes(path: Path, speech: list[Path], minutes: int) -> Path:
 
 def growth(title: str, small: Outcome, large: Outcome) -> None:
     """The large input is ten times the small one."""
-    assert not small.status and not large.status, small.message + large.message
     show(f"{title}: time", large.seconds, "s")
     show(f"{title}: peak memory", large.megabytes, "MB")
     show(f"{title}: time against a tenth of the input", large.seconds / small.seconds, "×", most=11)
@@ -90,8 +89,8 @@ def refusals(folder: Path) -> None:
         "A matrix file of 2 GB": ["couple", huge],
     }
     for title, words in commands.items():
-        outcome = run_hnbapp(*words, cap=GIGABYTE)
-        assert outcome.status == 2 and "at most" in outcome.message, outcome.message
+        outcome = run_hnbapp(*words, cap=GIGABYTE, status=2)
+        assert "at most" in outcome.message, outcome.message
         show(f"{title}: refused within 1 GB", outcome.seconds, "s", most=2)
 
 

@@ -74,7 +74,6 @@ def main(folder: Path) -> None:
     # The short runs come on both sides of the long one, so that a change in the machine's load meets all.
     short = [10_000, 100_000] * 3
     outcomes = [(rows, run_hnbapp("evaluate", paths[rows])) for rows in [*short, 1_000_000, *short]]
-    assert not any(outcome.status for _, outcome in outcomes)
     seconds = {rows: fmean(outcome.seconds for n, outcome in outcomes if n == rows) for rows in paths}
     megabytes = {rows: outcome.megabytes for rows, outcome in outcomes}
     for rows in paths:
@@ -90,8 +89,7 @@ def main(folder: Path) -> None:
     show("1,000,000 rows, against release 1.0.0: time", ratio, "×", most=0.6)
     show("1,000,000 rows, against release 1.0.0: memory", again.megabytes / before.megabytes, "×", most=1)
     for what, large in oversized(folder):
-        outcome = run_hnbapp("evaluate", large, cap=GIGABYTE)
-        assert outcome.status == 2, outcome.message
+        outcome = run_hnbapp("evaluate", large, cap=GIGABYTE, status=2)
         show(f"Too many {what}: refused within 1 GB", outcome.seconds, "s", most=2)
     wait = longest_silence(lambda progress: read_and_evaluate(paths[1_000_000], progress))
     show("1,000,000 rows: longest wait for Cancel", wait, "s")

@@ -39,25 +39,30 @@ def fit_mixture(rows: Floats) -> Mixture:
 
 def expectation_maximisation(rows: Floats, shares: Floats) -> Mixture:
     """Climb from each row's shares in the components, ``[row, component]``, until the gain is small."""
-    powers, last_fit = np.hstack([rows, rows**2]), -np.inf
+    # With the rows along the last axis, numpy's sums over the components are several times quicker.
+    powers, shares, last_fit = np.hstack([rows, rows**2]), np.ascontiguousarray(shares.T), -np.inf
     while True:
-        sizes = shares.sum(axis=0) + 1e-12
-        means, squares = np.hsplit(shares.T @ powers / sizes[:, None], 2)
+        sizes = shares.sum(axis=1) + 1e-12
+        means, squares = np.hsplit(shares @ powers / sizes[:, None], 2)
         weights, variances = sizes / len(rows), np.maximum(squares - means**2, 0) + _ADDED_VARIANCE
         heights = np.log(weights) - (np.log(2 * np.pi * variances) + means**2 / variances).sum(axis=1) / 2
-        joint = heights + powers @ np.hstack([means / variances, -0.5 / variances]).T
-        totals = log_sum(joint)
-        if not totals.mean() - last_fit >= _LEAST_GAIN:
+        joint = np.hstack([means / variances, -0.5 / variances]) @ powers.T + heights[:, None]
+        top = joint.max(axis=0)
+        shares = np.exp(joint - top)
+        totals = shares.sum(axis=0)
+        fit = np.mean(top + np.log(totals))
+        if not fit - last_fit >= _LEAST_GAIN:
             return Mixture(weights, means, variances)
-        shares, last_fit = np.exp(joint - totals[:, None]), totals.mean()
+        shares, last_fit = shares / totals, fit
 
 
 def _k_means(rows: Floats, count: int) -> Floats:
     """Each row's cluster, one-hot, starting from rows spread through the recording."""
     centres = rows[np.linspace(0, len(rows) - 1, count).astype(int)]
     for _ in range(_K_MEANS_ROUNDS):
-        members: Floats = np.eye(count)[((centres**2).sum(axis=1) / 2 - rows @ centres.T).argmin(axis=1)]
-        sizes = members.sum(axis=0)[:, None]
+        nearest = ((centres**2).sum(axis=1) / 2 - rows @ centres.T).argmin(axis=1)
+        members: Floats = np.eye(count)[nearest]
+        sizes = np.bincount(nearest, minlength=count)[:, None]
         centres = np.where(sizes, members.T @ rows / np.maximum(sizes, 1), centres)
     return members[:, members.any(axis=0)]
 

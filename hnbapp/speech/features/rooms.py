@@ -10,7 +10,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.speech.features.feature_set import Copy
-from hnbapp.speech.features.warped_lpc import TO_LAGS, features_from_lags
+from hnbapp.speech.features.warped_lpc import TO_LAGS, features_from_lags, lags_of
 from hnbapp.speech.signal.frames import CHANGE_FRAMES, Frames
 from hnbapp.speech.signal.gate import SPEECH_BAND
 from hnbapp.speech.signal.windowing import (
@@ -68,14 +68,14 @@ def room_copies(frames: Frames) -> tuple[Copy, ...]:
     ]
     if not len(spectra):
         return *lines, *[Copy(lines[0].frames, lines[0].features)] * (1 + len(NOISES))
-    lags = _lags(spectra, _TO_LAGS)
+    lags = lags_of(spectra, _TO_LAGS)
     noisy = (_in_noise(frames, lags, noise, index % _STRIDE) for index, noise in enumerate(NOISES))
     return *lines, _in_hall(frames, spectra, HALL), *noisy
 
 
 def _over_line(frames: Frames, spectra: Floats, line: Floats, first: int) -> Copy:
     some = np.arange(first, len(spectra), _STRIDE)
-    lags = _lags(spectra[some], line[:, None].astype(np.float32) * _TO_LAGS)
+    lags = lags_of(spectra[some], line[:, None].astype(np.float32) * _TO_LAGS)
     return Copy(some, features_from_lags(lags, frames.source[some]), narrow=True)
 
 
@@ -92,26 +92,24 @@ def _in_hall(frames: Frames, spectra: Floats, echo: Echo) -> Copy:
     some = np.flatnonzero(frames.energy > _AUDIBLE * energy)[_STRIDE - 1 :: _STRIDE]
     late = _late_power(spectra[:, 0], frames.positions, some, echo) + energy * _noise_shape(echo.noise.slope)
     heard = np.sqrt(spectra[some]) + np.sqrt(late) * _random_spectra()[np.arange(len(some)) % _DRAWS]
-    return Copy(some, features_from_lags(_lags(heard.real**2 + heard.imag**2, _TO_LAGS), frames.source[some]))
+    return Copy(
+        some, features_from_lags(lags_of(heard.real**2 + heard.imag**2, _TO_LAGS), frames.source[some])
+    )
 
 
 def _late_power(power: Floats, positions: Ints, wanted: Ints, echo: Echo) -> Floats:
     """``[wanted frame, 2, bin]``: the echo at each wanted frame, and ``CHANGE_FRAMES`` before it."""
     fading = 10 ** (-6 / (echo.seconds * FRAMES_PER_SECOND))
+    # The last gain is 0, for a frame that is too old or has not come yet.
+    gain_at_age = np.append(fading ** np.arange(_ECHO_FRAMES), 0).astype(np.float32)
     late = np.empty((len(wanted), 2, power.shape[1]), np.float32)
     for start in range(0, len(wanted), _ECHO_FRAMES):
         some = wanted[start : start + _ECHO_FRAMES]
         earlier = slice(max(0, some[0] - _ECHO_FRAMES), some[-1])
         times = positions[some, None] - [_ECHO_DELAY_FRAMES, _ECHO_DELAY_FRAMES + CHANGE_FRAMES]
-        ages = times[..., None] - positions[earlier]
-        gains = np.where((ages >= 0) & (ages < _ECHO_FRAMES), fading ** np.abs(ages), 0)
-        late[start : start + _ECHO_FRAMES] = gains.astype(np.float32) @ power[earlier]
+        gains = gain_at_age[np.clip(times.reshape(-1, 1) - positions[earlier], -1, _ECHO_FRAMES)]
+        late[start : start + _ECHO_FRAMES] = (gains @ power[earlier]).reshape(len(some), 2, -1)
     return np.asarray(late * ((1 - fading) * 10 ** (echo.level_db / 10)))
-
-
-def _lags(spectra: Floats, to_lags: Floats) -> Floats:
-    """From ``[frame, 2, bin]`` to ``[frame, 2, lag]``, as one matrix product."""
-    return np.reshape(spectra.reshape(-1, len(to_lags)) @ to_lags, (len(spectra), 2, to_lags.shape[1]))
 
 
 def _noise_shape(slope: float) -> Floats:
@@ -131,4 +129,4 @@ def _random_spectra() -> Floats:
 @cache
 def _noise_lags(slope: float) -> Floats:
     """``[draw, 2, lag]``: the lags of frames of noise whose mean energy is 1."""
-    return _lags(np.abs(_random_spectra()) ** 2 * _noise_shape(slope), _TO_LAGS)
+    return lags_of(np.abs(_random_spectra()) ** 2 * _noise_shape(slope), _TO_LAGS)

@@ -6,10 +6,10 @@ from hnbapp.speech.features.rooms import room_copies
 from hnbapp.speech.features.warped_lpc import (
     CHANGES,
     IN_BAND,
-    TO_LAGS,
     TUNED_ORDER,
     WARPED_ANGLES,
     features_from_lags,
+    lags_of,
     spectrum_to_lags,
 )
 from hnbapp.speech.signal import lpc
@@ -32,7 +32,7 @@ _DESCRIPTIONS = {
 
 def tuned_features(frames: Frames) -> Floats:
     """``[speech frame, 46]``: 32 cepstra, the change in the first 12, log pitch and voicing."""
-    return features_from_lags(frames.spectra @ TO_LAGS, frames.source)
+    return features_from_lags(lags_of(frames.spectra), frames.source)
 
 
 def _draw(window: Floats, order: int) -> Spectrum:

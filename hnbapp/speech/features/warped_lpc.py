@@ -34,6 +34,11 @@ TO_LAGS = spectrum_to_lags(TUNED_ORDER)
 """``power @ TO_LAGS`` is the autocorrelation of the warped band. It is linear, so noise just adds."""
 
 
+def lags_of(spectra: Floats, to_lags: Floats = TO_LAGS) -> Floats:
+    """From ``[frame, 2, bin]`` to ``[frame, 2, lag]``. One matrix product is quicker than one a frame."""
+    return np.reshape(spectra.reshape(-1, len(to_lags)) @ to_lags, (len(spectra), 2, to_lags.shape[1]))
+
+
 def features_from_lags(lags: Floats, source: Floats) -> Floats:
     """The tuned features from ``[frame, 2, lag]`` (now and earlier) and ``[frame, 2]`` (pitch, voicing)."""
     predictor, error = lpc.levinson(lags.reshape(-1, TUNED_ORDER + 1))
