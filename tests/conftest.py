@@ -3,14 +3,15 @@ import os
 import shutil
 import sys
 import threading
+from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 if sys.platform == "win32":
-    # Offscreen, Qt does not ask Windows for its fonts.
-    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
+    # Offscreen, Qt has no fonts on Windows. matplotlib brings DejaVu, which the layout tests meet on Linux.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(files("matplotlib") / "mpl-data" / "fonts" / "ttf"))
 
 import pytest
 

@@ -2,6 +2,7 @@ import gc
 
 import pytest
 from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFileDialog
 
 from hnbapp.audio import microphone
@@ -11,6 +12,9 @@ from hnbapp.ui.page import Context
 from hnbapp.ui.settings import Settings
 from tests.fake_sound import FakeSound
 from tests.ui.driver import Driver
+
+# Offscreen on Windows nothing answers to this name, and Qt would take the first font that it finds.
+QFont.insertSubstitution("Sans Serif", "DejaVu Sans")
 
 
 @pytest.fixture(autouse=True)

@@ -199,7 +199,7 @@ class FeatureSteps(Painted):
         colours, line = theme.current(), text_height(1.25)
         chip = QRectF(box.left(), box.center().y() - line, box.width(), 2 * line).intersected(box)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colours.well)
+        painter.setBrush(QColor(colours.well))
         painter.drawRoundedRect(chip, 6, 6)
         painter.setPen(colours.text)
         painter.setFont(theme.font(1.2, bold=True))
