@@ -1,9 +1,11 @@
 """Take out of the Linux bundle what hnbapp never uses. It needs binutils, as PyInstaller does."""
 
+import platform
 import re
 import shutil
 import struct
 import subprocess
+import tempfile
 from pathlib import Path
 
 _UNUSED = (
@@ -28,7 +30,7 @@ _UNUSED = (
     "sklearn/datasets/images",
 )
 _LOADED_BY_NAME = ("libpython", "libportaudio")
-_VIDEO_ENCODERS = ("libx264", "libx265", "libSvtAv1Enc", "libvmaf")
+_VIDEO_ENCODERS = ("libx264", "libx265", "libSvtAv1Enc", "libvmaf", "libvpx", "libwebp")
 _PAGE = 0x1000
 _PT_LOAD = 1
 
@@ -43,13 +45,15 @@ def slim(folder: Path) -> None:
             twin.unlink()
             twin.symlink_to(Path("..", "numpy.libs", twin.name))
     for path in _binaries(folder):
-        if path.parent.name == "av.libs" and path.name.startswith(_VIDEO_ENCODERS):
-            _keep_only_names(path)
-        elif path.parent.suffix == ".libs":
+        if path.parent.suffix == ".libs":
             # strip can break a library that was rewritten for a wheel.
             path.write_bytes(without_padding(path.read_bytes()))
         elif "PySide6" not in path.parts:
             _output("strip", "--strip-unneeded", path)
+    if platform.machine() == "x86_64":
+        for path in folder.glob("av.libs/*"):
+            if path.name.startswith(_VIDEO_ENCODERS):
+                _hollow_out(path)
 
 
 def without_padding(library: bytes) -> bytes:
@@ -82,14 +86,15 @@ def without_padding(library: bytes) -> bytes:
     return bytes(result)
 
 
-def _keep_only_names(library: Path) -> None:
-    """FFmpeg will not load without its video encoders' symbols, but it calls them only to write video."""
+def _hollow_out(library: Path) -> None:
+    """FFmpeg will not load without its video encoders. Their functions now return 0: "not available"."""
     names = _output("nm", "--dynamic", "--defined-only", "--just-symbols", library).split()
-    wanted = [f"--defsym={name}=1" for name in names if re.fullmatch(r"[a-z]\w*", name)]
-    empty = library.with_suffix(".o")
-    _output("as", "--noexecstack", "-o", empty, "/dev/null")
-    _output("ld", "-shared", "-soname", library.name, "-o", library, *wanted, empty)
-    empty.unlink()
+    labels = [f".globl {name}\n{name}:" for name in names if re.fullmatch(r"[A-Za-z]\w*", name)]
+    with tempfile.TemporaryDirectory() as scratch:
+        source, compiled = Path(scratch, "hollow.s"), Path(scratch, "hollow.o")
+        source.write_text("\n".join([*labels, "xor %eax, %eax", "ret", ""]), encoding="ascii")
+        _output("as", "--noexecstack", "-o", compiled, source)
+        _output("ld", "-shared", "-soname", library.name, "-o", library, compiled)
 
 
 def _drop_unneeded_libraries(folder: Path) -> None:
