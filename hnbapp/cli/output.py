@@ -2,6 +2,7 @@
 
 import json
 import sys
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
@@ -15,13 +16,20 @@ def print_json(record: Mapping[str, object]) -> None:
 
 def print_sheet(sheet: Sheet) -> None:
     lines = [list(sheet.columns), *([sheet.text(cell) for cell in row] for row in sheet.rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     print(sheet.title)
-    for first, *rest in lines:
-        cells = (cell.rjust(width) for cell, width in zip(rest, widths[1:], strict=True))
-        print("  ".join([first.ljust(widths[0]), *cells]).rstrip())
+    for line in lines:
+        padding = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
+        right_aligned = (spaces + cell for spaces, cell in zip(padding[1:], line[1:], strict=True))
+        print("  ".join([line[0] + padding[0], *right_aligned]).rstrip())
     print(f"{sheet.note}\n" if sheet.note else "")
+
+
+def _width(text: str) -> int:
+    """In a terminal, a Chinese character takes two columns and a separate accent takes none."""
+    shown = (letter for letter in text if not unicodedata.combining(letter))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in shown)
 
 
 def warn(message: str) -> None:
