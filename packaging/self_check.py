@@ -109,7 +109,7 @@ def check() -> int:
         QTimer.singleShot(0, window, lambda: tour(window, folder))
         return window
 
-    print(f"hnbapp {hnbapp.__version__} on Python {sys.version.split()[0]}, with samples in {ASSETS}")
+    print(f"hnbapp {hnbapp.__version__} on Python {sys.version.split()[0]}, with samples in {str(ASSETS)!a}")
     with tempfile.TemporaryDirectory() as home, patch.object(app, "open_window", open_and_tour):
         folder = Path(home)
         os.environ["HNBAPP_HOME"] = home
