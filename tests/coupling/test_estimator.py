@@ -76,9 +76,12 @@ def test_a_pair_is_its_own_classifiers_answer():
 
 def test_in_a_pipeline_and_a_grid_search():
     pipeline = make_pipeline(StandardScaler(), PairwiseClassifier(LogisticRegression()))
-    grid = {"pairwiseclassifier__method": ["voting", "price"], "pairwiseclassifier__estimator__C": [1e-4, 10]}
+    grid = {
+        "pairwiseclassifier__method": ["voting", "price"],
+        "pairwiseclassifier__estimator__tol": [1e3, 1e-4],  # The first stops before it has learnt anything.
+    }
     search = GridSearchCV(pipeline, grid, scoring="neg_log_loss", cv=3).fit(*load_iris(return_X_y=True))
-    assert list(search.best_params_.values()) == [10, "price"]
+    assert list(search.best_params_.values()) == [1e-4, "price"]
     flowers, species = load_iris(return_X_y=True)
     assert (search.best_estimator_.predict(flowers, priors=[1e-20, 1e-20, 1]) == 2).all()
     assert (search.predict(flowers) == species).mean() > 0.95
