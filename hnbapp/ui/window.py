@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QMainWindow, QTabBar, QWidget
 
 from hnbapp.audio import portaudio
 from hnbapp.report.page import write_html
@@ -29,6 +29,7 @@ from hnbapp.ui.widgets.basics import column, label, panel, row
 from hnbapp.ui.widgets.files import ask_open, ask_save
 from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
+from hnbapp.ui.widgets.view_stack import ViewStack
 
 if TYPE_CHECKING:
     from hnbapp.ui.lessons.panel import LessonPanel
@@ -52,7 +53,7 @@ class Window(QMainWindow):
         self._pages: dict[str, Page] = {}
         self._reporter = Jobs(self.context.loop)
         self._usual_state = Qt.WindowState.WindowNoState
-        self.tabs, self._stack, self.notice = QTabBar(expanding=False), QStackedWidget(), Notice()
+        self.tabs, self._stack, self.notice = QTabBar(expanding=False), ViewStack(), Notice()
         self.key_line = label(role="keys", wrap=True)
         self.commands = Actions(self)
         self.speakers = cast(SpeakersPage, self.page_of("Speakers"))

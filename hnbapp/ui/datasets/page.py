@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from hnbapp.report.content import Report
 from hnbapp.report.spreadsheet import csv_text, write_csv
@@ -39,6 +39,7 @@ from hnbapp.ui.widgets.basics import (
 from hnbapp.ui.widgets.files import ask_folder, ask_open, ask_open_many, ask_save
 from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
+from hnbapp.ui.widgets.view_stack import ViewStack
 from hnbapp.ui.widgets.view_tabs import ViewTabs
 
 _OPTIONS_WIDTH = 204
@@ -83,7 +84,7 @@ class DatasetsPage(Page):
         self._views = dict(zip(VIEWS, views, strict=True))
         self._waiting_run = button("Run", self._resume, "primary")
         self._waiting = EmptyState("", "", self._waiting_run)
-        self._stack = QStackedWidget()
+        self._stack = ViewStack()
         for view in (self.welcome, self._waiting, *views):
             self._stack.addWidget(view)
 

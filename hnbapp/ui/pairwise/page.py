@@ -30,6 +30,7 @@ from hnbapp.ui.widgets.basics import button, card, column, menu_button, panel, r
 from hnbapp.ui.widgets.files import ask_open, ask_save
 from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
+from hnbapp.ui.widgets.view_stack import ViewStack
 from hnbapp.ui.widgets.view_tabs import ViewTabs
 
 _STORE_SECONDS = 0.5
@@ -95,7 +96,7 @@ class PairwisePage(Page):
 
     def _build(self) -> None:
         state = self.state
-        self.views, self._stack, self._cards = ViewTabs(VIEWS, state.show), QStackedWidget(), QStackedWidget()
+        self.views, self._stack, self._cards = ViewTabs(VIEWS, state.show), ViewStack(), QStackedWidget()
         menu = self.commands.fill(QMenu(self), ["paste", "copy", "save", "add", "remove"])
         tip = "Open a matrix of probabilities, counts of wins, a list of games, or a table of data"
         self._files = panel(

@@ -1,7 +1,5 @@
 """The result of cross-validation: a headline, and one picture of it at a time."""
 
-from PySide6.QtWidgets import QStackedWidget
-
 from hnbapp.bayes.rules import RULES
 from hnbapp.report import evaluation as shown
 from hnbapp.report.evaluation_report import published_note
@@ -16,6 +14,7 @@ from hnbapp.ui.widgets.basics import Choice, ElidedLabel, check_box, column, lab
 from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
 from hnbapp.ui.widgets.observer import Observer
+from hnbapp.ui.widgets.view_stack import ViewStack
 
 
 class AccuracyView(Observer):
@@ -31,7 +30,7 @@ class AccuracyView(Observer):
         self.sizes.table.exporter.numbers = lambda: (
             shown.scores_sheet(self._result) if self._result else self.sizes.table.sheet
         )
-        self._stack = QStackedWidget()
+        self._stack = ViewStack()
         for picture in (
             self.chart,
             self.rules,

@@ -75,24 +75,29 @@ class WideSheet(SheetView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(18)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self._needs: list[int] = []
+        theme.changed.connect(self._measure_columns)
 
     def show_sheet(self, sheet: Sheet) -> None:
         super().show_sheet(sheet)
-        self._share_width()
+        self._measure_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()
 
-    def _share_width(self) -> None:
+    def _measure_columns(self) -> None:
         header = self.horizontalHeader()
-        needs = [
+        self._needs = [
             min(header.maximumSectionSize(), max(self.sizeHintForColumn(at), header.sectionSizeHint(at)))
             for at in range(header.count())
         ]
-        spare = max(0, self.viewport().width() - sum(needs))
-        for at, need in enumerate(needs):
-            header.resizeSection(at, need + spare // len(needs))
+        self._share_width()
+
+    def _share_width(self) -> None:
+        spare = max(0, self.viewport().width() - sum(self._needs))
+        for at, need in enumerate(self._needs):
+            self.horizontalHeader().resizeSection(at, need + spare // len(self._needs))
 
 
 class TitledSheet(QWidget):
