@@ -1,10 +1,12 @@
 """Work that leaves the main thread: how it is declared, what makes it stale, and how it is cancelled."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from hnbapp.errors import Cancelled, HnbError
@@ -13,6 +15,8 @@ from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.loop import Loop
 
 T = TypeVar("T")
+_HEAD_START_SECONDS = 0.2
+_TURN_SECONDS, _REST_SECONDS = 0.03, 0.0005
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,18 @@ class _Running:
     job: Job[Any]
     submitted: bool
     share: float = 0.0
+    rested_at: float = 0.0
     stop: threading.Event = field(default_factory=threading.Event)
+    views_drawn: threading.Event = field(default_factory=threading.Event)
 
     def progress(self, share: float) -> None:
         if self.stop.is_set():
             raise Cancelled("Cancelled.")
         self.share = share
+        # A stream of short numpy calls keeps Python from handing the interpreter to the window.
+        if time.monotonic() - self.rested_at > _TURN_SECONDS:
+            time.sleep(_REST_SECONDS)
+            self.rested_at = time.monotonic()
 
 
 class Jobs:
@@ -143,10 +153,14 @@ class Jobs:
         if self._running:
             thread = threading.Thread(target=self._work, args=(self._running,), daemon=True)
             self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+            # The loop fills the views in this turn, and paints them in the next.
+            self._loop.post(partial(self._loop.post, self._running.views_drawn.set))
             thread.start()
         return bool(running or job)
 
     def _work(self, running: _Running) -> None:
+        # A view fills several times more slowly while it shares the interpreter with a job.
+        running.views_drawn.wait(_HEAD_START_SECONDS)
         result, error = None, None
         try:
             result = running.job.work(running.progress)
