@@ -119,3 +119,13 @@ def test_a_wrong_prediction_is_told_back_goes_back_and_the_users_run_returns(app
     assert (panel.course.place, app.state.view) == (0, "evidence")
     app.click("Lessons")
     assert (app.listed, app.state.session.run, app.state.cursor.frame) == (["Ada"], run, run.count)
+
+
+def test_the_lesson_on_priors_quotes_its_own_matrix_however_soon_the_user_edits_it(app):
+    app.window.toggle_lessons()
+    course = app.window.lessons.course
+    course.start(LESSONS[-1])
+    for quoted in ("Cedar's prior at 70 %", "Cedar against Ash"):
+        course.go_on()
+        course.stage.pairwise().matrix.remove_class(2)
+        assert quoted in course.text and not course.waiting

@@ -116,12 +116,17 @@ class Course:
         self.place, self._is_set_up = place, False
         self.text, self.feedback, self.choices = "Setting up…", "", ()
         self.lesson.steps[place].set_up(self.stage)
-        self._poll.start()
-        self.changed.emit()
+        if self.lesson.needs_jobs:
+            self._poll.start()
+            self.changed.emit()
+        else:
+            self._show()
 
     def _show_when_settled(self) -> None:
-        if self._loop.busy or self.stage.touch_up():
-            return
+        if not self._loop.busy and not self.stage.touch_up():
+            self._show()
+
+    def _show(self) -> None:
         assert self.lesson
         self._poll.stop()
         step = self.lesson.steps[self.place]

@@ -22,6 +22,8 @@ class Lesson:
     title: str
     question: str
     steps: tuple[Step, ...]
+    needs_jobs: bool = True
+    """If not, each step is quoted at once, before the user can change what it set up."""
 
 
 def nearest(value: float, *candidates: float) -> int:

@@ -141,4 +141,5 @@ PRIORS = Lesson(
         Step(partial(_show_working, "proof", 3), _way_back, ("Yes", "No")),
         Step(_show_price, _price, answer=lambda stage: int(_answer(stage, "covariant").plain.argmax() != 0)),
     ),
+    needs_jobs=False,
 )
