@@ -4,6 +4,7 @@ import os
 import resource
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,9 @@ GIGABYTE = 1_000_000_000
 class Outcome:
     message: str
     seconds: float
+    """Processor time, summed over the cores."""
+    waited: float
+    """Seconds on the clock."""
     megabytes: float
 
 
@@ -22,6 +26,7 @@ def run_hnbapp(
     *words: str | Path, cap: int = resource.RLIM_INFINITY, checkout: Path | None = None, status: int = 0
 ) -> Outcome:
     """A run that does not end with ``status`` is an error, so that a crash is never timed as work."""
+    start = time.perf_counter()
     # A forked child starts with its parent's peak memory, so measure from a parent that holds little.
     with subprocess.Popen(
         [*HNBAPP, *words],
@@ -36,4 +41,6 @@ def run_hnbapp(
         message = child.stderr.read().strip()
         _, ending, usage = os.wait4(child.pid, 0)
     assert os.waitstatus_to_exitcode(ending) == status, message
-    return Outcome(message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000)
+    return Outcome(
+        message, usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1000
+    )

@@ -75,12 +75,12 @@ def main(corpora: str) -> None:
 def identify_beside_last_release(readers: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, last_release() as old:
         words = "identify", room.write_class(readers, Path(folder) / "class.hnb"), max(readers.glob("*/*"))
-        ours, theirs = np.min(
-            [[run_hnbapp(*words, checkout=each).seconds for each in (CHECKOUT, old)] for _ in range(3)],
-            axis=0,
-        )
-    show("identify with 30 speakers", ours, "s")
-    show("identify with 30 speakers, as a share of release 1.0.0's time", ours / theirs, "", most=0.5)
+        turns = [[run_hnbapp(*words, checkout=each) for each in (CHECKOUT, old)] for _ in range(5)]
+    ours, theirs = np.min([[(each.waited, each.seconds) for each in turn] for turn in turns], axis=0)
+    waited, processor = ours / theirs
+    show("identify with 30 speakers", ours[0], "s")
+    show("identify with 30 speakers, as a share of release 1.0.0's time", waited, "", most=0.5)
+    show("identify with 30 speakers, as a share of release 1.0.0's processor time", processor, "")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from hnbapp.resources import user_folder
 from hnbapp.system_libraries import WINDOW_LIBRARIES, install_advice, missing
 
 _PACKAGES = ("PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "scikit-learn", "openpyxl", "matplotlib",
-             "av", "soxr", "sounddevice")  # fmt: skip
+             "av", "soxr", "sounddevice", "threadpoolctl")  # fmt: skip
 _LISTEN_SECONDS = 1.6
 
 

@@ -34,6 +34,7 @@ from hnbapp.speech.evidence.tally import (
 from hnbapp.speech.models.presets import PRESETS
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
+from hnbapp.workers import side_by_side
 
 Audio = str | os.PathLike[str] | ArrayLike
 _BLOCK_SAMPLES = 4 * RATE
@@ -63,7 +64,7 @@ class Speakers:
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self._class = MemoryClass() if path is None else ClassFile.open_or_create(Path(path).expanduser())
-        self._voices = VoiceCache()
+        self._voices = VoiceCache(side_by_side)
         self._trained: dict[str, TrainedClass] = {}
 
     @classmethod
@@ -129,8 +130,9 @@ class Speakers:
         if not (speakers := self._class.speakers()):
             raise InputError(f"{self._class.title} has no speakers. Enrol some first.")
         if chosen.key not in self._trained or self._trained[chosen.key].everyone != speakers:
-            usable = self._voices.usable(self._class, speakers, chosen.features, part(progress, 0, 0.4))
-            models = Models.complete(usable.voices, chosen, part(progress, 0.4, 1))
+            usable = self._voices.usable(self._class, speakers, chosen.features, part(progress, 0, 0.6))
+            side_by_side(chosen.prepare, usable.voices, part(progress, 0.6, 0.9))
+            models = Models.complete(usable.voices, chosen, part(progress, 0.9, 1))
             self._trained[chosen.key] = TrainedClass(speakers, usable.speakers, models, usable.notes)
         return self._trained[chosen.key]
 

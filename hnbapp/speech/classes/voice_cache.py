@@ -9,6 +9,7 @@ from hnbapp.speech.classes.roster import Recording, Roster, Speaker
 from hnbapp.speech.classes.sample_class import ENROLLED, sample_voice
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
+from hnbapp.workers import ForEach, in_turn
 
 LEAST_FRAMES = 30
 _Key = tuple[str, ...]
@@ -23,7 +24,8 @@ class UsableVoices:
 
 
 class VoiceCache:
-    def __init__(self) -> None:
+    def __init__(self, for_each: ForEach = in_turn) -> None:
+        self._for_each = for_each
         self._voices: dict[FeatureSet, dict[_Key, Voice]] = {}
 
     def usable(
@@ -46,15 +48,18 @@ class VoiceCache:
     ) -> list[Voice]:
         """One voice for each speaker. Any other voice is forgotten."""
         keys = [tuple(recording.digest for recording in speaker.recordings) for speaker in speakers]
-        known, voices = self._voices.setdefault(features, {}), []
-        for (speaker, key), step in steps(list(zip(speakers, keys, strict=True)), progress):
+        known = self._voices.setdefault(features, {})
+
+        def voice_of(index: int, step: Progress) -> Voice:
+            key, recordings = keys[index], speakers[index].recordings
             done = next(count for count in range(len(key), -1, -1) if not count or key[:count] in known)
             parts = [known[key[:done]]] if done else []
             parts += [
-                recording_voice(roster, r, features, each)
-                for r, each in steps(speaker.recordings[done:], step)
+                recording_voice(roster, r, features, each) for r, each in steps(recordings[done:], step)
             ]
-            voices.append(known.setdefault(key, Voice.joined(parts)))
+            return known.setdefault(key, Voice.joined(parts))
+
+        voices = self._for_each(voice_of, range(len(speakers)), progress)
         self._voices = {
             each: {key: voice for key, voice in cached.items() if key in keys}
             for each, cached in self._voices.items()

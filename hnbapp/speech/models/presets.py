@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from hnbapp.bayes.rules import RULES
+from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.mfcc import MFCC_FEATURES
 from hnbapp.speech.features.paper import PAPER_FEATURES
 from hnbapp.speech.features.tuned import TUNED_FEATURES
+from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.hnb_plus import HNB_PLUS
 from hnbapp.speech.models.paper_models import GMM, HNB
 from hnbapp.speech.models.speaker_model import SpeakerModel
@@ -29,6 +31,12 @@ class Preset:
         """The keys of the methods shown: the models, with a rival set rule beside the first."""
         first, *others = (model.key for model in self.models)
         return [first, rival, *others]
+
+    def prepare(self, voice: Voice, progress: Progress = silent) -> None:
+        """Do the models' slow work on one voice, so that training finds it done."""
+        for model, _ in steps(self.models, progress):
+            if model.prepare:
+                model.prepare(voice)
 
     @property
     def titles(self) -> dict[str, str]:
