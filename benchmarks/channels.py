@@ -1,7 +1,7 @@
 """Rooms, microphones and lines that ``hall.py`` does not draw.
 
-``varied`` is what the constants are fitted on. ``unseen`` holds kinds that no fit has met.
-Both take and give what ``hall.py`` does: for each condition, each speaker's samples.
+The constants are fitted on ``varied`` and ``another_day``. ``unseen`` holds kinds that no fit has met.
+All take and give what ``hall.py`` does: for each condition, each speaker's samples.
 """
 
 import io
@@ -15,12 +15,15 @@ from benchmarks import hall
 from benchmarks.hall import Scene, Sounds, through, unit, with_pink_noise
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
+from hnbapp.audio.convert import resample
 
 _ANY_HALL = (6, 5, 2.8), (17, 12, 5), (0.35, 0.9)
 _ANY_HOME = (2.6, 2.4, 2.3), (6, 5, 3), (0.2, 0.6)
 _ECHOING_HOME = (2.6, 2.4, 2.3), (5, 4, 3), (0.45, 0.75)
 _AUDITORIUM = (18, 14, 6), (24, 18, 8), (0.9, 1.2)
 _BARE_ROOM = (2.5, 2.2, 2.3), (4, 3, 2.6), (0.5, 0.7)
+# The spread of the factor on a voice's pitch and resonances: about 0.4 of a semitone.
+_VOICE_DRIFT = 0.025
 _IMPULSE = np.eye(1, 512)[0]
 
 
@@ -84,6 +87,15 @@ def varied(enrolments: Sounds, tests: Sounds, seed: int) -> Scene:
         scene["enrol_home"][name] = _any_home(rng, enrolment)
         scene["telephone"][name] = _any_line(rng, test)
     return scene
+
+
+def another_day(enrolments: Sounds, tests: Sounds, seed: int) -> Scene:
+    """The test speech in a slightly higher or lower voice, on another microphone, and often in a room."""
+    rng, later = np.random.default_rng(seed), {}
+    for name, test in tests.items():
+        sound = resample(test, RATE, round(RATE * np.exp(rng.normal(0, _VOICE_DRIFT))))
+        later[name] = _any_home(rng, sound) if rng.random() < 0.5 else through(sound, _any_microphone(rng))
+    return {"another_day": later}
 
 
 def unseen(enrolments: Sounds, tests: Sounds, seed: int) -> Scene:

@@ -28,7 +28,7 @@ IN_HALL = {
     "telephone": ("enrol", "telephone"),
 }
 AS_RECORDED = {"as_recorded": ("enrol", "test"), "other_chapter": ("enrol", "other_chapter")}
-SPOILT = {"noise": ("enrol", "noise"), "8_khz": ("enrol", "8_khz")}
+SPOILT = {title: ("enrol", title) for title in ("noise", "8_khz", "another_day")}
 """For each condition, the sound that enrols and the sound that tests."""
 
 _TEST_SECONDS = 20

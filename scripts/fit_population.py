@@ -11,13 +11,14 @@ from hnbapp.bayes.correlated import CellMoments, average_cells, average_covarian
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.features.warped_lpc import IN_BAND, TUNED_ORDER, WARPED_ANGLES
 from hnbapp.speech.models.constants import Population
-from hnbapp.speech.models.hnb_plus import cell_moments, narrow_cells
+from hnbapp.speech.models.hnb_plus import cell_changes, cell_moments
 from hnbapp.speech.signal.windowing import FREQUENCIES
 
 AXES = 16
 _ENROLMENTS = "as_recorded", "lectern", "from_home"
-_LINE_HZ = 250, 3400
-_MISSING_VARIANCE, _MISSING_SMOOTHNESS = 2.0, 0.1
+_LINES_HZ = (0, 3600), (250, 3400)
+"""The band that each narrow copy keeps."""
+_MISSING_VARIANCE, _MISSING_SMOOTHNESS = 1.0, 0.1
 """Of the log envelope outside a line's band, and over how many radians it varies together."""
 
 
@@ -27,16 +28,20 @@ def fit_population(conditions: Sequence[Condition]) -> Population:
             voice for each in conditions if each.title in _ENROLMENTS for voice in each.voices.values()
         )
     )
-    moments, narrow = [cell_moments(voice) for voice in voices], narrow_cells(voices[0])[:, None, None]
+    moments, changes = [cell_moments(voice) for voice in voices], cell_changes(voices[0])
     within = average_covariances(moments)
     weights, means = average_cells(moments)
     rooms = _shifts(conditions, "from_home", lambda voice: voice.rows)
     lines = _shifts(conditions, "telephone", _over_telephone)
-    as_enrolled = within[:4].mean(axis=0)
+    as_enrolled = within[changes == ""].mean(axis=0)
+    narrow = changes == "narrow"
     # A narrow line has a microphone at its far end too.
-    axes = np.where(narrow, _axes(2 * lines + 0.2 * rooms, as_enrolled), _axes(rooms, as_enrolled))
+    axes = np.where(
+        narrow[:, None, None], _axes(2 * lines + 0.2 * rooms, as_enrolled), _axes(rooms, as_enrolled)
+    )
     voice_axes, between = _voice_axes(moments, means, within)
-    missing = narrow * _missing_band(len(as_enrolled))
+    missing = np.zeros_like(within)
+    missing[narrow] = np.repeat([_missing_band(band, len(as_enrolled)) for band in _LINES_HZ], 2, axis=0)
     return Population(weights, means, within, missing, axes, voice_axes, between)
 
 
@@ -51,7 +56,7 @@ def _voice_axes(voices: Sequence[CellMoments], means: Floats, within: Floats) ->
 
 
 def _over_telephone(voice: Voice) -> Floats:
-    return [copy.features for copy in voice.copies if copy.narrow][-1]
+    return [copy.features for copy in voice.copies if copy.change == "narrow"][-1]
 
 
 def _shifts(conditions: Sequence[Condition], title: str, enrolled: Callable[[Voice], Floats]) -> Floats:
@@ -74,11 +79,11 @@ def _axes(shifts: Floats, within: Floats) -> Floats:
     return np.asarray(within @ directions * np.sqrt(sizes))
 
 
-def _missing_band(features: int) -> Floats:
+def _missing_band(kept_hz: tuple[int, int], features: int) -> Floats:
     """Cepstra are the cosine transform of the log envelope, so doubt about a part of it is a covariance."""
     angles = np.linspace(0, np.pi, 400)
     hertz = np.interp(angles, WARPED_ANGLES, FREQUENCIES[IN_BAND])
-    outside = (hertz < _LINE_HZ[0]) | (hertz > _LINE_HZ[1])
+    outside = (hertz < kept_hz[0]) | (hertz > kept_hz[1])
     cosines = np.cos(np.outer(np.arange(1, TUNED_ORDER + 1), angles)) * outside / len(angles)
     doubt = _MISSING_VARIANCE * np.exp(-((np.subtract.outer(angles, angles) / _MISSING_SMOOTHNESS) ** 2) / 2)
     return np.pad(cosines @ doubt @ cosines.T, (0, features - TUNED_ORDER))

@@ -16,6 +16,15 @@ Loss = Callable[[Floats], tuple[Floats, Floats]]
 
 _RIDGE = 2e-3
 _EXTREMES = 0.1, 99.9
+# With these clues, the odds of someone new learn what the corpora sound like, and do worse on any other.
+_NOT_FOR_SOMEONE_NEW = (
+    "fit_of_anyone",
+    "log_offset_of_anyone",
+    "root_gain",
+    "noisy",
+    "narrow",
+    "log_enrolment",
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,11 @@ def fit_temperature(by_size: dict[int, Trials], model: str) -> dict[str, Any]:
 
 def fit_someone_new(by_size: dict[int, Trials]) -> dict[str, Any]:
     """Half the trials are of someone new, so the log-odds are a log likelihood ratio."""
-    return _fit(by_size, lambda trials: (np.ones(len(trials.truth), bool), _logistic(trials.truth < 0)))
+
+    def problem(trials: Trials) -> tuple[Bools, Loss]:
+        return np.ones(len(trials.truth), bool), _logistic(trials.truth < 0)
+
+    return _fit(by_size, problem, without=_NOT_FOR_SOMEONE_NEW)
 
 
 def fit_another_microphone(by_size: dict[int, Trials]) -> dict[str, Any]:
@@ -78,8 +91,10 @@ def _logistic(happened: Bools) -> Loss:
     return lambda odds: (np.logaddexp(0, odds) - happened * odds, special.expit(odds) - happened)
 
 
-def _fit(by_size: dict[int, Trials], problem: Callable[[Trials], tuple[Bools, Loss]]) -> dict[str, Any]:
-    names = list(next(iter(by_size.values())).clues)
+def _fit(
+    by_size: dict[int, Trials], problem: Callable[[Trials], tuple[Bools, Loss]], without: Sequence[str] = ()
+) -> dict[str, Any]:
+    names = [name for name in next(iter(by_size.values())).clues if name not in without]
     fits = []
     for trials in by_size.values():
         used, loss = problem(trials)

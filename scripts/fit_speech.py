@@ -19,14 +19,13 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import channels, scenes, speech_hall
 from benchmarks.scenes import Condition
-from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.model import Model
+from hnbapp.arrays import Floats
 from hnbapp.progress import silent
 from hnbapp.speech.models.clues import clues_from
 from hnbapp.speech.models.constants import WEIGHTS_FILE, Population
 from hnbapp.speech.models.hnb_plus import HNB_PLUS, STEP_FRAMES, HnbPlus
 from hnbapp.speech.models.presets import PRESETS, Preset
-from hnbapp.speech.models.speaker_model import Match, SetScores, set_scorer
+from hnbapp.speech.models.speaker_model import SetScores, set_scorer
 from scripts.fit_population import fit_population
 from scripts.fit_regressions import Trials, fit_another_microphone, fit_someone_new, fit_temperature
 
@@ -34,7 +33,9 @@ _CORPORA = "one_microphone", "learners", "readers"
 _SEEDS = range(4)
 # The clues about the microphone begin with HNB+'s first step, so one size stands on each side of it.
 _SIZES = 1, 3, STEP_FRAMES - 1, STEP_FRAMES, 30, 100, 300, 600
-_CLASSES = 1, 2, 3, 3, 5, 5, 10, 10, 14
+_CLASSES = {1: 4, 2: 3, 3: 4, 5: 3, 10: 2, 14: 1}
+"""How many classes of each size are drawn in each condition."""
+_MOST_HEARD, _LEAST_FRAMES = 5, 100
 _BRIEF_FRAMES = 400, 900
 _IMPORTANCE = {
     "as_recorded": 2,
@@ -44,14 +45,24 @@ _IMPORTANCE = {
     "noise": 0.5,
     "8_khz": 0.3,
 }
-_MOVED = {"as_recorded": 0, "lectern": 0, "brief": 0, "from_home": 1, "telephone": 1, "8_khz": 1, "noise": 1}
+_MOVED = {
+    "as_recorded": 0,
+    "lectern": 0,
+    "brief": 0,
+    "from_home": 1,
+    "telephone": 1,
+    "8_khz": 1,
+    "noise": 1,
+    "another_day": 1,
+}
 _FAR_BEHIND = -1e6
 
 
 def hear(corpora: Path, preset: str, corpus: str, seed: int) -> list[Condition]:
     source, features = scenes.recorded(corpora, corpus, fitting=True), PRESETS[preset].features
     found = scenes.conditions(scenes.played(corpus, source, channels.varied, seed), features)
-    found += scenes.conditions(source | scenes.spoilt(source["test"], seed), features)
+    later = scenes.played(corpus, source, channels.another_day, seed)
+    found += scenes.conditions(source | later | scenes.spoilt(source["test"], seed), features)
     matched = next(each for each in found if each.title == ("lectern", "as_recorded")[seed % 2])
     frames = _BRIEF_FRAMES[seed // 2 % 2]
     brief = {name: voice.only(np.arange(len(voice)) < frames) for name, voice in matched.voices.items()}
@@ -82,63 +93,56 @@ def _without(by_speaker: dict[str, Any], names: set[str]) -> dict[str, Any]:
 
 
 def try_classes(
-    key: str, conditions: list[Condition], population: Population | None, tested: set[str]
+    key: str, conditions: list[Condition], population: Population | None, tested: set[str], seed: int
 ) -> list[tuple[str, int, Trials]]:
-    """No speaker's model depends much on the others, so one scoring serves every class that is drawn."""
-    preset, rng, found = PRESETS[key], np.random.default_rng(0), []
+    """Each class is trained alone, as in the app, so that its models learn nothing from the strangers."""
+    preset, rng, found = PRESETS[key], np.random.default_rng(seed), []
     for each in conditions:
-        names, voices = list(each.voices), list(each.voices.values())
-        trained = {
-            model.key: HnbPlus(voices, population) if model is HNB_PLUS else model.train(voices, silent)
-            for model in preset.models
-        }
-        runs = [
-            (names.index(name), _scores(trained, rows[start : start + _SIZES[-1]]))
-            for name, rows in each.tests.items()
-            if name in tested
-            for start in range(0, len(rows) - 100, _SIZES[-1])
-        ]
-        enrolled, moved = np.array([len(voice) for voice in voices], float), _MOVED.get(each.title, np.nan)
-        for truth, scores in runs:
-            at = np.array([size - 1 for size in _SIZES if size <= len(scores[preset.verdict.key].speakers)])
-            for members in _classes(rng, len(names), truth):
-                found.append(
-                    (each.title, len(at), _trials(preset, scores, at, members, truth, enrolled, moved))
+        speaking = [name for name, rows in each.tests.items() if name in tested and len(rows) > _LEAST_FRAMES]
+        for members, heard in _classes(rng, list(each.voices), speaking):
+            voices = [each.voices[name] for name in members]
+            trained = {
+                model.key: HnbPlus(voices, population) if model is HNB_PLUS else model.train(voices, silent)
+                for model in preset.models
+            }
+            enrolled, moved = (
+                np.array([len(voice) for voice in voices], float),
+                _MOVED.get(each.title, np.nan),
+            )
+            for name in heard:
+                start = rng.integers(max(1, len(each.tests[name]) - _SIZES[-1]))
+                rows = each.tests[name][start : start + _SIZES[-1]]
+                scores = {key: set_scorer(model)(rows) for key, model in trained.items()}
+                trials = _trials(
+                    preset, scores, members.index(name) if name in members else -1, enrolled, moved
                 )
+                found.append((each.title, len(trials.truth), trials))
     return found
 
 
-def _scores(trained: dict[str, Model], rows: Floats) -> dict[str, SetScores]:
-    return {key: set_scorer(model)(rows) for key, model in trained.items()}
-
-
-def _classes(rng: np.random.Generator, speakers: int, truth: int) -> Iterator[Ints]:
-    """Pairs of classes: one with the true speaker first, and one without."""
-    for size in _CLASSES:
-        others = rng.permutation(np.delete(np.arange(speakers), truth))[:size]
-        yield others
-        yield np.r_[truth, others[1:]]
+def _classes(
+    rng: np.random.Generator, everyone: list[str], speaking: list[str]
+) -> Iterator[tuple[list[str], list[str]]]:
+    """A class, and whom it hears: some of its members, and as many strangers."""
+    for size, count in _CLASSES.items():
+        pairs = min(size, _MOST_HEARD, len(speaking) // 2)
+        for _ in range(count):
+            heard = rng.permutation(speaking)[: 2 * pairs].tolist()
+            others = rng.permutation([name for name in everyone if name not in heard]).tolist()
+            yield [*heard[:pairs], *others][:size], heard
 
 
 def _trials(
-    preset: Preset,
-    scores: dict[str, SetScores],
-    at: Ints,
-    members: Ints,
-    truth: int,
-    enrolled: Floats,
-    moved: float,
+    preset: Preset, scores: dict[str, SetScores], truth: int, enrolled: Floats, moved: float
 ) -> Trials:
-    """One trial for each of the first sizes."""
-    judge, some = scores[preset.verdict.key], np.ix_(at, members)
-    match = judge.match and Match(
-        *(each[some if each.ndim > 1 else at] for each in vars(judge.match).values())
-    )
+    """One trial for each of the sizes that the set reaches."""
+    judge = scores[preset.verdict.key]
+    at = np.array([size - 1 for size in _SIZES if size <= len(judge.speakers)])
     sums = {key: np.full((len(at), max(_CLASSES)), _FAR_BEHIND) for key in scores}
     for key, each in scores.items():
-        sums[key][:, : len(members)] = each.speakers[some] / (at[:, None] + 1)
-    clues, ones = clues_from(SetScores(judge.speakers[some], match), enrolled[members]), np.ones(len(at))
-    return Trials(ones, clues, np.full(len(at), 0 if members[0] == truth else -1), sums, moved * ones)
+        sums[key][:, : len(enrolled)] = each.speakers[at] / (at[:, None] + 1)
+    clues, ones = {name: each[at] for name, each in clues_from(judge, enrolled).items()}, np.ones(len(at))
+    return Trials(ones, clues, np.full(len(at), truth), sums, moved * ones)
 
 
 def by_size(found: list[tuple[str, int, Trials]]) -> dict[int, Trials]:
@@ -164,13 +168,13 @@ def fit(corpora: Path, preset: Preset, pool: ProcessPoolExecutor) -> dict[str, A
         fit_population([each for conditions in heard.values() for each in conditions]).save(
             preset.features.key
         )
-    for key, conditions in heard.items():
+    for seed, (key, conditions) in enumerate(heard.items()):
         population, tested = (
             left_out(heard, *key) if HNB_PLUS in preset.models else (None, set(conditions[0].voices))
         )
         # A preset that cannot notice another microphone is calibrated for the enrolment's own.
         wanted = [each for each in conditions if tells_microphones or _MOVED.get(each.title) != 1]
-        jobs.append(pool.submit(try_classes, preset.key, wanted, population, tested))
+        jobs.append(pool.submit(try_classes, preset.key, wanted, population, tested, seed))
     trials = by_size([each for job in jobs for each in job.result()])
     fitted: dict[str, Any] = {
         "temperatures": {each.key: fit_temperature(trials, each.key) for each in preset.models}

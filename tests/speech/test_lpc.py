@@ -5,7 +5,8 @@ from scipy import linalg, signal
 from hnbapp.speech.features.paper import paper_features
 from hnbapp.speech.models.presets import PAPER, TUNED
 from hnbapp.speech.signal import lpc
-from hnbapp.speech.signal.frames import FrameStream
+from hnbapp.speech.signal.frames import Frames, FrameStream
+from hnbapp.speech.signal.gate import SPEECH_BAND
 from hnbapp.speech.signal.pitch import pitch_and_voicing
 from hnbapp.speech.signal.windowing import WINDOW
 
@@ -68,3 +69,14 @@ def test_the_envelope_peaks_at_a_resonance(preset):
     spectrum = preset.features.spectrum(sound[-WINDOW:])
     assert spectrum.hertz[spectrum.envelope.argmax()] == pytest.approx(2000, abs=80)
     assert abs(np.median(spectrum.envelope - spectrum.power)) < 4
+
+
+@pytest.mark.parametrize(("gain", "blocks"), [(1, 1), (0.01, 1), (1, 97)])
+def test_loudness_is_against_the_loudest_frame_of_the_last_second(clips, gain, blocks):
+    stream = FrameStream()
+    pieces = np.array_split(gain * clips["june"], blocks)
+    frames = Frames.joined([each for piece in pieces for each in stream.feed(piece)])
+    level = 10 * np.log10(frames.power @ SPEECH_BAND)
+    expected = [level[at] - level[max(0, at - 99) : at + 1].max() for at in frames.positions]
+    assert frames.loudness == pytest.approx(expected, abs=1e-3)
+    assert frames.loudness.min() < -15 and frames.loudness.max() == 0

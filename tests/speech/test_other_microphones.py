@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +9,7 @@ from hnbapp.speech.classes.sample_class import ENROLLED
 from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.tally import EvidenceOptions
+from hnbapp.speech.models.hnb_plus import cell_changes, cell_moments
 from hnbapp.speech.models.speaker_model import score_sets, set_scorer
 from hnbapp.speech.signal.frames import FrameStream
 
@@ -69,3 +71,28 @@ def test_only_a_second_speaker_counts_as_a_change(tuned, clips):
 
     assert not any(changed(key) for key in clips)
     assert all(changed(*pair) for pair in pairwise(ENROLLED))
+
+
+def test_each_enrolled_frame_is_counted_in_one_cell(voices):
+    voice = voices[0]
+    counts, changes = cell_moments(voice).counts, cell_changes(voice)
+    assert Counter(changes.tolist()) == {"": 8, "narrow": 4, "echo": 2, "noise": 8}
+    assert counts[changes == ""].sum() == len(voice) and counts.min() > 0
+
+
+def test_hnb_plus_notices_what_kind_of_change_it_hears(tuned, clips):
+    def shares(samples):
+        match = set_scorer(tuned.trained["hnb_plus"])(
+            tuned.preset.features.of_samples(FrameStream(), samples)
+        ).match
+        return {kind: getattr(match, kind)[-1, 0] for kind in ("noisy", "echoing", "narrow")}
+
+    clip, rng = clips[ENROLLED[0]], np.random.default_rng(0)
+    hall = rng.normal(size=9600) * 10 ** (-3 * np.arange(9600) / 9600)
+    as_enrolled = shares(clip)
+    for kind, changed in {
+        "noisy": clip + rng.normal(0, clip.std() / 4, len(clip)),
+        "echoing": signal.oaconvolve(clip, hall) / 30,
+        "narrow": over_telephone(clip, 0),
+    }.items():
+        assert shares(changed)[kind] > as_enrolled[kind] + 0.15

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.speech.signal.frames import Frames, FrameStream
 from hnbapp.speech.signal.windowing import FREQUENCIES, emphasised_power
+
+Change = Literal["noise", "echo", "narrow"]
+"""What has happened to a copy of a voice. A narrow one lacks a part of the band, as on a telephone."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,7 @@ class Copy:
     """Which of the voice's frames they are."""
     features: Floats
     """``[frame, feature]``."""
-    narrow: bool = False
-    """Whether a part of the band is missing, as on a telephone."""
+    change: Change
 
 
 def _plain_spectrum(window: Floats, order: int) -> Spectrum:

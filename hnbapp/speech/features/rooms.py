@@ -3,7 +3,7 @@
 No sound is made. A line multiplies each frame's power spectrum, and noise or an echo adds to it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -67,7 +67,7 @@ def room_copies(frames: Frames) -> tuple[Copy, ...]:
         _over_line(frames, spectra, line, first) for first, line in enumerate((THROUGH_8_KHZ, TELEPHONE))
     ]
     if not len(spectra):
-        return *lines, *[Copy(lines[0].frames, lines[0].features)] * (1 + len(NOISES))
+        return *lines, replace(lines[0], change="echo"), *[replace(lines[0], change="noise")] * len(NOISES)
     lags = lags_of(spectra, _TO_LAGS)
     noisy = (_in_noise(frames, lags, noise, index % _STRIDE) for index, noise in enumerate(NOISES))
     return *lines, _in_hall(frames, spectra, HALL), *noisy
@@ -76,14 +76,14 @@ def room_copies(frames: Frames) -> tuple[Copy, ...]:
 def _over_line(frames: Frames, spectra: Floats, line: Floats, first: int) -> Copy:
     some = np.arange(first, len(spectra), _STRIDE)
     lags = lags_of(spectra[some], line[:, None].astype(np.float32) * _TO_LAGS)
-    return Copy(some, features_from_lags(lags, frames.source[some]), narrow=True)
+    return Copy(some, features_from_lags(lags, frames, some), "narrow")
 
 
 def _in_noise(frames: Frames, lags: Floats, noise: Noise, first: int) -> Copy:
     energy = noise.energy(frames)
     some = np.flatnonzero(frames.energy > _AUDIBLE * energy)[first::_STRIDE]
     added = energy * _noise_lags(noise.slope)[np.arange(len(some)) % _DRAWS]
-    return Copy(some, features_from_lags(lags[some] + added, frames.source[some]))
+    return Copy(some, features_from_lags(lags[some] + added, frames, some), "noise")
 
 
 def _in_hall(frames: Frames, spectra: Floats, echo: Echo) -> Copy:
@@ -92,9 +92,8 @@ def _in_hall(frames: Frames, spectra: Floats, echo: Echo) -> Copy:
     some = np.flatnonzero(frames.energy > _AUDIBLE * energy)[_STRIDE - 1 :: _STRIDE]
     late = _late_power(spectra[:, 0], frames.positions, some, echo) + energy * _noise_shape(echo.noise.slope)
     heard = np.sqrt(spectra[some]) + np.sqrt(late) * _random_spectra()[np.arange(len(some)) % _DRAWS]
-    return Copy(
-        some, features_from_lags(lags_of(heard.real**2 + heard.imag**2, _TO_LAGS), frames.source[some])
-    )
+    lags = lags_of(heard.real**2 + heard.imag**2, _TO_LAGS)
+    return Copy(some, features_from_lags(lags, frames, some), "echo")
 
 
 def _late_power(power: Floats, positions: Ints, wanted: Ints, echo: Echo) -> Floats:

@@ -25,14 +25,15 @@ _DESCRIPTIONS = {
     },
     "Δc0": "How much the loudness changed in the last 20 ms.",
     **{f"Δc{k}": f"How much c{k} changed in the last 20 ms." for k in range(1, CHANGES)},
+    "loudness": "How loud the frame is, in dB, compared with the loudest frame of the last second.",
     "pitch": "How high the voice is: the natural logarithm of its pitch in Hz.",
     "voicing": "How regularly the sound repeats: about 0.2 for a hiss and 0.9 for a vowel.",
 }
 
 
 def tuned_features(frames: Frames) -> Floats:
-    """``[speech frame, 46]``: 32 cepstra, the change in the first 12, log pitch and voicing."""
-    return features_from_lags(lags_of(frames.spectra), frames.source)
+    """``[speech frame, 47]``: 32 cepstra, the change in the first 12, loudness, log pitch and voicing."""
+    return features_from_lags(lags_of(frames.spectra), frames)
 
 
 def _draw(window: Floats, order: int) -> Spectrum:

@@ -63,7 +63,7 @@ class Voice:
             Copy(
                 np.concatenate([copy.frames + start for copy, start in zip(room, starts, strict=True)]),
                 np.concatenate([copy.features for copy in room]),
-                room[0].narrow,
+                room[0].change,
             )
             for room in zip(*(voice.copies for voice in voices), strict=True)
         )
@@ -75,7 +75,7 @@ class Voice:
         renumbered = np.cumsum(wanted) - 1
         copies = tuple(
             Copy(
-                renumbered[copy.frames[wanted[copy.frames]]], copy.features[wanted[copy.frames]], copy.narrow
+                renumbered[copy.frames[wanted[copy.frames]]], copy.features[wanted[copy.frames]], copy.change
             )
             for copy in self.copies
         )

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from hnbapp.arrays import Floats
+from hnbapp.arrays import Floats, Ints
 from hnbapp.speech.signal import lpc
+from hnbapp.speech.signal.frames import Frames
 from hnbapp.speech.signal.windowing import FREQUENCIES
 
 TUNED_ORDER = 32
@@ -39,10 +40,12 @@ def lags_of(spectra: Floats, to_lags: Floats = TO_LAGS) -> Floats:
     return np.reshape(spectra.reshape(-1, len(to_lags)) @ to_lags, (len(spectra), 2, to_lags.shape[1]))
 
 
-def features_from_lags(lags: Floats, source: Floats) -> Floats:
-    """The tuned features from ``[frame, 2, lag]`` (now and earlier) and ``[frame, 2]`` (pitch, voicing)."""
+def features_from_lags(lags: Floats, frames: Frames, some: Ints | slice = slice(None)) -> Floats:
+    """The tuned features of ``some`` of the frames, from their ``[frame, 2, lag]`` (now and earlier)."""
     predictor, error = lpc.levinson(lags.reshape(-1, TUNED_ORDER + 1))
     both = np.column_stack([np.log(error) / 2, lpc.cepstra(predictor)]).reshape(lags.shape)
     change = both[:, 0, :CHANGES] - both[:, 1, :CHANGES]
     # The level c0 depends on the gain, so only its change is used.
-    return np.column_stack([both[:, 0, 1:], change, source]).astype(np.float32)
+    return np.column_stack([both[:, 0, 1:], change, frames.loudness[some], frames.source[some]]).astype(
+        np.float32
+    )

@@ -8,6 +8,8 @@ from hnbapp.speech.models.speaker_model import SetScores
 Clues = dict[str, Floats]
 """By name, each ``[set]``."""
 
+_AMPLE_FRAMES = 700
+
 
 def clues_from(scores: SetScores, enrolled_frames: Floats) -> Clues:
     """``scores`` come from the model that gives the verdict; ``enrolled_frames`` is ``[speaker]``."""
@@ -23,14 +25,17 @@ def clues_from(scores: SetScores, enrolled_frames: Floats) -> Clues:
     runner_up = np.partition(sums, -2, axis=1)[:, -2] if speakers > 1 else sums[leader]
     gain = np.maximum(match.gain[leader], 0) / frames
     return clues | {
+        "log_short_enrolment": np.minimum(clues["log_enrolment"], np.log(_AMPLE_FRAMES)),
         "alone": np.full(len(sums), float(speakers == 1)),
         "lead_over_anyone": (sums[leader] - match.anyone) / frames,
         "log_lead_over_runner_up": np.log1p((sums[leader] - runner_up) / frames),
         "fit_of_anyone": match.anyone / frames,
         "log_offset_of_anyone": np.log1p(match.anyone_offset),
+        "gain_of_anyone": match.anyone_gain / frames,
         "log_offset": np.log1p(match.offset[leader]),
         "gain": gain,
         "root_gain": np.sqrt(gain),
         "noisy": match.noisy[leader],
+        "echoing": match.echoing[leader],
         "narrow": match.narrow[leader],
     }

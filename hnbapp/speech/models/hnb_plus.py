@@ -26,24 +26,23 @@ _FRAME_WEIGHT = 0.035
 # A speaker's covariance borrows from the class's, and the class's from the population's.
 _BORROWED_FRAMES, _POPULATION_FRAMES = 80, 1000
 _RIDGE = 0.03
-_AS_ENROLLED_CELLS = 4
+# Under the tuned features these are the tilt, the loudness and c2: dark or bright, loud or soft, and so on.
+_HALVED_BY = 0, -3, 1
+_CHANGES = "noise", "echo", "narrow"
 _PIECE_VALUES = 200_000
 
 
 def cell_moments(voice: Voice) -> CellMoments:
-    """The counting pass. Frames are halved by their first feature, and those as enrolled by their last too.
+    """The counting pass. The frames as enrolled are halved three times over, and those of each copy once."""
+    cells = [voice.rows]
+    for feature in _HALVED_BY:
+        cells = [half for rows in cells for half in _halves(rows, feature % rows.shape[1])]
+    return CellMoments.of(cells + [half for copy in voice.copies for half in _halves(copy.features, 0)])
 
-    Under the tuned features, that sorts them into dark and bright sounds, and into voiced and breathy ones.
-    """
-    as_enrolled = [part for half in _halves(voice.rows, 0) for part in _halves(half, -1)]
-    return CellMoments.of(as_enrolled + [half for copy in voice.copies for half in _halves(copy.features, 0)])
 
-
-def narrow_cells(voice: Voice) -> Floats:
-    """``[cell]``: 1 for those that hold a copy with a missing band, and 0 for the others."""
-    return np.concatenate(
-        [np.zeros(_AS_ENROLLED_CELLS), np.repeat([copy.narrow for copy in voice.copies], 2)]
-    )
+def cell_changes(voice: Voice) -> np.ndarray:
+    """``[cell]``: the ``Change`` of the copy that each one holds, or "" for the frames as enrolled."""
+    return np.array([""] * 2 ** len(_HALVED_BY) + [copy.change for copy in voice.copies for _ in range(2)])
 
 
 def _halves(rows: Floats, feature: int) -> tuple[Floats, Floats]:
@@ -55,8 +54,8 @@ class HnbPlus:
     """A mixture for each speaker, and after them one for "anyone"."""
 
     def __init__(self, voices: Sequence[Voice], people: Population | None = None) -> None:
-        moments, narrow = [cell_moments(voice) for voice in voices], narrow_cells(voices[0])
-        people = people or population_of(voices[0], len(narrow)) or Population.of_class(moments)
+        moments, changes = [cell_moments(voice) for voice in voices], cell_changes(voices[0])
+        people = people or population_of(voices[0], len(changes)) or Population.of_class(moments)
         usual = average_covariances(moments, people.within, _POPULATION_FRAMES)
         cells = Cells.estimated(moments, usual, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
         # "Anyone" is the same integral over another unknown that the frames share: the voice itself.
@@ -66,9 +65,7 @@ class HnbPlus:
         cells.covariances[:] += people.missing_band
         axes = np.array([*[people.microphone_axes] * len(voices), people.voice_axes], np.float32)
         self.mixture = OffsetMixture(cells, axes, freedom=_FREEDOM, weight=_FRAME_WEIGHT)
-        self._noisy_or_narrow = np.column_stack(
-            [(np.arange(len(narrow)) >= _AS_ENROLLED_CELLS) - narrow, narrow]
-        )
+        self._changed_cells = np.equal.outer(changes, _CHANGES).astype(float)
 
     def log_likelihood(self, rows: Floats) -> Floats:
         """log p(frame | speaker) on the enrolment's own microphone, ``[frame, speaker]``."""
@@ -101,12 +98,12 @@ class HnbPlus:
         return scores
 
     def standing(self, sums: Quadratic) -> tuple[Floats, Floats]:
-        """One set's likeliest offsets, and ``[class, 5]``: its score, then ``Match``'s last four."""
+        """One set's likeliest offsets, and ``[class, 6]``: its score, then ``Match``'s last five."""
         offsets = self.mixture.likeliest(sums)
         shares = sums.cell_rows[:, 0] / np.maximum(1, sums.cell_rows.sum(axis=-1))
         score, size = self.mixture.score(sums, offsets), np.vecdot(offsets, offsets)
         return offsets, np.column_stack(
-            [score, size, np.vecdot(sums.b, offsets) / 2, shares @ self._noisy_or_narrow]
+            [score, size, np.vecdot(sums.b, offsets) / 2, shares @ self._changed_cells]
         )
 
 
@@ -133,7 +130,7 @@ class _GrowingSet:
         return lately if self._follow else _set_scores(whole, counts, lately)
 
     def _add(self, rows: Floats) -> Iterator[Floats]:
-        """``[all or recent, frame, class, 5]``, as ``standing`` has it, a step at a time."""
+        """``[all or recent, frame, class, 6]``, as ``standing`` has it, a step at a time."""
         extended, distances = self._mixture.extended(rows)[None], self._mixture.distances(rows)[:, None]
         start = 0
         while start < len(rows):
@@ -169,7 +166,7 @@ class _GrowingSet:
 
 def _set_scores(standings: Floats, frames: Ints, recent: SetScores | None = None) -> SetScores:
     scores, *by_speaker = np.moveaxis(standings[:, :-1], -1, 0)
-    return SetScores(scores, Match(frames, standings[:, -1, 0], standings[:, -1, 1], *by_speaker), recent)
+    return SetScores(scores, Match(frames, *standings[:, -1, :3].T, *by_speaker), recent)
 
 
 HNB_PLUS = SpeakerModel(

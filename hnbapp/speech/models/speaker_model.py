@@ -46,13 +46,16 @@ class Match:
     """``[frame]``: log p(the set | a speaker of whom nothing is known)."""
     anyone_offset: Floats
     """``[frame]``: how unusual that speaker must be, as a squared distance."""
+    anyone_gain: Floats
+    """``[frame]``: what allowing for so unusual a speaker adds to the log-likelihood."""
     offset: Floats
     """``[frame, speaker]``: how far the microphone must be from the speaker's own, as a squared distance."""
     gain: Floats
     """``[frame, speaker]``: what allowing for that microphone adds to the log-likelihood."""
     noisy: Floats
+    echoing: Floats
     narrow: Floats
-    """``[frame, speaker]``: the shares of frames that sound noisier than the enrolment, and narrower."""
+    """``[frame, speaker]``: the shares of frames that have more noise, more echo, or a narrower band."""
 
 
 @dataclass(frozen=True)

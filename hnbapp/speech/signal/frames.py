@@ -7,9 +7,16 @@ from typing import Self
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.speech.signal.gate import SPEECH_BAND, Gate
+from hnbapp.speech.signal.gate import SPEECH_BAND, Gate, recent
 from hnbapp.speech.signal.pitch import pitch_and_voicing
-from hnbapp.speech.signal.windowing import FRAME, FREQUENCIES, HOP, Framer, emphasised_power
+from hnbapp.speech.signal.windowing import (
+    FRAME,
+    FRAMES_PER_SECOND,
+    FREQUENCIES,
+    HOP,
+    Framer,
+    emphasised_power,
+)
 
 CHANGE_FRAMES = 2
 """A frame's change is measured against the frame this many before it."""
@@ -30,6 +37,8 @@ class Frames:
     spectra: Floats
     """``[speech frame, 2, bin]``: its power, and that of ``CHANGE_FRAMES`` before."""
     energy: Floats
+    loudness: Floats
+    """In dB against the loudest frame of the last second, so that the gain does not matter."""
     log_pitch: Floats
     voicing: Floats
 
@@ -47,6 +56,7 @@ class FrameStream:
     def __init__(self) -> None:
         self._framer, self._gate = Framer(), Gate()
         self._earlier: Floats = np.zeros((CHANGE_FRAMES, len(FREQUENCIES)))
+        self._energies: Floats = np.zeros(0)
         self._count = 0
 
     def feed(self, samples: Floats) -> Iterator[Frames]:
@@ -61,12 +71,16 @@ class FrameStream:
         kept = np.flatnonzero(self._gate.keep(power, log_pitch, voicing))
         delayed = np.concatenate([self._earlier, power])
         first, self._count, self._earlier = self._count, self._count + len(windows), delayed[-CHANGE_FRAMES:]
+        energy = power @ SPEECH_BAND
+        self._energies = np.concatenate([self._energies[-FRAMES_PER_SECOND:], energy])
+        loudest = recent(self._energies, FRAMES_PER_SECOND)[kept - len(windows)].max(axis=1)
         return Frames(
             power=power,
             positions=first + kept,
             waveforms=windows[kept, -FRAME:],
             spectra=np.stack([power[kept], delayed[kept]], axis=1),
-            energy=power[kept] @ SPEECH_BAND,
+            energy=energy[kept],
+            loudness=10 * np.log10(energy[kept] / loudest),
             log_pitch=log_pitch[kept],
             voicing=voicing[kept],
         )

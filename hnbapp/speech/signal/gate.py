@@ -42,24 +42,24 @@ class Gate:
 def _is_speech(energy: Floats, peak_energy: Floats, log_pitch: Floats, voicing: Floats) -> Bools:
     level = 10 * np.log10(energy + 1e-20)
     # The floor is the quietest three frames in a row, so one dropout does not lower it.
-    floor = _recent(_recent(level, 3).max(axis=1), _MEMORY_FRAMES).min(axis=1)
-    peak = _recent(level, _MEMORY_FRAMES).max(axis=1)
+    floor = recent(recent(level, 3).max(axis=1), _MEMORY_FRAMES).min(axis=1)
+    peak = recent(level, _MEMORY_FRAMES).max(axis=1)
     loud = (level > floor + _ABOVE_FLOOR_DB) & (level > peak - _BELOW_PEAK_DB)
     # Claps and keys are loud, but hold no pitch for long.
-    smooth = np.ptp(_recent(log_pitch, 2), axis=1) < _LARGEST_PITCH_STEP
-    voiced = _recent(loud & smooth & (voicing > _LEAST_VOICING), _VOICED_RUN_FRAMES).all(axis=1)
+    smooth = np.ptp(recent(log_pitch, 2), axis=1) < _LARGEST_PITCH_STEP
+    voiced = recent(loud & smooth & (voicing > _LEAST_VOICING), _VOICED_RUN_FRAMES).all(axis=1)
     # Hum and beeps have a pitch, but neither it nor their level moves.
-    steady = (np.ptp(_recent(log_pitch, 2), axis=1) < _STEADY_PITCH) & (
-        np.ptp(_recent(level, 2), axis=1) < _STEADY_DB
+    steady = (np.ptp(recent(log_pitch, 2), axis=1) < _STEADY_PITCH) & (
+        np.ptp(recent(level, 2), axis=1) < _STEADY_DB
     )
     at_mains = np.abs(log_pitch[:, None] - np.log(_MAINS_HZ)).min(axis=1) < _MAINS_TOLERANCE
     # A cup or a bell rings at one frequency; a voice has harmonics.
-    rings = _recent(peak_energy > _PURE_TONE_SHARE * energy, 2).any(axis=1)
+    rings = recent(peak_energy > _PURE_TONE_SHARE * energy, 2).any(axis=1)
     opens = voiced & ~(steady | at_mains | rings)
-    speech: Bools = loud & _recent(opens, _HANGOVER_FRAMES).any(axis=1)
+    speech: Bools = loud & recent(opens, _HANGOVER_FRAMES).any(axis=1)
     return speech
 
 
-def _recent(values: Floats | Bools, count: int) -> Floats:
+def recent(values: Floats | Bools, count: int) -> Floats:
     """``[frame, count]``: each value with those before it, the first standing in for the unseen past."""
     return sliding_window_view(np.concatenate([np.repeat(values[:1], count - 1), values]), count)
