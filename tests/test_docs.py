@@ -43,3 +43,13 @@ def test_links_lead_to_files_and_headings(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+
+def test_every_script_and_benchmark_that_is_named_exists():
+    sources = [
+        path for folder in ("hnbapp", "scripts", "benchmarks") for path in (ROOT / folder).rglob("*.py")
+    ]
+    text = "\n".join(path.read_text("utf-8") for path in PAGES + sources)
+    named = set(re.findall(r"\b(scripts|benchmarks)[./](\w+)", text))
+    assert ("scripts", "fit_speech") in named
+    assert [each for each in named if not ROOT.joinpath(*each).with_suffix(".py").exists()] == []
