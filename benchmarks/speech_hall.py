@@ -26,6 +26,7 @@ CORPORA, SEEDS = ("one_microphone", "learners"), (11, 12, 13)
 _UNSEEN_SEED = 14
 _PLAYS = {"hall": hall.scene, "unseen": channels.unseen}
 _RIGHT = {"lectern": 97, "step_back": 94, "back_row": 92, "chatter": 94, "from_home": 88, "telephone": 80}
+_METHODS = "hnb_plus", "hnb", "gmm"
 _MATCHED = "as_recorded", "lectern"
 _CLASSES = {3: 5, 5: 3, 10: 2}
 """How many classes of each size are drawn."""
@@ -66,7 +67,8 @@ def _whole_corpus(each: Condition) -> Iterator[tuple[str, float]]:
         for beliefs in everyone.runs([rows], 100):
             for method, shares in beliefs.shares().items():
                 right[method].append(everyone.names[int(shares.argmax())] == name)
-                yield from ((f"{method} said", shares.max()), (f"{method} was", right[method][-1]))
+                yield f"everyone: {method} said", shares.max()
+                yield f"everyone: {method} was", right[method][-1]
         yield from ((f"{method} right", float(np.mean(hits))) for method, hits in right.items())
 
 
@@ -130,14 +132,25 @@ def main(corpora: str) -> None:
     def mean(title: str, name: str) -> float:
         return 100 * float(np.mean([np.mean(each[title, name]) for each in found if (title, name) in each]))
 
-    def pooled(name: str) -> np.ndarray:
-        return np.concatenate([values for each in found for key, values in each.items() if key[1] == name])
+    def error(name: str, *, unseen: bool) -> float:
+        said, was = (
+            np.concatenate(
+                [
+                    values
+                    for each in found
+                    for (title, own), values in each.items()
+                    if own == f"{name} {part}" and title.startswith("unseen") == unseen
+                ]
+            )
+            for part in ("said", "was")
+        )
+        return calibration_error(said, was > 0)
 
     for title in dict.fromkeys(title for each in found for title, _ in each):
         _report(title, partial(mean, title))
-    for method in ("someone_new", "hnb_plus", "hnb", "gmm"):
-        error = calibration_error(pooled(f"{method} said"), pooled(f"{method} was") > 0)
-        show(f"all conditions: calibration error of {method}", error, "", most=0.04)
+    for unseen, title in enumerate(("all conditions", "all unseen conditions")):
+        for name in ("someone_new", *_METHODS, *(f"everyone: {method}" for method in _METHODS)):
+            show(f"{title}: calibration error of {name}", error(name, unseen=bool(unseen)), "", most=0.04)
 
 
 if __name__ == "__main__":

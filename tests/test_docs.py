@@ -50,6 +50,6 @@ def test_every_script_and_benchmark_that_is_named_exists():
         path for folder in ("hnbapp", "scripts", "benchmarks") for path in (ROOT / folder).rglob("*.py")
     ]
     text = "\n".join(path.read_text("utf-8") for path in PAGES + sources)
-    named = set(re.findall(r"\b(scripts|benchmarks)[./](\w+)", text))
+    named = set(re.findall(r"\b(scripts|benchmarks)[./]([a-z_]+)", text))
     assert ("scripts", "fit_speech") in named
     assert [each for each in named if not ROOT.joinpath(*each).with_suffix(".py").exists()] == []

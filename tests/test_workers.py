@@ -2,7 +2,8 @@ import threading
 
 import pytest
 
-from hnbapp.progress import Cancelled, silent
+from hnbapp.errors import Cancelled
+from hnbapp.progress import silent
 from hnbapp.workers import in_turn, side_by_side
 
 both_ways = pytest.mark.parametrize("for_each", [in_turn, side_by_side])

@@ -87,7 +87,7 @@ def test_hnb_plus_notices_what_kind_of_change_it_hears(tuned, clips):
         ).match
         return {kind: getattr(match, kind)[-1, 0] for kind in ("noisy", "echoing", "narrow")}
 
-    clip, rng = clips[ENROLLED[0]], np.random.default_rng(0)
+    clip, rng = clips["allison"], np.random.default_rng(0)
     hall = rng.normal(size=9600) * 10 ** (-3 * np.arange(9600) / 9600)
     as_enrolled = shares(clip)
     for kind, changed in {

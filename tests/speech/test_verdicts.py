@@ -93,9 +93,8 @@ def test_follow_mode_tracks_speakers_taking_turns(tuned, clips):
 
 
 def test_a_change_of_speaker_is_not_taken_for_a_stranger(tuned, clips):
-    run = Run.of(
-        np.concatenate([clips[key][:80_000] for key in ENROLLED]), tuned, EvidenceOptions(follow=True)
-    )
+    options = EvidenceOptions(follow=True, someone_new=0.8)
+    run = Run.of(np.concatenate([clips[key][:80_000] for key in ENROLLED]), tuned, options)
     verdicts = run.verdicts.kept()
     assert verdicts["stranger"].any(), "the mixture of two voices does fit nobody"
     assert not verdicts["sure_at"][verdicts["stranger"]].any()

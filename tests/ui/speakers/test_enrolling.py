@@ -48,7 +48,7 @@ def test_two_speakers_enrol_and_are_told_apart(app, sound):
 def test_redo_replaces_a_recording_and_more_can_be_added(app, sound):
     start_recording(app, "Ada")
     for button, samples in (
-        ("Record again", clip("carlo")),
+        ("Record again", clip("john")),
         ("Record more", clip("june")),
         ("Done", enrolment("june")),
     ):
@@ -56,7 +56,7 @@ def test_redo_replaces_a_recording_and_more_can_be_added(app, sound):
         app.click(app.page.enrol_view.record)
         app.click(button)
     assert stored() == {"Ada": 2}
-    app.hear("carlo")
+    app.hear("john")
     assert app.headline.lower().endswith("someone new")
 
 
