@@ -17,21 +17,23 @@ _HZ = np.arange(_BINS) * RATE / _FFT_SIZE
 # Harmonics are clearest above the mains and below about 1.2 kHz.
 _BAND = np.clip((_HZ - 50) / 50, 0, 1) / (1 + (_HZ / 1200) ** 2)
 _NEIGHBOURS = np.abs(np.subtract.outer(np.arange(_BINS), np.arange(_BINS))) <= _SMOOTHING_BINS // 2
-_SMOOTH = _NEIGHBOURS / _NEIGHBOURS.sum(axis=0)
+_SMOOTH = (_NEIGHBOURS / _NEIGHBOURS.sum(axis=0)).astype(np.float32)
 _WINDOW_LAGS = np.fft.irfft(np.abs(np.fft.rfft(_HANN, _FFT_SIZE)) ** 2)[: _LONGEST_LAG + 1]
 # The window's taper is only partly undone, so that a period beats its multiples.
 _TAPER = (_WINDOW_LAGS / _WINDOW_LAGS[0]) ** 0.7
-_TO_LAGS = _BAND[:, None] * np.cos(2 * np.pi * np.outer(_HZ, np.arange(_LONGEST_LAG + 1)) / RATE) / _TAPER
+_COSINES = np.cos(2 * np.pi * np.outer(_HZ, np.arange(_LONGEST_LAG + 1)) / RATE)
+_TO_LAGS = (_BAND[:, None] * _COSINES / _TAPER).astype(np.float32)
 
 
 def pitch_and_voicing(windows: Floats) -> tuple[Floats, Floats]:
     """For each window, the log of its pitch in Hz, and how periodic it is: noise 0.2, a vowel 0.9."""
-    magnitude = np.abs(np.fft.rfft(windows * _HANN, _FFT_SIZE)[:, :_BINS])
+    # Single precision halves the work, except in numpy's FFT, which it slows.
+    magnitude = np.abs(np.fft.rfft(windows * _HANN, _FFT_SIZE)[:, :_BINS]).astype(np.float32)
     # Flattening keeps a resonance, or a fan's rumble, from passing for a pitch.
-    lags = (magnitude**2 / (magnitude @ _SMOOTH + 1e-30) ** _FLATTENING) @ _TO_LAGS
+    lags = (magnitude**2 / (magnitude @ _SMOOTH + 1e-20) ** _FLATTENING) @ _TO_LAGS
     lags /= lags[:, :1] + 1e-30
     before, middle, after = (lags[:, _SHORTEST_LAG + shift : _LONGEST_LAG + shift] for shift in (-1, 0, 1))
     best = np.arange(len(lags)), np.where((middle >= before) & (middle >= after), middle, -1).argmax(axis=1)
-    left, peak, right = before[best], middle[best], after[best]
+    left, peak, right = (each[best].astype(float) for each in (before, middle, after))
     vertex = np.clip(0.5 * (left - right) / np.minimum(left - 2 * peak + right, -1e-9), -0.5, 0.5)
     return np.log(RATE / (_SHORTEST_LAG + best[1] + vertex)), peak
