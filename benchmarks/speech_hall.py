@@ -132,25 +132,18 @@ def main(corpora: str) -> None:
     def mean(title: str, name: str) -> float:
         return 100 * float(np.mean([np.mean(each[title, name]) for each in found if (title, name) in each]))
 
-    def error(name: str, *, unseen: bool) -> float:
-        said, was = (
-            np.concatenate(
-                [
-                    values
-                    for each in found
-                    for (title, own), values in each.items()
-                    if own == f"{name} {part}" and title.startswith("unseen") == unseen
-                ]
-            )
-            for part in ("said", "was")
-        )
-        return calibration_error(said, was > 0)
+    def pooled(titles: list[str], name: str) -> np.ndarray:
+        return np.concatenate([each.get((title, name), []) for each in found for title in titles])
 
-    for title in dict.fromkeys(title for each in found for title, _ in each):
+    titles = list(dict.fromkeys(title for each in found for title, _ in each))
+    for title in titles:
         _report(title, partial(mean, title))
-    for unseen, title in enumerate(("all conditions", "all unseen conditions")):
+    unseen = [title for title in titles if title.startswith("unseen")]
+    ordinary = [title for title in titles if title not in unseen]
+    for group, some in (("all conditions", ordinary), ("all unseen conditions", unseen)):
         for name in ("someone_new", *_METHODS, *(f"everyone: {method}" for method in _METHODS)):
-            show(f"{title}: calibration error of {name}", error(name, unseen=bool(unseen)), "", most=0.04)
+            error = calibration_error(pooled(some, f"{name} said"), pooled(some, f"{name} was") > 0)
+            show(f"{group}: calibration error of {name}", error, "", most=0.04)
 
 
 if __name__ == "__main__":

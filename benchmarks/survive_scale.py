@@ -59,7 +59,7 @@ def write_minutes(path: Path, speech: list[Path], minutes: int) -> Path:
 
 def growth(title: str, small: Outcome, large: Outcome) -> None:
     """The large input is ten times the small one."""
-    show(f"{title}: time", large.seconds, "s")
+    show(f"{title}: processor time", large.seconds, "s")
     show(f"{title}: peak memory", large.megabytes, "MB")
     show(f"{title}: time against a tenth of the input", large.seconds / small.seconds, "×", most=11)
     show(f"{title}: memory against a tenth of the input", large.megabytes / small.megabytes, "×", most=10)
