@@ -1,4 +1,4 @@
-"""Release 1.0.0, unpacked from this repository's history, to be measured in the same run."""
+"""Release 1.2.0, unpacked from this repository's history, to be measured in the same run."""
 
 import subprocess
 import tempfile
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-COMMIT = "11e1c37"
+COMMIT = "866bc2f"
 CHECKOUT = Path(__file__).resolve().parents[1]
 
 

@@ -79,8 +79,8 @@ def identify_beside_last_release(readers: Path) -> None:
     ours, theirs = np.min([[(each.waited, each.seconds) for each in turn] for turn in turns], axis=0)
     waited, processor = ours / theirs
     show("identify with 30 speakers", ours[0], "s")
-    show("identify with 30 speakers, as a share of release 1.0.0's time", waited, "", most=0.5)
-    show("identify with 30 speakers, as a share of release 1.0.0's processor time", processor, "")
+    show("identify with 30 speakers, as a share of the last release's time", waited, "", most=1.1)
+    show("identify with 30 speakers, as a share of the last release's processor time", processor, "")
 
 
 if __name__ == "__main__":
