@@ -22,7 +22,7 @@ _TURN_SECONDS, _REST_SECONDS = 0.03, 0.0005
 @dataclass(frozen=True)
 class Job(Generic[T]):
     label: str
-    """Shown beside the progress bar. It also tells one wanted job from another."""
+    """Shown beside the progress bar."""
     work: Callable[[Progress], T]
     """Runs on another thread, so it must not touch state."""
     keep: Callable[[T], object]
@@ -31,6 +31,8 @@ class Job(Generic[T]):
     """The result is stale once any of these differs: by value if it is hashable, otherwise by identity."""
     writes: bool = False
     """It changes stored data, so even after Cancel it is awaited, and whatever it returns is kept."""
+    key: str = ""
+    """Tells one wanted job from another, so each needs its own. A submitted job needs none."""
 
 
 @dataclass
@@ -62,7 +64,7 @@ class Jobs:
         self.failed = Event[str]()
         self.cancelled = Event[()]()
         self.halted: dict[str, str] = {}
-        """The wanted jobs that stopped at their present inputs, each with its error, or "" after Cancel."""
+        """By key, the wanted jobs that stopped at their present inputs: the error, or "" after Cancel."""
         self._loop, self._wanted = loop, wanted
         self._submitted: deque[Job[Any]] = deque()
         self._settled: dict[str, tuple[object, ...]] = {}
@@ -90,11 +92,11 @@ class Jobs:
         if self._start_due():
             self.changed.emit()
 
-    def forget(self, *labels: str) -> None:
+    def forget(self, *keys: str) -> None:
         """Count these jobs' results as gone, so that the next ``update`` makes them again."""
-        for label in labels:
-            self._settled.pop(label, None)
-            self.halted.pop(label, None)
+        for key in keys:
+            self._settled.pop(key, None)
+            self.halted.pop(key, None)
 
     def retry(self) -> None:
         """Take up the jobs that failed or were cancelled."""
@@ -110,7 +112,8 @@ class Jobs:
             return
         self._running = None
         for job in self._stale():
-            self._settled[job.label], self.halted[job.label] = job.inputs, ""
+            self._settled[job.key] = job.inputs
+            self.halted[job.key] = ""
         self.cancelled.emit()
         self._start_due()
         self.changed.emit()
@@ -131,8 +134,9 @@ class Jobs:
 
     def _stale(self) -> list[Job[Any]]:
         wanted = list(self._wanted())
-        stale = [job for job in wanted if not _same(self._settled.get(job.label), job.inputs)]
-        self.forget(*self.halted.keys() - ({job.label for job in wanted} - {job.label for job in stale}))
+        assert all(job.key for job in wanted), "A wanted job needs a key."
+        stale = [job for job in wanted if not _same(self._settled.get(job.key), job.inputs)]
+        self.forget(*self.halted.keys() - ({job.key for job in wanted} - {job.key for job in stale}))
         return stale
 
     def _start_due(self) -> bool:
@@ -142,9 +146,7 @@ class Jobs:
             return False
         submitted = bool(self._submitted)
         job = self._submitted.popleft() if submitted else next(iter(self._stale()), None)
-        in_hand = (
-            running and job and _same((running.job.label, *running.job.inputs), (job.label, *job.inputs))
-        )
+        in_hand = running and job and _same((running.job.key, *running.job.inputs), (job.key, *job.inputs))
         if in_hand and not submitted:
             return False
         if running:
@@ -172,9 +174,9 @@ class Jobs:
         if running is self._running:
             job, self._running = running.job, None
             if not running.submitted:
-                self._settled[job.label] = job.inputs
+                self._settled[job.key] = job.inputs
                 if error:
-                    self.halted[job.label] = str(error)
+                    self.halted[job.key] = str(error)
             try:
                 if error is None:
                     job.keep(result)

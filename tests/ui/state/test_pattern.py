@@ -27,10 +27,14 @@ class Squares:
                 raise InputError("No negative numbers.")
             return number**2
 
-        yield Job("Squaring", work, lambda value: setattr(self, "square", value), (number,))
+        yield Job("Squaring", work, lambda value: setattr(self, "square", value), (number,), key="square")
         if square:
             yield Job(
-                "Doubling", lambda _: 2 * square, lambda value: setattr(self, "double", value), (square,)
+                "Doubling",
+                lambda _: 2 * square,
+                lambda value: setattr(self, "double", value),
+                (square,),
+                key="double",
             )
 
     def choose(self, number):
@@ -64,7 +68,7 @@ def test_cancel_holds_until_retry_or_a_new_input():
     state.jobs.cancel()
     state.choose(3)
     state.finish()
-    assert (state.square, state.jobs.halted) == (None, {"Squaring": ""})
+    assert (state.square, state.jobs.halted) == (None, {"square": ""})
     state.jobs.retry()
     state.finish()
     assert (state.double, state.jobs.halted) == (18, {})

@@ -73,7 +73,7 @@ class AccuracyState:
     def jobs(self) -> Iterator[Job[Evaluation]]:
         if self.wanted and (data := self._source.data):
             inputs = data, self._source.options
-            yield Job("Cross-validating", partial(evaluate, *inputs), self._keep, inputs)
+            yield Job("Cross-validating", partial(evaluate, *inputs), self._keep, inputs, key="evaluate")
 
     def _keep(self, result: Evaluation) -> None:
         if self.result and self.result.data.roles != result.data.roles:

@@ -10,7 +10,7 @@ from hnbapp.ui.state.jobs import Job
 from hnbapp.ui.state.loop import Loop
 
 ROW_SECONDS = 0.6
-DRAWING = "Drawing a set"
+DRAWING = "draw"
 
 
 class DrawingState:
@@ -56,7 +56,7 @@ class DrawingState:
         if data := self._source.data:
             truth = self.truth if self.truth in range(len(data.classes)) else None
             inputs = data, self._source.options, self._number, truth
-            yield Job(DRAWING, partial(draw_set, *inputs), self._keep, inputs)
+            yield Job("Drawing a set", partial(draw_set, *inputs), self._keep, inputs, key=DRAWING)
 
     def _keep(self, drawn: DrawnSet) -> None:
         is_new = self.drawn is None or self._drawn_number != self._number

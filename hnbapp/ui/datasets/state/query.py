@@ -12,7 +12,8 @@ from hnbapp.tables.reading.table import Reading, Table
 from hnbapp.ui.datasets.state.source import TableSource
 from hnbapp.ui.state.jobs import Job
 
-READING, CLASSIFYING = "Reading the second table", "Classifying"
+READING = "read query"
+CLASSIFYING = "classify"
 PICTURES = {"reliability": "Reliability", "priors": "Priors", "confusion": "Mistakes"}
 
 
@@ -71,10 +72,22 @@ class QueryState:
     def jobs(self) -> Iterator[Job[Any]]:
         if self.path:
             inputs = self.path, Reading(missing=self._source.setup.missing)
-            yield Job(READING, partial(read_table, *inputs), self._keep_table, inputs)
+            yield Job(
+                "Reading the second table",
+                partial(read_table, *inputs),
+                self._keep_table,
+                inputs,
+                key=READING,
+            )
         if self.table and (data := self._source.data):
             given = data, self._source.options.recipe, self.table, self.pooling, self.priors
-            yield Job(CLASSIFYING, partial(classify, *given), partial(setattr, self, "found"), given)
+            yield Job(
+                "Classifying",
+                partial(classify, *given),
+                partial(setattr, self, "found"),
+                given,
+                key=CLASSIFYING,
+            )
 
     def _keep_table(self, table: Table) -> None:
         self.table, self.found = table, None

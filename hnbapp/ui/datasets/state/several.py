@@ -14,7 +14,7 @@ from hnbapp.ui.datasets.state.setup import Remembered, load
 from hnbapp.ui.datasets.state.source import TableSource
 from hnbapp.ui.state.jobs import Job
 
-COMPARING = "Cross-validating the tables"
+COMPARING = "compare"
 
 
 class SeveralState:
@@ -45,7 +45,7 @@ class SeveralState:
         if self.sources:
             options = replace(self._source.options, sizes=None)
             work = partial(evaluate_all, self.sources, partial(_dataset, self._known), options)
-            yield Job(COMPARING, work, self._keep, (self.sources, options))
+            yield Job("Cross-validating the tables", work, self._keep, (self.sources, options), key=COMPARING)
 
     def _keep(self, found: Collection) -> None:
         self.found = found

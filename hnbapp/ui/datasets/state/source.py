@@ -25,7 +25,7 @@ from hnbapp.ui.state.undo import UndoStack
 
 WRONG_SHARE_STEP = 0.05
 MOST_WRONG_SHARE = 0.6
-PREPARING = "Preparing the columns"
+PREPARING = "prepare"
 
 
 @dataclass
@@ -140,13 +140,23 @@ class TableSource:
         setup, loaded = self.setup, self._loaded
         if opening := self.opening:
             work = partial(_open, opening, self.memory.recall(opening.source))
-            yield Job("Reading", work, partial(self._keep_table, opening), (opening,))
+            yield Job("Reading", work, partial(self._keep_table, opening), (opening,), key="read")
         elif loaded and replace(self._previewed, options=setup.options) != setup:
             inputs = loaded.table, tuple(setup.roles.items()), setup.grouping, setup.missing
-            yield Job(PREPARING, partial(_prepare, loaded, setup), partial(self._keep_preview, setup), inputs)
+            yield Job(
+                "Preparing the columns",
+                partial(_prepare, loaded, setup),
+                partial(self._keep_preview, setup),
+                inputs,
+                key=PREPARING,
+            )
         elif data := self.data:
             yield Job(
-                "Checking the table", partial(review, data), partial(self._keep_findings, data), (data,)
+                "Checking the table",
+                partial(review, data),
+                partial(self._keep_findings, data),
+                (data,),
+                key="review",
             )
 
     def _edit(self, text: str, setup: Setup) -> None:

@@ -29,7 +29,7 @@ from hnbapp.ui.state.shared import Heard
 from hnbapp.ui.state.undo import UndoStack
 
 PICTURES = {"rows": "Rows", "scores": "Scores"}
-_TRAINING = "Training each pair"
+_TRAINING = "train"
 
 
 class ClassifiersState:
@@ -218,12 +218,16 @@ class ClassifiersState:
     def _wanted(self) -> Iterator[Job[Any]]:
         if self.watched:
             source = self.source
-            yield Job(_TRAINING, source.train, self._keep_items, (source,))
+            yield Job("Training each pair", source.train, self._keep_items, (source,), key=_TRAINING)
         if self.watched and (items := self._items):
             priors, trained = self.matrix.problem.priors, self.matrix.problem.trained
             work = partial(run_trial, items, priors, trained, self.clip)
             yield Job(
-                "Scoring", lambda p: work(progress=p), self._keep_trial, (items, self.clip, *priors, *trained)
+                "Scoring",
+                lambda p: work(progress=p),
+                self._keep_trial,
+                (items, self.clip, *priors, *trained),
+                key="score",
             )
 
     def _warn(self) -> None:

@@ -59,7 +59,13 @@ class SimulationState:
     def _wanted(self) -> Iterator[Job[Outcome]]:
         experiment = self.experiment
         if self.watched:
-            yield Job("Simulating", lambda p: simulate(experiment, progress=p), self._keep, (experiment,))
+            yield Job(
+                "Simulating",
+                lambda p: simulate(experiment, progress=p),
+                self._keep,
+                (experiment,),
+                key="simulate",
+            )
 
     def _keep(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -61,4 +61,4 @@ class Checks:
             }
 
         if speakers and self._is_wanted():
-            yield Job("Checking the recordings", work, self._findings.update, tuple(speakers))
+            yield Job("Checking the recordings", work, self._findings.update, tuple(speakers), key="check")

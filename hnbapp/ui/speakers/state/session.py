@@ -28,6 +28,8 @@ from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.messages import Messages
 from hnbapp.ui.wording import letter
 
+_REWEIGH = "reweigh"
+
 
 class Session:
     def __init__(self, loop: Loop, editor: ClassEditor, trainer: Trainer, messages: Messages) -> None:
@@ -225,7 +227,7 @@ class Session:
             lost = hearing.run and hearing.run.samples.start
             self._adopt(hearing, self._trainer.trained or trained, weighing, runs, end)
             # The settled inputs would otherwise hold on to the sound, even after Forget everyone.
-            self.jobs.forget("Weighing the sound again")
+            self.jobs.forget(_REWEIGH)
             if lost:
                 self._messages.say(
                     f"The app keeps only the last {limits.HISTORY_SECONDS} s of sound. This change weighed "
@@ -235,7 +237,11 @@ class Session:
             self.changed.emit()
 
         yield Job(
-            "Weighing the sound again", work, keep, (hearing, trained.models, self.options, self.what_if)
+            "Weighing the sound again",
+            work,
+            keep,
+            (hearing, trained.models, self.options, self.what_if),
+            key=_REWEIGH,
         )
 
     def _weighing(self, hearing: Hearing, trained: ClassModels) -> Weighing:

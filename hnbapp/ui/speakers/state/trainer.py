@@ -69,13 +69,14 @@ class Trainer:
                 self._messages.say("\n".join(found[1]), "warning")
 
         if speakers and inputs != self._trained_for:
-            yield Job("Analysing the voices", analyse, keep_first, (*inputs, self._round))
+            yield Job("Analysing the voices", analyse, keep_first, (*inputs, self._round), key="analyse")
         elif (trained := self.trained) and (pending := trained.models.pending):
             yield Job(
                 f"Training {pending[0].title}",
                 trained.models.with_next,
                 lambda models: self._publish(ClassModels(trained.speakers, models)),
                 (self._round,),
+                key=f"train {pending[0].key}",
             )
 
     def _follow_class(self) -> None:
