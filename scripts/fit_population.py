@@ -10,8 +10,8 @@ from hnbapp.arrays import Floats
 from hnbapp.bayes.correlated import CellMoments, average_cells, average_covariances
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.features.warped_lpc import IN_BAND, TUNED_ORDER, WARPED_ANGLES
+from hnbapp.speech.models.cells import cell_changes, cell_moments
 from hnbapp.speech.models.constants import Population
-from hnbapp.speech.models.hnb_plus import cell_changes, cell_moments
 from hnbapp.speech.signal.windowing import FREQUENCIES
 
 AXES = 16

@@ -20,19 +20,20 @@ from threadpoolctl import threadpool_limits
 from benchmarks import channels, scenes, speech_hall
 from benchmarks.scenes import Condition
 from hnbapp.arrays import Floats
+from hnbapp.bayes.growing_sets import STEP_ROWS
 from hnbapp.progress import silent
 from hnbapp.speech.models.clues import clues_from
 from hnbapp.speech.models.constants import WEIGHTS_FILE, Population
-from hnbapp.speech.models.hnb_plus import HNB_PLUS, STEP_FRAMES, HnbPlus
+from hnbapp.speech.models.hnb_plus import HNB_PLUS, HnbPlus
 from hnbapp.speech.models.presets import PRESETS, Preset
-from hnbapp.speech.models.speaker_model import SetScores, set_scorer
+from hnbapp.speech.models.set_model import SetScores
 from scripts.fit_population import fit_population
 from scripts.fit_regressions import Trials, fit_another_microphone, fit_someone_new, fit_temperature
 
 _CORPORA = "one_microphone", "learners", "readers"
 _SEEDS = range(4)
 # The clues about the microphone begin with HNB+'s first step, so one size stands on each side of it.
-_SIZES = 1, 3, STEP_FRAMES - 1, STEP_FRAMES, 30, 100, 300, 600
+_SIZES = 1, 3, STEP_ROWS - 1, STEP_ROWS, 30, 100, 300, 600
 _CLASSES = {1: 4, 2: 3, 3: 4, 5: 3, 10: 2, 14: 1}
 """How many classes of each size are drawn in each condition."""
 _MOST_HEARD, _LEAST_FRAMES = 5, 100
@@ -112,7 +113,7 @@ def try_classes(
             for name in heard:
                 start = rng.integers(max(1, len(each.tests[name]) - _SIZES[-1]))
                 rows = each.tests[name][start : start + _SIZES[-1]]
-                scores = {key: set_scorer(model)(rows) for key, model in trained.items()}
+                scores = {m.key: m.over_sets(trained[m.key]).new_set().add(rows) for m in preset.models}
                 trials = _trials(
                     preset, scores, members.index(name) if name in members else -1, enrolled, moved
                 )

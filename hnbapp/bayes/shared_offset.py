@@ -10,6 +10,7 @@ lies below it and touches it at the latest estimate of y. Quadratics add up, so 
 running sums, and the integral is a Gaussian one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -32,17 +33,61 @@ class Quadratic:
     cell_rows: Floats
     """How many of the rows each cell explains, ``[class, set, cell]``."""
 
-    def plus(self, other: Self, sign: int = 1) -> Self:
-        """For these rows and the other's, or with ``sign`` -1 for these rows without the other's."""
-        combine = np.add if sign > 0 else np.subtract
-        return type(self)(*map(combine, vars(self).values(), vars(other).values()))
+    def plus(self, other: "Quadratic") -> "Quadratic":
+        """For these rows and the other's."""
+        return Quadratic(
+            self.c + other.c, self.b + other.b, self.a + other.a, self.cell_rows + other.cell_rows
+        )
+
+    def minus(self, other: "Quadratic") -> "Quadratic":
+        """For these rows without the other's."""
+        return Quadratic(
+            self.c - other.c, self.b - other.b, self.a - other.a, self.cell_rows - other.cell_rows
+        )
+
+    @classmethod
+    def side_by_side(cls, sums: Sequence[Self]) -> Self:
+        """All their sets, one after another."""
+        if len(sums) == 1:
+            return sums[0]
+        return cls(**{name: np.hstack([vars(each)[name] for each in sums]) for name in vars(sums[0])})
+
+
+@dataclass(frozen=True)
+class ScoredRows:
+    """Some rows, scored at one offset y. The last three fields are ``[class, set, cell, row]``."""
+
+    extended: Floats
+    """The rows themselves, ``[set, row, feature + 1]``."""
+    log_likelihoods: Floats
+    """log p(x - U y | class), ``[class, set, row]``."""
+    shares: Floats
+    """p(cell | row, class)."""
+    counted: Floats
+    """g: how much the row counts in the cell. A row that lies far out counts for less, as tails are heavy."""
+    added: Floats
+    """What the offset added to the row's distance from the cell."""
+
+    @classmethod
+    def joined(cls, pieces: Sequence[Self]) -> Self:
+        """All their rows, one after another."""
+        if len(pieces) == 1:
+            return pieces[0]
+        return cls(
+            extended=np.concatenate([piece.extended for piece in pieces], axis=1),
+            log_likelihoods=np.concatenate([piece.log_likelihoods for piece in pieces], axis=-1),
+            shares=np.concatenate([piece.shares for piece in pieces], axis=-1),
+            counted=np.concatenate([piece.counted for piece in pieces], axis=-1),
+            added=np.concatenate([piece.added for piece in pieces], axis=-1),
+        )
 
 
 class OffsetMixture(StudentMixture):
     def __init__(self, cells: Cells, axes: Floats, *, freedom: float, weight: float) -> None:
         """``axes`` is U, ``[class, cell, feature, axis]``; ``weight`` is w."""
         super().__init__(cells, freedom=freedom)
-        self._weight, self._size = weight, axes.shape[-1]
+        self._weight = weight
+        self._size = axes.shape[-1]
         turned = axes.mT.astype(np.float32) @ self.precisions
         pulls = np.concatenate(
             [turned, turned @ (self.centre - cells.means)[..., None]], -1, dtype=np.float32
@@ -70,11 +115,10 @@ class OffsetMixture(StudentMixture):
         slopes[..., -1] += squares @ self._curvatures.mT
         return slopes
 
-    def weigh(self, extended: Floats, distances: Floats, shift: Floats) -> tuple[Floats, Floats]:
-        """Score extended rows ``[set, row, feature + 1]`` at an offset, given their unshifted ``distances``.
+    def weigh(self, extended: Floats, distances: Floats, shift: Floats) -> ScoredRows:
+        """Score extended rows ``[set, row, feature + 1]`` at the offset that gave ``shift``.
 
-        Gives log p(x - U y | class), ``[class, set, row]``, and what ``quadratic`` needs of each row.
-        That and ``distances`` end ``[class, set, cell, row]``.
+        ``distances`` are those with no offset, ``[class, set, cell, row]``.
         """
         added = shift @ extended.mT
         base = 1 + np.maximum(distances + added, 0) / self.freedom
@@ -83,20 +127,21 @@ class OffsetMixture(StudentMixture):
         shares = np.exp(np.maximum(terms - top, _LEAST_LOG))
         total = shares.sum(axis=2, keepdims=True)
         shares /= total
-        # A row counts for less in a cell from which it lies far: that is what heavy tails do.
         counted = shares / base * (2 * self.exponent / self.freedom)
-        return (np.log(total) + top)[:, :, 0].astype(float), np.stack([shares, counted, added])
+        return ScoredRows(extended, (np.log(total) + top)[:, :, 0].astype(float), shares, counted, added)
 
-    def quadratic(self, extended: Floats, log_likelihoods: Floats, working: Floats) -> Quadratic:
-        """With g a row's count in a cell, from ``weigh``: b = Σ g U'P(x - mean), and A = Σ g U'PU."""
-        shares, counted, added = working
-        sums = counted @ extended
+    def quadratic(self, rows: ScoredRows) -> Quadratic:
+        """With g a row's count in a cell: b = Σ g U'P(x - mean), and A = Σ g U'PU."""
+        sums = rows.counted @ rows.extended
         leading = sums.shape[:2]
+        # An extended row ends in 1, so the last of these sums is Σ g.
+        counts = np.ascontiguousarray(sums[..., -1])
         return Quadratic(
-            c=log_likelihoods.sum(axis=-1) + (counted * added).sum(axis=(2, 3), dtype=float) / 2,
+            c=rows.log_likelihoods.sum(axis=-1)
+            + (rows.counted * rows.added).sum(axis=(2, 3), dtype=float) / 2,
             b=sums.reshape(*leading, -1) @ self._pulls.mT,
-            a=(np.ascontiguousarray(sums[..., -1]) @ self._curvatures).reshape(*leading, *[self._size] * 2),
-            cell_rows=shares.sum(axis=-1),
+            a=(counts @ self._curvatures).reshape(*leading, self._size, self._size),
+            cell_rows=rows.shares.sum(axis=-1),
         )
 
     def likeliest(self, sums: Quadratic) -> Floats:

@@ -22,7 +22,7 @@ def integrated(model, rows, rounds=30):
         model.nothing().b,
     )
     for _ in range(rounds):
-        sums = model.quadratic(extended, *model.weigh(extended, distances, model.shift(offsets)))
+        sums = model.quadratic(model.weigh(extended, distances, model.shift(offsets)))
         offsets = model.likeliest(sums)
     return model.score(sums, offsets)[:, 0], offsets[:, 0, 0]
 

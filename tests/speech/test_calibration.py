@@ -3,6 +3,7 @@ import pytest
 from scipy import special
 
 from hnbapp.bayes.calibration import temper
+from hnbapp.speech.features.paper import PAPER_FEATURES
 from hnbapp.speech.models.calibrator import Calibrator, Regression, calibrator_for
 from scripts.fit_regressions import Trials, fit_someone_new, fit_temperature
 
@@ -52,6 +53,6 @@ def test_doubt_about_the_microphone_limits_only_the_evidence_for_someone_new(log
 
 
 def test_a_preset_with_no_constants_is_still_tempered():
-    assert calibrator_for("unfitted").temperature("hnb", {}, np.array([1, 100])) == pytest.approx(
+    assert calibrator_for(PAPER_FEATURES).temperature("hnb", {}, np.array([1, 100])) == pytest.approx(
         [3, 59.86], 1e-3
     )

@@ -9,8 +9,7 @@ from hnbapp.speech.classes.sample_class import ENROLLED
 from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.tally import EvidenceOptions
-from hnbapp.speech.models.hnb_plus import cell_changes, cell_moments
-from hnbapp.speech.models.speaker_model import score_sets, set_scorer
+from hnbapp.speech.models.cells import cell_changes, cell_moments
 from hnbapp.speech.signal.frames import FrameStream
 
 
@@ -58,10 +57,11 @@ def test_a_stranger_on_the_telephone_may_only_be_a_new_microphone(tuned, clips):
 
 @pytest.mark.parametrize("size", [7, 10, 45, 200])
 def test_whole_sets_score_as_the_live_sums_do(tuned, clips, size):
-    model, rows = tuned.trained["hnb_plus"], tuned.preset.features.of_samples(FrameStream(), clips["june"])
-    scorer = set_scorer(model)
-    live = [scorer(piece).speakers for piece in np.array_split(rows[:size], 3)][-1][-1]
-    assert score_sets(model, rows, [size])[0][0] == pytest.approx(live, abs=0.05)
+    model = tuned.set_models()["hnb_plus"]
+    rows = tuned.preset.features.of_samples(FrameStream(), clips["june"])
+    growing = model.new_set()
+    live = [growing.add(piece).speakers for piece in np.array_split(rows[:size], 3)][-1][-1]
+    assert model.score_sets(rows, [size])[0][0] == pytest.approx(live, abs=0.05)
 
 
 def test_only_a_second_speaker_counts_as_a_change(tuned, clips):
@@ -82,10 +82,9 @@ def test_each_enrolled_frame_is_counted_in_one_cell(voices):
 
 def test_hnb_plus_notices_what_kind_of_change_it_hears(tuned, clips):
     def shares(samples):
-        match = set_scorer(tuned.trained["hnb_plus"])(
-            tuned.preset.features.of_samples(FrameStream(), samples)
-        ).match
-        return {kind: getattr(match, kind)[-1, 0] for kind in ("noisy", "echoing", "narrow")}
+        rows = tuned.preset.features.of_samples(FrameStream(), samples)
+        match = tuned.set_models()["hnb_plus"].new_set().add(rows).match
+        return {kind: getattr(match.speakers, kind)[-1, 0] for kind in ("noisy", "echoing", "narrow")}
 
     clip, rng = clips["allison"], np.random.default_rng(0)
     hall = rng.normal(size=9600) * 10 ** (-3 * np.arange(9600) / 9600)

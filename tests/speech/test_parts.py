@@ -1,21 +1,23 @@
 """A new feature set or model is one definition and one entry, and needs no fitted constants."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import fft
 
 from hnbapp.cli import main
-from hnbapp.speech.classes.sample_class import clip_path, enrolment_path, sample_voice
+from hnbapp.speech.classes.sample_class import ENROLLED, clip_path, enrolment_path, sample_voice
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions
+from hnbapp.speech.evidence.tally import EvidenceOptions, Tally
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.mfcc import log_mel_bands, mfcc_features
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.paper_models import HNB
 from hnbapp.speech.models.presets import PRESETS, Preset
-from hnbapp.speech.models.speaker_model import SetScores, SpeakerModel, new_fold, score_sets
+from hnbapp.speech.models.set_model import SetScores, SummedRows
+from hnbapp.speech.models.speaker_model import SpeakerModel
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.speech.signal.windowing import FREQUENCIES, WINDOW
@@ -70,15 +72,16 @@ def test_a_new_model_appears_in_a_run_once_it_is_trained(clips):
 
 
 def test_a_model_may_score_a_set_in_its_own_way():
-    class Halved:
-        def log_likelihood(self, rows):
-            return rows.copy()
+    class Halved(SummedRows):
+        def new_set(self, follow=False):
+            summed = super().new_set(follow)
+            return SimpleNamespace(add=lambda rows: SetScores(summed.add(rows).speakers / 2))
 
-        def set_scorer(self, follow):
-            fold = new_fold(follow)
-            return lambda rows: SetScores(fold(np.add, rows) / 2)
-
-    assert score_sets(Halved(), np.arange(5.0)[:, None], [2])[0].tolist() == [[0.5], [2.5]]
+    halved = SpeakerModel("halved", "Halved", NearestMean, over_sets=Halved)
+    preset = Preset("both", "Both", "", TOY_FEATURES, (HNB, TOY_MODEL, halved), verdict=halved)
+    voices = [sample_voice(key, TOY_FEATURES) for key in list(ENROLLED)[:2]]
+    raw = Tally(Models.complete(voices, preset), EvidenceOptions()).add(voices[0].rows[:50]).raw
+    assert np.diff(raw["halved"]) == pytest.approx(np.diff(raw["mean"]) / 2)
 
 
 def test_mfccs_are_the_cosine_transform_of_the_mel_bands(clips):

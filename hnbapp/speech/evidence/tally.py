@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hnbapp.arrays import Floats, Ints
+from hnbapp.arrays import Bools, Floats, Ints
 from hnbapp.bayes.calibration import temper
 from hnbapp.bayes.model import Answers, posterior
 from hnbapp.bayes.rules import RULES
 from hnbapp.speech.evidence.verdict import ChangeWatch, Judge, Verdict
 from hnbapp.speech.models.clues import Clues, clues_from
-from hnbapp.speech.models.speaker_model import FOLLOW_FRAMES, SetScores, new_fold, set_scorer
+from hnbapp.speech.models.set_model import FOLLOW_FRAMES, SetScores, new_fold
 from hnbapp.speech.models.trained import Models
 
 DEFAULT_SENSITIVITY = 0.5
@@ -57,23 +57,27 @@ class Tally:
     """One growing set of frames: log p(speaker | set) = log p(speaker) + log p(set | speaker) + constant."""
 
     def __init__(self, models: Models, options: EvidenceOptions) -> None:
-        self._models, self._options = models, options
+        self._models = models
+        self._options = options
         priors = np.array(options.priors or np.ones(len(models.voices)))
         self.log_prior: Floats = np.log(priors / priors.sum())
-        self._scorers = {key: set_scorer(model, options.follow) for key, model in models.trained.items()}
-        self._rival_fold, self._enrolled_frames = new_fold(options.follow), models.frame_counts
+        self._sets = {key: model.new_set(options.follow) for key, model in models.set_models().items()}
+        self._rival_fold = new_fold(options.follow)
+        self._enrolled_frames = models.frame_counts
         # Until the last speaker's frames are forgotten, the mixture of two voices fits nobody.
         patience = FOLLOW_FRAMES if options.follow else 0
-        self._judge, self._watch = Judge(cautious=models.preset.calibrated, patience=patience), ChangeWatch()
+        self._judge = Judge(cautious=models.preset.calibrated, patience=patience)
+        self._watch = ChangeWatch()
         self.count = 0
 
     def add(self, features: Floats) -> Beliefs:
         """Weigh one or more frames, ``[frame, feature]``."""
-        models, options = self._models, self._options
+        models = self._models
+        options = self._options
         counts = self.count + 1 + np.arange(len(features))
         self.count += len(features)
         weighed = np.minimum(counts, FOLLOW_FRAMES) if options.follow else counts
-        sets = {key: score(features) for key, score in self._scorers.items()}
+        sets = {key: growing.add(features) for key, growing in self._sets.items()}
         clues = clues_from(sets[models.judge], self._enrolled_frames)
 
         raw: dict[str, Floats] = {key: self.log_prior + each.speakers for key, each in sets.items()}
@@ -82,19 +86,11 @@ class Tally:
             for key, each in sets.items()
             if models.preset.calibrated
         }
-        shares, moved = posterior((raw | calibrated)[models.judge]), models.calibrator.another_microphone
+        shares = posterior((raw | calibrated)[models.judge])
         verdicts = self._judge.judge(
-            counts,
-            shares,
-            self._someone_new(clues, weighed),
-            moved(clues, weighed) if moved and models.knows_strangers else None,
+            counts, shares, self._someone_new(clues, weighed), self._another_microphone(clues, weighed)
         )
-        if (recent := sets[models.judge].recent) and recent.match:
-            clues, frames = clues_from(recent, self._enrolled_frames), recent.match.frames
-            shares = posterior(self._calibrated(models.judge, recent, clues, frames))
-            verdicts["speaker_changed"] = self._watch.changed(
-                verdicts, shares, self._someone_new(clues, frames)
-            )
+        verdicts["speaker_changed"] = self._speaker_changed(verdicts, sets[models.judge].recent)
         raw[options.rival] = self._rival(features)
         in_order = {key: raw[key] for key in models.preset.methods(options.rival) if key in raw}
         return Beliefs(in_order, calibrated, verdicts)
@@ -105,8 +101,25 @@ class Tally:
             scores.speakers, self._models.calibrator.temperature(model, clues, frames)
         )
 
+    def _speaker_changed(self, verdicts: np.ndarray, recent: SetScores | None) -> Bools:
+        """Whether the ``recent`` frames alone plainly give another verdict than the earlier ones did."""
+        if recent is None or recent.match is None:
+            return np.zeros(len(verdicts), bool)
+        clues = clues_from(recent, self._enrolled_frames)
+        frames = recent.match.frames
+        shares = posterior(self._calibrated(self._models.judge, recent, clues, frames))
+        return self._watch.changed(verdicts, shares, self._someone_new(clues, frames))
+
+    def _another_microphone(self, clues: Clues, frames: Ints) -> Floats | None:
+        """The log-odds that the microphone or the room has changed. None if the models cannot tell."""
+        regression = self._models.calibrator.another_microphone
+        if regression is None or not self._models.knows_strangers:
+            return None
+        return regression(clues, frames)
+
     def _rival(self, features: Floats) -> Floats:
-        models, rule = self._models, RULES[self._options.rival]
+        models = self._models
+        rule = RULES[self._options.rival]
         by_row = models.trained[models.preset.models[0].key].log_likelihood(features)
         by_feature = models.naive.feature_log_likelihood(features) if rule.needs_features else None
         return rule.score(Answers(by_row, by_feature), self.log_prior, self._rival_fold)

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from hnbapp.arrays import Bools, Floats, Ints
-from hnbapp.speech.models.speaker_model import RECENT_FRAMES
+from hnbapp.speech.models.set_model import RECENT_FRAMES
 
 NOBODY = -1
 SURE = 0.95
@@ -31,10 +31,13 @@ VERDICTS = np.dtype(
 )
 """One record for each speech frame, with the fields of ``Verdict``. NaN stands for None."""
 
-_STILL_SURE, _STILL_SURE_UNCALIBRATED = 0.85, 0.8
+_STILL_SURE = 0.85
+_STILL_SURE_UNCALIBRATED = 0.8
 _LEAST_FRAMES_FOR_NOBODY = 100
 # A speaker's own voice varies, so a change must be plainer than a sure verdict, and must last.
-_PLAIN_NAME, _PLAIN_NOBODY, _PLAIN_FRAMES = 0.95, 0.98, 30
+_PLAIN_NAME = 0.95
+_PLAIN_NOBODY = 0.98
+_PLAIN_FRAMES = 30
 # As log-odds: about 80 %.
 _ANOTHER_MICROPHONE = 1.4
 
@@ -90,10 +93,12 @@ class Judge:
 
     def __init__(self, *, cautious: bool, patience: int) -> None:
         """A voice must have seemed new for ``patience`` frames on end before that is sure."""
-        self._patience, self._since = patience, 0
+        self._patience = patience
         self._least_frames = least_frames(cautious=cautious)
         self._still_sure = _STILL_SURE if cautious else _STILL_SURE_UNCALIBRATED
-        self._speaker, self._sure_at = NOBODY, 0
+        self._speaker = NOBODY
+        self._since = 0
+        self._sure_at = 0
 
     def judge(
         self, counts: Ints, shares: Floats, someone_new: Floats | None, moved: Floats | None = None
@@ -115,7 +120,9 @@ class Judge:
             strict=True,
         ):
             if speaker != self._speaker:
-                self._speaker, self._since, self._sure_at = speaker, count, 0
+                self._speaker = speaker
+                self._since = count
+                self._sure_at = 0
             too_soon = speaker == NOBODY and count - self._since < self._patience
             if not stays:
                 self._sure_at = 0
@@ -123,9 +130,11 @@ class Judge:
                 self._sure_at = count
             sure_at.append(self._sure_at)
         verdicts["frames"] = counts
-        verdicts["leader"], verdicts["confidence"] = shares.argmax(axis=1), shares.max(axis=1)
+        verdicts["leader"] = shares.argmax(axis=1)
+        verdicts["confidence"] = shares.max(axis=1)
         verdicts["someone_new"] = np.nan if someone_new is None else someone_new
-        verdicts["stranger"], verdicts["sure_at"] = stranger, sure_at
+        verdicts["stranger"] = stranger
+        verdicts["sure_at"] = sure_at
         if moved is not None:
             verdicts["softened"] = (counts >= LEAST_FRAMES) & (moved > _ANOTHER_MICROPHONE)
             in_doubt = (verdicts["sure_at"] == 0) & (verdicts["someone_new"] > 1 - SURE)
@@ -147,7 +156,8 @@ class ChangeWatch:
         """``verdicts`` are on all the frames; ``shares`` and ``someone_new`` are on the recent ones alone."""
         lately, probability = _likeliest(shares, someone_new)
         plain = probability >= np.where(lately == NOBODY, _PLAIN_NOBODY, _PLAIN_NAME)
-        overall, lasted = np.where(verdicts["stranger"], NOBODY, verdicts["leader"]), []
+        overall = np.where(verdicts["stranger"], NOBODY, verdicts["leader"])
+        lasted = []
         for speaker, sure_at, recent, is_plain in zip(
             overall.tolist(), verdicts["sure_at"].tolist(), lately.tolist(), plain.tolist(), strict=True
         ):

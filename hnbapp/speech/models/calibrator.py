@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
+from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.models.clues import Clues
 from hnbapp.speech.models.constants import fitted_weights
 
@@ -49,7 +50,7 @@ class Regression:
 
 @dataclass(frozen=True)
 class Calibrator:
-    """One preset's regressions. Any of them may be missing."""
+    """One feature set's regressions. Any of them may be missing."""
 
     temperatures: Mapping[str, Regression]
     """log (T / n) for n frames, by model."""
@@ -77,8 +78,8 @@ class Calibrator:
 
 
 @cache
-def calibrator_for(preset: str) -> Calibrator:
-    fitted = fitted_weights(preset)
+def calibrator_for(features: FeatureSet) -> Calibrator:
+    fitted = fitted_weights(features)
     new, moved = (
         Regression.of(fitted[key]) if key in fitted else None for key in ("someone_new", "another_microphone")
     )

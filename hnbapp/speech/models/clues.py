@@ -3,7 +3,7 @@
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.speech.models.speaker_model import SetScores
+from hnbapp.speech.models.set_model import SetScores
 
 Clues = dict[str, Floats]
 """By name, each ``[set]``."""
@@ -23,19 +23,19 @@ def clues_from(scores: SetScores, enrolled_frames: Floats) -> Clues:
         return clues
     frames = match.frames
     runner_up = np.partition(sums, -2, axis=1)[:, -2] if speakers > 1 else sums[leader]
-    gain = np.maximum(match.gain[leader], 0) / frames
+    gain = np.maximum(match.speakers.gain[leader], 0) / frames
     return clues | {
         "log_short_enrolment": np.minimum(clues["log_enrolment"], np.log(_AMPLE_FRAMES)),
         "alone": np.full(len(sums), float(speakers == 1)),
-        "lead_over_anyone": (sums[leader] - match.anyone) / frames,
+        "lead_over_anyone": (sums[leader] - match.anyone.score) / frames,
         "log_lead_over_runner_up": np.log1p((sums[leader] - runner_up) / frames),
-        "fit_of_anyone": match.anyone / frames,
-        "log_offset_of_anyone": np.log1p(match.anyone_offset),
-        "gain_of_anyone": match.anyone_gain / frames,
-        "log_offset": np.log1p(match.offset[leader]),
+        "fit_of_anyone": match.anyone.score / frames,
+        "log_offset_of_anyone": np.log1p(match.anyone.offset),
+        "gain_of_anyone": match.anyone.gain / frames,
+        "log_offset": np.log1p(match.speakers.offset[leader]),
         "gain": gain,
         "root_gain": np.sqrt(gain),
-        "noisy": match.noisy[leader],
-        "echoing": match.echoing[leader],
-        "narrow": match.narrow[leader],
+        "noisy": match.speakers.noisy[leader],
+        "echoing": match.speakers.echoing[leader],
+        "narrow": match.speakers.narrow[leader],
     }

@@ -14,6 +14,7 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.bayes.correlated import CellMoments, average_cells, average_covariances
 from hnbapp.resources import ASSETS
+from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
 
 FOLDER = ASSETS / "fitted"
@@ -21,9 +22,9 @@ WEIGHTS_FILE = FOLDER / "speech.json"
 
 
 @cache
-def fitted_weights(preset: str) -> dict[str, Any]:
-    """The preset's regressions, as far as it has any."""
-    return dict(json.loads(WEIGHTS_FILE.read_bytes()).get(preset, {}))
+def fitted_weights(features: FeatureSet) -> dict[str, Any]:
+    """The regressions for these features, as far as there are any."""
+    return dict(json.loads(WEIGHTS_FILE.read_bytes()).get(features.key, {}))
 
 
 @dataclass(frozen=True)

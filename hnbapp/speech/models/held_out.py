@@ -7,7 +7,8 @@ import numpy as np
 from hnbapp.arrays import Bools, Floats
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.features.voice import Voice
-from hnbapp.speech.models.speaker_model import SpeakerModel, cut_into_sets
+from hnbapp.speech.models.set_model import cut_into_sets
+from hnbapp.speech.models.speaker_model import SpeakerModel
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 
 _FOLDS = 3

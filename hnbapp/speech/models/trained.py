@@ -14,6 +14,7 @@ from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.calibrator import Calibrator, calibrator_for
 from hnbapp.speech.models.held_out import confusions
 from hnbapp.speech.models.presets import Preset
+from hnbapp.speech.models.set_model import SetModel
 from hnbapp.speech.models.speaker_model import SpeakerModel
 
 
@@ -64,12 +65,15 @@ class Models:
 
     @property
     def calibrator(self) -> Calibrator:
-        return calibrator_for(self.preset.key)
+        return calibrator_for(self.preset.features)
 
     @property
     def knows_strangers(self) -> bool:
         """Whether someone new is a hypothesis, which takes a model of what anyone sounds like."""
-        return self.calibrator.someone_new is not None and self.preset.verdict.key in self.trained
+        verdict = self.preset.verdict
+        return (
+            verdict.knows_anyone and verdict.key in self.trained and self.calibrator.someone_new is not None
+        )
 
     @property
     def naive(self) -> DiscreteNaiveBayes:
@@ -79,6 +83,11 @@ class Models:
     @property
     def frame_counts(self) -> Floats:
         return np.array([len(voice) for voice in self.voices], float)
+
+    def set_models(self) -> dict[str, SetModel]:
+        """The models that are ready, as models of a set of frames."""
+        ready = [model for model in self.preset.models if model.key in self.trained]
+        return {model.key: model.over_sets(self.trained[model.key]) for model in ready}
 
     def _with(self, model: SpeakerModel, progress: Progress) -> Self:
         return replace(self, trained={**self.trained, model.key: model.train(self.voices, progress)})

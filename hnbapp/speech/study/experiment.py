@@ -17,7 +17,7 @@ from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.presets import Preset
-from hnbapp.speech.models.speaker_model import cut_into_sets, score_sets, set_scorer
+from hnbapp.speech.models.set_model import SetModel, cut_into_sets
 from hnbapp.speech.study import protocols
 from hnbapp.speech.study.corpus import Corpus, load_corpus
 from hnbapp.speech.study.protocols import SpeakerSplit
@@ -139,6 +139,9 @@ class _Results:
             trained[each.key] = model, seconds + sum(own[each.key] for own in prepared)
         return trained
 
+    def _set_models(self, trained: dict[str, tuple[Model, float]]) -> dict[str, SetModel]:
+        return {each.key: each.over_sets(trained[each.key][0]) for each in self.preset.models}
+
     def _test(
         self,
         trained: dict[str, tuple[Model, float]],
@@ -147,7 +150,8 @@ class _Results:
         hits: dict[tuple[int, str], list[Floats]],
     ) -> None:
         scores = {
-            key: [score_sets(model, rows, SIZES) for rows in tests] for key, (model, _) in trained.items()
+            key: [model.score_sets(rows, SIZES) for rows in tests]
+            for key, model in self._set_models(trained).items()
         }
         first, rival, *_ = methods = self.preset.methods()
         scores[rival] = [_votes(trained[first][0].log_likelihood(rows)) for rows in tests]
@@ -159,22 +163,16 @@ class _Results:
                     hits[size, method].append(winners[:, truth] / winners.sum(axis=1))
 
     def _time(self, speakers: int, trained: dict[str, tuple[Model, float]], rows: Floats) -> None:
-        for method, (model, training_seconds) in trained.items():
+        for method, model in self._set_models(trained).items():
+            _, training_seconds = trained[method]
             self._seconds[speakers, method, None].append(training_seconds)
             for size in SIZES:
                 one_set = np.resize(rows, (size, rows.shape[1]))
-                self._seconds[speakers, method, size].append(_timed(partial(_judge_set, model, one_set))[1])
+                self._seconds[speakers, method, size].append(_timed(partial(model.score_set, one_set))[1])
 
 
 def _votes(by_frame: Floats) -> list[Floats]:
     return [voting(Answers(cut_into_sets(by_frame, size).swapaxes(0, 1)), np.zeros(1)) for size in SIZES]
-
-
-def _judge_set(model: Model, rows: Floats) -> object:
-    """The model's quickest way to score one whole set."""
-    if hasattr(model, "set_log_likelihood"):
-        return model.set_log_likelihood(rows)
-    return set_scorer(model)(rows) if hasattr(model, "set_scorer") else model.log_likelihood(rows)
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:

@@ -6,7 +6,7 @@ from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, held
 from hnbapp.speech.evidence.timeline import turns
-from hnbapp.speech.models.speaker_model import FOLLOW_FRAMES
+from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.speech.signal.windowing import HOP
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.session import Session

@@ -7,7 +7,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.models.speaker_model import FOLLOW_FRAMES
+from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.speech.models.voice_map import VoiceMap
 from hnbapp.ui.speakers.state.cursor import Cursor
 from hnbapp.ui.speakers.state.session import Session

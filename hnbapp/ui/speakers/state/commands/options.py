@@ -3,7 +3,7 @@
 from functools import partial
 
 from hnbapp.speech.models.presets import PAPER, PRESETS, TUNED
-from hnbapp.speech.models.speaker_model import FOLLOW_FRAMES
+from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.state.commands import Command, Commands
 
