@@ -6,12 +6,12 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from typing import NoReturn
 
 from hnbapp import __version__
-from hnbapp.cli.options import protect_inputs
+from hnbapp.cli.options import protected_inputs
 from hnbapp.errors import HnbError, InputError
 
 COMMANDS = {
@@ -72,5 +72,6 @@ def _dispatch(words: list[str]) -> None:
     command = import_module(f"hnbapp.cli.{name}")
     command.add_arguments(parser)
     args = parser.parse_intermixed_args(words)
-    protect_inputs(args)
-    command.run(args)
+    # The window knows for itself which of its files are still open.
+    with nullcontext() if name == "window" else protected_inputs(args):
+        command.run(args)

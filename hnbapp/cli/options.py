@@ -1,11 +1,13 @@
 """Options and value types that several subcommands share."""
 
 import argparse
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from hnbapp.errors import InputError
+from hnbapp import saving
+
+_OUTPUT_KINDS = {"report": saving.HTML, "output": saving.CSV}
 
 
 def whole_number(least: int) -> Callable[[str], int]:
@@ -39,25 +41,14 @@ def add_report(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write an HTML report")
 
 
-def protect_inputs(args: argparse.Namespace) -> None:
-    """Refuse a ``--report`` or ``--output`` that would replace an input, a recording or a class file."""
-    given = dict(vars(args))
-    outputs = {flag: Path(path) for flag in ("report", "output") if (path := given.pop(flag, None))}
-    values = [each for value in given.values() for each in (value if isinstance(value, list) else [value])]
-    inputs = [value for value in values if isinstance(value, str | Path)]
-    for flag, path in outputs.items():
-        if what := _precious(path, inputs):
-            raise InputError(f"--{flag} would overwrite {path}, which is {what}. Give it another name.")
-
-
-def _precious(path: Path, inputs: list[str | Path]) -> str:
-    # Imported here, so that commands which write nothing start sooner.
-    from hnbapp.audio.files import SUFFIXES
-    from hnbapp.speech.classes.class_store import is_class_file
-
-    # Unlike Path's, these tests take any text, such as a column's name.
-    if not os.path.isfile(path):  # noqa: PTH113
-        return ""
-    if any(os.path.isfile(each) and path.samefile(each) for each in inputs):  # noqa: PTH113
-        return "an input of this command"
-    return "a class file" if is_class_file(path) else "a recording" * (path.suffix.lower() in SUFFIXES)
+@contextmanager
+def protected_inputs(args: argparse.Namespace) -> Iterator[None]:
+    """No file that a command was given can be written over. A bad output is refused before any work."""
+    given = [value for name, value in vars(args).items() if name not in _OUTPUT_KINDS]
+    values = [each for value in given for each in (value if isinstance(value, list) else [value])]
+    inputs = [Path(value) for value in values if isinstance(value, str | Path)]
+    with saving.protecting(lambda: inputs):
+        for name, kind in _OUTPUT_KINDS.items():
+            if path := vars(args).get(name):
+                saving.check_target(Path(path), kind)
+        yield

@@ -5,8 +5,7 @@ import shlex
 from html import escape
 from pathlib import Path
 
-from hnbapp import __version__
-from hnbapp.errors import file_errors
+from hnbapp import __version__, saving
 from hnbapp.report.content import Picture, Report, Sheet
 from hnbapp.report.figures import svg
 
@@ -37,9 +36,7 @@ def html_page(report: Report) -> str:
 
 
 def write_html(report: Report, path: Path) -> None:
-    page = html_page(report)
-    with file_errors(path, "write"):
-        path.write_text(page, encoding="utf-8", errors="replace")
+    saving.write_file(path, html_page(report).encode(errors="replace"), saving.HTML)
 
 
 def _part(part: str | Sheet | Picture) -> str:

@@ -6,7 +6,7 @@ import math
 import re
 from pathlib import Path
 
-from hnbapp.errors import file_errors
+from hnbapp import saving
 from hnbapp.report.content import Cell, Sheet
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -28,5 +28,4 @@ def csv_text(sheet: Sheet, *, delimiter: str = ",") -> str:
 
 def write_csv(sheet: Sheet, path: Path) -> None:
     # Excel reads UTF-8 only after a byte-order mark.
-    with file_errors(path, "write"):
-        path.write_text(csv_text(sheet), encoding="utf-8-sig", errors="replace", newline="")
+    saving.write_file(path, csv_text(sheet).encode("utf-8-sig", errors="replace"), saving.CSV)

@@ -62,6 +62,10 @@ class Page(QWidget):
         """Take a table that another tab has read."""
         raise NotImplementedError
 
+    def files_in_use(self) -> list[Path]:
+        """The files that the tab has open or is reading. Nothing is saved over them."""
+        raise NotImplementedError
+
     def save_as(self) -> None:
         """File > Save as: ask for a name and write the tab's document or result."""
         raise NotImplementedError

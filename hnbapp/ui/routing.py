@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hnbapp.audio.files import SUFFIXES
-from hnbapp.speech.classes.class_file import SUFFIX
+from hnbapp.speech.classes.class_store import is_class_file
 
 
 def page_for(path: Path, in_front: str) -> str:
@@ -13,6 +13,6 @@ def page_for(path: Path, in_front: str) -> str:
     """
     if path.is_dir():
         return "Datasets" if in_front == "Datasets" else "Speakers"
-    if path.suffix.lower() in (SUFFIX, *SUFFIXES):
+    if path.suffix.lower() in SUFFIXES or is_class_file(path):
         return "Speakers"
     return "Pairwise" if in_front == "Pairwise" else "Datasets"

@@ -1,6 +1,7 @@
 """The main window: three tabs, built on first use, and the lessons beside them."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +11,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QTabBar, QWidget
 
+from hnbapp import saving
 from hnbapp.audio import portaudio
 from hnbapp.report.page import write_html
 from hnbapp.ui import theme
@@ -51,6 +53,7 @@ class Window(QMainWindow):
             self.settings, send_table=lambda data: self.show_page("Pairwise").open_table(data)
         )
         self._pages: dict[str, Page] = {}
+        self._while_open = ExitStack()
         self._reporter = Jobs(self.context.loop)
         self._usual_state = Qt.WindowState.WindowNoState
         self.tabs, self._stack, self.notice = QTabBar(expanding=False), ViewStack(), Notice()
@@ -153,6 +156,7 @@ class Window(QMainWindow):
         if title not in self._pages:
             page_class = getattr(import_module(f"hnbapp.ui.{title.lower()}.page"), f"{title}Page")
             page = self._pages[title] = page_class(self.context)
+            self._while_open.enter_context(saving.protecting(page.files_in_use))
             page.file_used.connect(lambda path: remember_file(self.settings, title, path))
             page.undo.changed.connect(self._refresh)
             page.commands.refreshed.connect(self._list_keys)
@@ -243,6 +247,7 @@ class Window(QMainWindow):
         for page in self._pages.values():
             page.shut_down()
         self.context.loop.shut_down()
+        self._while_open.close()
         self.settings.flush()
         portaudio.settle()
 

@@ -3,14 +3,15 @@
 import hashlib
 import itertools
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from hnbapp import limits
+from hnbapp import limits, saving
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.convert import from_pcm, to_pcm
@@ -21,15 +22,16 @@ from hnbapp.speech.classes.class_store import (
     check_pages,
     check_schema,
     clear_journal,
+    copy_class,
     create_if_absent,
     damaged,
+    new_class,
     rehearse_write,
     transaction,
-    write_whole,
 )
 from hnbapp.speech.classes.roster import Recording, Speaker, clean_name, named, printable
 
-SUFFIX = ".hnb"
+SUFFIX = saving.CLASS.suffix
 _BYTES_PER_SECOND = 2 * RATE
 _LISTING = (
     "SELECT speakers.id, name, colour, recordings.id, label, sha256"
@@ -63,7 +65,8 @@ class ClassFile:
     """Every change is committed before its method returns."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        # The program may change its working folder while the class is open.
+        self.path = path.absolute()
         self._identity = _identity(path)
 
     @classmethod
@@ -83,9 +86,17 @@ class ClassFile:
 
     @classmethod
     def create(cls, path: Path) -> Self:
-        """An empty class, in place of whatever is at ``path``."""
-        write_whole(path)
+        """An empty class, in place of any class at ``path``."""
+        with new_class(path):
+            pass
         return cls(path)
+
+    @classmethod
+    @contextmanager
+    def building(cls, path: Path) -> Iterator[Self]:
+        """An empty class to fill. It appears at ``path`` only if the block ends well."""
+        with new_class(path) as draft:
+            yield cls(draft)
 
     @classmethod
     def open_or_create(cls, path: Path, progress: Progress = silent) -> Self:
@@ -114,8 +125,8 @@ class ClassFile:
         rehearse_write(self.path)
 
     def save_as(self, path: Path) -> Self:
-        if not (path.exists() and self.path.exists() and path.samefile(self.path)):
-            write_whole(path, self.path)
+        if not saving.is_same_file(path, self.path):
+            copy_class(self.path, path)
         return type(self)(path)
 
     def add(self, name: str, label: str, pcm: bytes) -> Recording | None:

@@ -5,10 +5,11 @@ import sqlite3
 import struct
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
+from hnbapp import saving
 from hnbapp.errors import DamagedClassError, HnbError, InputError, MachineError, file_errors
 
 APPLICATION_ID = int.from_bytes(b"HNBc")
@@ -46,7 +47,13 @@ def damaged(path: Path) -> DamagedClassError:
 
 def is_class_file(path: Path) -> bool:
     """Whether the file is named or marked as a class, whole or not."""
-    return path.suffix.lower() == ".hnb" or _header(path)[68:72] == APPLICATION_ID.to_bytes(4)
+    if path.suffix.lower() == saving.CLASS.suffix:
+        return True
+    try:
+        with _writing:
+            return path.is_file() and saving.kind_of(path) is saving.CLASS
+    except (HnbError, OSError):
+        return False
 
 
 def _header(path: Path) -> bytes:
@@ -79,7 +86,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
 
 def check_schema(database: sqlite3.Connection, path: Path) -> None:
     """A view or a trigger would run somebody else's SQL."""
-    if {kind for (kind,) in database.execute("SELECT type FROM sqlite_schema")} - {"table", "index"}:
+    if {kind for (kind,) in database.execute("SELECT type FROM sqlite_master")} - {"table", "index"}:
         raise damaged(path)
 
 
@@ -106,78 +113,58 @@ def clear_journal(path: Path) -> None:
 
 def create_if_absent(path: Path) -> None:
     """An empty class appears whole. If two programs do this at once, neither replaces the other's."""
-    with file_errors(path, "write"), _empty_class(path) as empty:
+    with saving.draft_beside(path) as draft:
+        _make_empty(draft)
         if not path.exists():
             # SQLite would play the journal of a deleted class into its namesake.
             _journal(path).unlink(missing_ok=True)
         try:
-            path.hardlink_to(empty)
+            path.hardlink_to(draft)
         except OSError:
             # It is there already, or this is a memory stick, which has no links.
             if not path.exists():
-                empty.replace(path)
-
-
-def write_whole(path: Path, source: Path | None = None) -> None:
-    """Put an empty class, or a copy of ``source``, at ``path``.
-
-    The copy is one transaction on a class file at ``path``, so no temporary file ever holds its voices.
-    """
-    with file_errors(path, "write"):
-        is_new = not path.exists()
-        if is_new or not _is_sound(path):
-            with _empty_class(path) as empty:
-                _journal(path).unlink(missing_ok=True)
-                empty.replace(path)
-        try:
-            with _empty_class(path) if source is None else nullcontext(source) as origin:
-                _copy(origin, path)
-        except HnbError:
-            if is_new:
-                path.unlink()
-            raise
-
-
-def _is_sound(path: Path) -> bool:
-    try:
-        check_header(path)
-        with transaction(path) as database:
-            check_schema(database, path)
-            check_pages(database, path)
-    except InputError:
-        return False
-    return True
-
-
-def _copy(source: Path, path: Path) -> None:
-    def give_up_if_busy(status: int, left: int, pages: int) -> None:
-        if status == sqlite3.SQLITE_BUSY:
-            raise _explained(path, status)
-
-    with _writing, transaction(source) as original:
-        check_pages(original, source)
-        with _translated(path), _connect(path) as database:
-            original.backup(database, progress=give_up_if_busy)
+                saving.move_in(draft, saving.followed(path))
 
 
 @contextmanager
-def _empty_class(path: Path) -> Iterator[Path]:
-    """A temporary file beside ``path``."""
-    with file_errors(path, "write"):
-        empty = path.parent / f".hnbapp-{os.getpid()}-{threading.get_native_id()}.part"
-        # A killed namesake may have left this as a second name of a class.
-        empty.unlink(missing_ok=True)
-        empty.touch()
-        try:
-            with _translated(path), _connect(empty) as database:
-                database.executescript(f"PRAGMA journal_mode = MEMORY; {_SCHEMA}")
-            yield empty
-        finally:
-            empty.unlink(missing_ok=True)
+def new_class(path: Path) -> Iterator[Path]:
+    """An empty class to fill. It takes the place of whatever is at ``path`` only if the block ends well."""
+    with ExitStack() as stack:
+        with _writing:
+            draft = stack.enter_context(saving.replacing(path, saving.CLASS, _move_class_in))
+        _make_empty(draft)
+        yield draft
+
+
+def copy_class(source: Path, path: Path) -> None:
+    with new_class(path) as draft, transaction(source) as original:
+        check_pages(original, source)
+        with _translated(path), _connect(draft) as copy:
+            original.backup(copy)
+
+
+def _make_empty(draft: Path) -> None:
+    draft.touch()
+    with _translated(draft), _connect(draft) as database:
+        database.executescript(f"PRAGMA journal_mode = MEMORY; {_SCHEMA}")
+
+
+def _move_class_in(draft: Path, path: Path) -> None:
+    """Wait for any writer of the earlier class, whose journal SQLite would play into the new one."""
+    with _writing, ExitStack() as lock:
+        # What is damaged, or is no class, has no writer.
+        with suppress(InputError):
+            check_header(path)
+            lock.enter_context(transaction(path, write=True))
+        if os.name == "nt":
+            # Windows cannot replace an open file, so there it keeps other writers out by itself.
+            lock.close()
+        _journal(path).unlink(missing_ok=True)
+        saving.move_in(draft, path)
 
 
 def _journal(path: Path) -> Path:
-    return Path(f"{os.path.realpath(path)}-journal")
+    return Path(f"{saving.followed(path)}-journal")
 
 
 def sqlite_address(path: PurePath) -> str:

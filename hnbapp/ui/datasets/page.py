@@ -1,13 +1,16 @@
 """The Datasets tab: its views, a warning about the table above them, and the options beside them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from hnbapp.errors import HnbError
 from hnbapp.report.content import Report
 from hnbapp.report.spreadsheet import csv_text, write_csv
+from hnbapp.tables.collection import tables_in
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.tables.reading.table import Reading
 from hnbapp.ui import theme
@@ -118,6 +121,16 @@ class DatasetsPage(Page):
         self.state.open_several(sources) if len(paths) > 1 or paths[0].is_dir() else self.state.open(
             sources[0]
         )
+
+    def files_in_use(self) -> list[Path]:
+        state = self.state
+        sources = [state.source.name, state.query.path]
+        if state.source.opening:
+            sources.append(state.source.opening.source)
+        # A folder that has gone holds nothing to protect.
+        with suppress(HnbError):
+            sources += tables_in(state.several.sources)
+        return [Path(source) for source in sources if source]
 
     def save_as(self) -> None:
         with self.notice.catching():

@@ -135,6 +135,12 @@ class PairwisePage(Page):
             csv_text(matrix_sheet(self.state.shown_matrix.problem), delimiter="\t")
         )
 
+    def files_in_use(self) -> list[Path]:
+        paths = [self.state.matrix_file] if self.state.matrix_file else []
+        if chosen := self.state.classifiers.source.table:
+            paths.append(Path(chosen.table.source))
+        return paths
+
     def save_as(self) -> None:
         if path := ask_save(self, "Save the matrix", "matrix", ".csv"):
             with self.notice.catching():

@@ -124,6 +124,9 @@ class SpeakersPage(Page):
     def open_paths(self, paths: Sequence[Path]) -> None:
         self.state.open(paths)
 
+    def files_in_use(self) -> list[Path]:
+        return [path for path in (self.state.editor.path, self.state.played_file) if path]
+
     def save_as(self) -> None:
         self.state.files.ask_to_save()
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QImage, QImageWriter, QPainter, QPicture, QRe
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
-from hnbapp.errors import file_errors
+from hnbapp import saving
 from hnbapp.report.content import Sheet
 from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.ui import theme
@@ -58,7 +58,7 @@ class Exporter(QObject):
     def save_png(self, path: Path) -> None:
         buffer = QBuffer()
         QImageWriter(buffer, b"png").write(self.image())
-        _write(bytes(buffer.data().data()), path)
+        saving.write_file(path, bytes(buffer.data().data()), saving.PNG)
 
     def save_svg(self, path: Path) -> None:
         # Version 1.1 can clip a curve to its axes.
@@ -73,7 +73,7 @@ class Exporter(QObject):
         self._draw(recording)
         with QPainter(generator) as painter:
             recording.play(painter)
-        _write(with_plain_strokes(bytes(buffer.data().data())), path)
+        saving.write_file(path, with_plain_strokes(bytes(buffer.data().data())), saving.SVG)
 
     def copy_numbers(self) -> None:
         QApplication.clipboard().setText(csv_text(self.numbers(), delimiter="\t"))
@@ -94,8 +94,3 @@ class Exporter(QObject):
     def _ask(self, suffix: str, save: Callable[[Path], None]) -> None:
         if path := ask_save(self._widget, f"Export {self.title}", self.title, suffix):
             save(path)
-
-
-def _write(data: bytes, path: Path) -> None:
-    with file_errors(path, "write"):
-        path.write_bytes(data)

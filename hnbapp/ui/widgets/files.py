@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 from platformdirs import user_documents_path
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from hnbapp.ui.settings import Settings
 
@@ -32,9 +33,25 @@ def ask_save(parent: QWidget, caption: str, stem: str, suffix: str) -> Path | No
     )
     if not (typed := _chosen(name)):
         return None
-    # The dialog confirmed overwriting only the name as typed.
+    # A file that exists was chosen on purpose. Any other name gets its suffix, even "Physics 2.1".
+    if typed.suffix.lower() == suffix or typed.exists():
+        return typed
     completed = Path(name + suffix)
-    return typed if typed.suffix or completed.exists() else completed
+    # The dialog confirmed replacing only the name as typed.
+    if completed.exists() and not _may_replace(parent, completed):
+        return None
+    return completed
+
+
+def _may_replace(parent: QWidget, path: Path) -> bool:
+    buttons = QMessageBox.StandardButton
+    question = f"{path.name} already exists. Do you want to replace it?"
+    box = QMessageBox(QMessageBox.Icon.Warning, "Replace it?", question, buttons.Yes | buttons.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(buttons.No)
+    answer = box.exec()
+    box.deleteLater()
+    return answer == buttons.Yes
 
 
 class FileDialogs:

@@ -37,6 +37,7 @@ VIEWS = {
 class PairwiseState:
     def __init__(self, loop: Loop, undo: UndoStack, heard: Callable[[], Heard | None]) -> None:
         self.changed, self.opened = Event[()](), Event[Path]()
+        self.matrix_file: Path | None = None
         self.messages, self.jobs, self._undo = Messages(), Jobs(loop), undo
         self.matrix, self.simulation = MatrixState(undo), SimulationState(loop)
         self.working, self.classifiers = WorkingState(self.matrix), ClassifiersState(loop, undo, heard)
@@ -153,6 +154,7 @@ class PairwiseState:
         kind = "Counts of wins" if found.counts else "Probabilities"
         if isinstance(source, Path):
             self.matrix.load(found, f"{kind} from {source.name}.")
+            self.matrix_file = source
             self.opened.emit(source)
         elif found.names == old.names and not np.ptp([*found.priors, *found.trained]):
             # Back from a spreadsheet: the priors still apply.

@@ -109,8 +109,8 @@ class ClassEditor:
             if isinstance(source, ClassFile):
                 source.save_as(path)
             else:
-                with suppress(Cancelled):
-                    merge(ClassFile.create(path), source, EnrolmentOutcome(), progress)
+                with ClassFile.building(path) as new:
+                    merge(new, source, EnrolmentOutcome(), progress)
 
         self._switch(f"Saving {path.name}", path, copy, then, writes=True)
 

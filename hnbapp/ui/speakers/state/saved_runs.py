@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hnbapp import saving
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.errors import HnbError, file_errors
@@ -42,8 +43,7 @@ def write_run(path: Path, samples: Floats, preset: str, follow: bool) -> SavedRu
         sound.writeframes(
             (samples / max(1.0, float(np.abs(samples).max())) * (2.0**31 - 256)).astype("<i4").tobytes()
         )
-    with file_errors(path, "write"):
-        path.write_bytes(content.getvalue())
+    saving.write_file(path, content.getvalue(), saving.WAV)
     return SavedRun(str(path.absolute()), hashlib.sha256(content.getvalue()).hexdigest(), preset, follow)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from hnbapp.audio.files import SUFFIXES
 from hnbapp.report.content import LineChart
-from hnbapp.speech.classes.class_file import SUFFIX
+from hnbapp.speech.classes.class_store import is_class_file
 from hnbapp.speech.classes.roster import Speaker
 from hnbapp.speech.classes.sample_class import CLIPS, clip_path
 from hnbapp.speech.models.presets import PRESETS, Preset
@@ -85,6 +85,7 @@ class SpeakersState:
         """What a lesson shows in the "picture" view."""
         self.presenting = self.in_lesson = False
         self.dialogs, self._next_sample = dialogs, 0
+        self.played_file: Path | None = None
         self.runners = (
             self.editor.jobs,
             self.trainer.jobs,
@@ -113,7 +114,7 @@ class SpeakersState:
 
     def open(self, paths: Sequence[Path]) -> None:
         """A class opens, several are merged, a folder is imported, and audio is identified or enrolled."""
-        classes = [path for path in paths if path.suffix.lower() == SUFFIX]
+        classes = [path for path in paths if is_class_file(path)]
         self.messages.clear()
         if len(classes) > 1:
             self.files.merge(classes)
@@ -178,6 +179,7 @@ class SpeakersState:
             self.devices.complain(self.devices.problem)
         elif self._ready_to_identify():
             self.session.listen(self.devices.open())
+            self.played_file = None
 
     def choose_microphone(self, name: str) -> None:
         self.devices.choose(name)
@@ -190,6 +192,7 @@ class SpeakersState:
             if saved := self.saved_runs.at(path):
                 self.trainer.set_preset(PRESETS.get(saved.preset, self.trainer.preset))
                 self.session.set_options(follow=bool(saved.follow))
+            self.played_file = path
             self.session.play(path, title or path.name)
 
     def ask_to_play(self) -> None:
