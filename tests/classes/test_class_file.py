@@ -2,12 +2,13 @@ import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from hnbapp import limits
+from hnbapp import Speakers, limits
 from hnbapp.errors import HnbError, InputError, MachineError
 from hnbapp.speech.classes import class_store
 from hnbapp.speech.classes.class_file import ClassFile, encode
@@ -189,3 +190,31 @@ def test_an_edit_cannot_land_on_another_class_with_the_same_ids(file, tmp_path):
         with pytest.raises(InputError, match="changed by another window"):
             edit()
     assert file.speakers() == before
+
+
+def test_a_class_stays_the_same_file_when_the_working_folder_changes(file, tmp_path, monkeypatch):
+    (tmp_path / "other").mkdir()
+    other = file.save_as(tmp_path / "other" / "class.hnb")
+    monkeypatch.chdir(tmp_path)
+    speakers = Speakers("class.hnb")
+    monkeypatch.chdir(tmp_path / "other")
+    speakers.remove("Ben")
+    assert (list(contents(file)), list(contents(other))) == (["Ada"], ["Ada", "Ben"])
+
+
+def test_a_class_opens_without_the_name_sqlite_schema_which_sqlite_3_32_lacks(file, monkeypatch):
+    class OldSqlite(sqlite3.Connection):
+        def execute(self, statement, *values):
+            return super().execute(statement.replace("sqlite_schema", "no_such_table"), *values)
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=OldSqlite))
+    assert list(contents(ClassFile.open(file.path))) == ["Ada", "Ben"]
+
+
+def test_a_class_is_not_replaced_while_another_program_writes_to_it(file, monkeypatch):
+    monkeypatch.setattr(class_store, "_WAIT_SECONDS", 0.01)
+    with closing(sqlite3.connect(file.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(MachineError, match="in use by another window"):
+            ClassFile.create(file.path)
+    assert list(contents(file)) == ["Ada", "Ben"]

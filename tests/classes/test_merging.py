@@ -3,7 +3,8 @@ import pytest
 from hnbapp.errors import Cancelled, DamagedClassError
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome
-from hnbapp.speech.classes.merging import merge_files, rescue
+from hnbapp.speech.classes.merging import merge_files
+from hnbapp.speech.classes.rescue import rescue
 from tests.sound_files import speech
 
 

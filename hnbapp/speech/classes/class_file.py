@@ -15,7 +15,7 @@ from hnbapp import limits, saving
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.convert import from_pcm, to_pcm
-from hnbapp.errors import DamagedClassError, InputError
+from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.classes.class_store import (
     check_header,
@@ -218,28 +218,6 @@ class ClassFile:
         return InputError(
             f"{self.path.name} was changed by another window or program, so nothing was done. Try again."
         )
-
-
-class DamagedClassFile(ClassFile):
-    """What can still be read of a damaged file. ``samples`` refuses only a recording that is not whole."""
-
-    @classmethod
-    def salvage(cls, path: Path) -> Self:
-        check_header(path)
-        try:
-            with transaction(path) as database:
-                check_schema(database, path)
-            if (source := cls(path)).speakers():
-                return source
-        except DamagedClassError:
-            pass
-        raise InputError(
-            f"{path.name} is too damaged to rescue, and was left as it is. Use another copy of it."
-        )
-
-    def _speakers(self, database: sqlite3.Connection) -> list[Speaker]:
-        database.text_factory = lambda text: text.decode(errors="replace")
-        return _grouped([row for row in database.execute(_LISTING) if _is_sound(row)])
 
 
 def _is_sound(row: _Row) -> bool:

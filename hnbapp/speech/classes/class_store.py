@@ -1,12 +1,14 @@
 """The SQLite side of a class file: its schema, and safe ways to create, check and open it."""
 
 import os
+import re
 import sqlite3
 import struct
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path, PurePath
+from typing import BinaryIO
 from urllib.parse import quote
 
 from hnbapp import saving
@@ -16,6 +18,10 @@ APPLICATION_ID = int.from_bytes(b"HNBc")
 FORMAT_VERSION = 1
 
 _WAIT_SECONDS = 3
+# The pages that list the speakers and recordings begin within these bytes.
+_BEGINNING_BYTES = 8 * 4096
+# SQLite's count of the recordings, which shows a class whose first bytes are spoilt.
+_RECORDING_COUNTER = re.compile(rb"\x03\x21[\x01-\x09]recordings")
 _SCHEMA = f"""
 PRAGMA auto_vacuum = FULL;
 PRAGMA application_id = {APPLICATION_ID};
@@ -56,23 +62,40 @@ def is_class_file(path: Path) -> bool:
         return False
 
 
-def _header(path: Path) -> bytes:
+@contextmanager
+def raw_file(path: Path) -> Iterator[BinaryIO]:
+    """The file's bytes, without SQLite."""
     with _writing, file_errors(path, "read"), path.open("rb") as file:
-        return file.read(100).ljust(100, b"\0")
+        yield file
 
 
 def check_header(path: Path) -> None:
     """Refuse a foreign or newer file before SQLite, which may write to what it opens, sees it."""
-    header = _header(path)
-    version, _, application = struct.unpack_from(">iii", header, 60)
-    if not header.startswith(b"SQLite format 3\0") or application != APPLICATION_ID:
+    with raw_file(path) as file:
+        beginning = file.read(_BEGINNING_BYTES).ljust(100, b"\0")
+    version, _, application = struct.unpack_from(">iii", beginning, 60)
+    is_sqlite = beginning.startswith(b"SQLite format 3\0")
+    if not is_sqlite and _RECORDING_COUNTER.search(beginning):
+        raise damaged(path)
+    if is_sqlite and (application ^ APPLICATION_ID).bit_count() == 1:
+        raise damaged(path)
+    if not is_sqlite or application != APPLICATION_ID:
         raise InputError(
             f"{path.name} is not an hnbapp class file, and was left as it is. Choose a .hnb file."
         )
+    if version < 1 or ((version ^ FORMAT_VERSION).bit_count() == 1 and _has_this_schema(beginning)):
+        raise damaged(path)
     if version > FORMAT_VERSION:
         raise InputError(f"{path.name} was made by a newer hnbapp, and was left as it is. Update hnbapp.")
-    if version < 1:
-        raise damaged(path)
+
+
+def _has_this_schema(beginning: bytes) -> bool:
+    """A later format has other tables or columns. With these, a higher version number is a flipped bit."""
+    statements = re.findall(rb"CREATE [^;]+", _SCHEMA.encode())
+    first_page = beginning[:4096]
+    # SQLite adds one table of its own.
+    has_no_other = first_page.count(b"CREATE ") == len(statements) + 1
+    return has_no_other and all(statement in first_page for statement in statements)
 
 
 @contextmanager
@@ -91,7 +114,8 @@ def check_schema(database: sqlite3.Connection, path: Path) -> None:
 
 
 def check_pages(database: sqlite3.Connection, path: Path) -> None:
-    if database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+    """This also compares the tables with their indexes, which shows a recording under the wrong name."""
+    if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise damaged(path)
 
 

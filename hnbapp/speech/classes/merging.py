@@ -1,16 +1,16 @@
-"""Gathering the speakers of other classes into one, and rescuing those of a damaged file."""
+"""Gathering the speakers of other classes into one."""
 
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
 from hnbapp import limits
-from hnbapp.arrays import Floats
-from hnbapp.errors import Cancelled, DamagedClassError, HnbError, InputError
+from hnbapp.errors import Cancelled, HnbError
 from hnbapp.progress import Progress, part, silent, steps
-from hnbapp.speech.classes.class_file import ClassFile, DamagedClassFile, digest, encode
+from hnbapp.speech.classes.class_file import ClassFile, digest, encode
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, held
-from hnbapp.speech.classes.roster import Recording, Roster, Speaker, named, printable
+from hnbapp.speech.classes.rescue import open_or_salvage
+from hnbapp.speech.classes.roster import Roster, Speaker, named, printable
 
 
 def merge_files(
@@ -19,7 +19,7 @@ def merge_files(
     """The other files are left as they are. From a damaged one, the recordings that are whole are taken."""
     for path, step in steps(paths, progress):
         try:
-            source = _open_or_salvage(path, outcome, part(step, 0, 0.1))
+            source = open_or_salvage(path, outcome, part(step, 0, 0.1))
         except Cancelled:
             raise
         except HnbError as error:
@@ -28,45 +28,16 @@ def merge_files(
             merge(target, source, outcome, part(step, 0.1, 1))
 
 
-def rescue(damaged: Path, new: Path, outcome: EnrolmentOutcome, progress: Progress = silent) -> ClassFile:
-    """A class at ``new`` with what is whole in ``damaged``. ``outcome.problems`` names what was lost."""
-    if new.exists() and damaged.exists() and new.samefile(damaged):
-        raise InputError(f"Choose a new name, so that {damaged.name} stays as it is.")
-    source = _open_or_salvage(damaged, outcome, part(progress, 0, 0.1))
-    merge(target := ClassFile.create(new), source, outcome, part(progress, 0.1, 1))
-    return target
-
-
 def merge(target: ClassFile, source: Roster, outcome: EnrolmentOutcome, progress: Progress = silent) -> None:
     """Two people stay apart, even if they share a name or a recording."""
     speakers = source.speakers()
     if not speakers:
         outcome.problems.append(f"{source.title} has no speakers.")
     for speaker, step in steps(speakers, progress):
-        if audio := _whole_recordings(source, speaker, outcome):
-            digests = {digest(encode(samples)) for samples in audio.values()}
-            name = _name_in(target.speakers(), speaker.name, digests, source.title, outcome.notes)
-            enrol(target, [held(name, r.label, samples) for r, samples in audio.items()], outcome, step)
-
-
-def _open_or_salvage(path: Path, outcome: EnrolmentOutcome, progress: Progress) -> ClassFile:
-    try:
-        return ClassFile.open(path, progress)
-    except DamagedClassError:
-        source = DamagedClassFile.salvage(path)
-        outcome.notes.append(f"{path.name} is damaged. Its undamaged recordings were copied.")
-        return source
-
-
-def _whole_recordings(source: Roster, speaker: Speaker, outcome: EnrolmentOutcome) -> dict[Recording, Floats]:
-    audio = {}
-    for recording in speaker.recordings:
-        try:
-            audio[recording] = source.samples(recording)
-        except DamagedClassError:
-            lost = printable(f"{speaker.name}'s recording “{recording.label}” in {source.title}")
-            outcome.problems.append(f"{lost} is damaged, and was left out. Record or import it again.")
-    return audio
+        audio = {recording: source.samples(recording) for recording in speaker.recordings}
+        digests = {digest(encode(samples)) for samples in audio.values()}
+        name = _name_in(target.speakers(), speaker.name, digests, source.title, outcome.notes)
+        enrol(target, [held(name, r.label, samples) for r, samples in audio.items()], outcome, step)
 
 
 def _name_in(present: list[Speaker], name: str, digests: set[str], origin: str, notes: list[str]) -> str:

@@ -178,11 +178,8 @@ class ClassFiles:
             self._messages.say(str(error), "error", *rescue * isinstance(error, DamagedClassError))
 
     def _ask_to_rescue(self, damaged: Path) -> None:
-        path = self._dialogs.save_file("Save what can be rescued as", f"{damaged.stem} rescued", SUFFIX)
-        if path and path.resolve() == damaged.resolve():
-            self._messages.error("The rescue needs a new file, so that the damaged one stays as it is.")
-        elif path:
-            self._editor.create(path, lambda: self.merge([damaged]))
+        if path := self._dialogs.save_file("Save what can be rescued as", f"{damaged.stem} rescued", SUFFIX):
+            self._editor.rescue(damaged, path, lambda outcome: self._report(outcome, ""))
 
     def _offer_to_save(self, problem: str) -> None:
         names = ", ".join(dict.fromkeys(each.name for each in self._take.unsaved))

@@ -15,6 +15,7 @@ from hnbapp.resources import user_folder
 from hnbapp.speech.classes.class_file import SUFFIX, ClassFile, Removed
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome
 from hnbapp.speech.classes.merging import merge
+from hnbapp.speech.classes.rescue import rescue
 from hnbapp.speech.classes.roster import Recording, Roster, Speaker, clean_name, named
 from hnbapp.speech.classes.sample_class import SampleClass
 from hnbapp.ui.state.events import Event
@@ -100,6 +101,12 @@ class ClassEditor:
 
     def create(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         self._switch("Creating the class", path, lambda _: ClassFile.create(path), then, writes=True)
+
+    def rescue(self, damaged: Path, path: Path, then: Callable[[EnrolmentOutcome], object]) -> None:
+        """Make a class of what is whole in a damaged file, and open it."""
+        outcome = EnrolmentOutcome()
+        work = partial(rescue, damaged, path, outcome)
+        self._switch(f"Rescuing {damaged.name}", path, work, lambda: then(outcome), writes=True)
 
     def save_as(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         """Copy the class, and go on with the copy."""
