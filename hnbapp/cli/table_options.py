@@ -11,10 +11,14 @@ from hnbapp.tables.preparing.dataset import Dataset, prepare
 from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.roles import Role, guess_roles
 from hnbapp.tables.reading.cells import quoted
-from hnbapp.tables.reading.table import Reading, Table
+from hnbapp.tables.reading.layout import Reading
+from hnbapp.tables.reading.table import Table
+from hnbapp.tables.reading.text import SEPARATORS
 
 _TABLE_FLAGS = ("label", "group", "group_parts", "discrete", "continuous", "ignore", "encoding", "header",
-                "decimal", "sheet", "missing")  # fmt: skip
+                "rows", "separator", "quotes", "decimal", "sheet", "missing")  # fmt: skip
+_YES_NO = {"yes": True, "no": False}
+_SEPARATORS = {name: mark for mark, name in SEPARATORS.items()}
 
 
 def add_reading_options(parser: argparse.ArgumentParser, group_help: str) -> None:
@@ -44,7 +48,19 @@ def add_reading_options(parser: argparse.ArgumentParser, group_help: str) -> Non
     )
     file.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1250 or shift-jis")
     file.add_argument(
-        "--header", type=str.lower, choices=("yes", "no"), help="whether a row names the columns"
+        "--header", type=_header, metavar="yes|no|ROW", help="whether a row names the columns, or its number"
+    )
+    file.add_argument(
+        "--rows",
+        type=_row_range,
+        metavar="FIRST-LAST",
+        help="the rows that are data, such as 3-92, 3- or -92",
+    )
+    file.add_argument(
+        "--separator", type=str.lower, choices=_SEPARATORS, help="what stands between the cells"
+    )
+    file.add_argument(
+        "--quotes", type=str.lower, choices=_YES_NO, help="whether quotation marks enclose cells"
     )
     file.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, . or ,")
     file.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
@@ -89,8 +105,31 @@ def split_list(text: str | None) -> list[str]:
 
 
 def reading_of(args: argparse.Namespace) -> Reading:
-    header = args.header and args.header == "yes"
-    return Reading(args.encoding, header, args.decimal, args.sheet, tuple(split_list(args.missing)))
+    first, _, last = (args.rows or "").partition("-")
+    return Reading(
+        encoding=args.encoding,
+        header=_YES_NO.get(args.header),
+        decimal=args.decimal,
+        sheet=args.sheet,
+        missing=tuple(split_list(args.missing)),
+        separator=_SEPARATORS.get(args.separator),
+        quotes=_YES_NO.get(args.quotes),
+        header_row=int(args.header) if args.header and args.header.isdecimal() else None,
+        first_row=int(first) if first else None,
+        last_row=int(last) if last else None,
+    )
+
+
+def _header(text: str) -> str:
+    if not re.fullmatch(r"yes|no|[1-9][0-9]{0,6}", text.lower()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not yes, no or the number of a row")
+    return text.lower()
+
+
+def _row_range(text: str) -> str:
+    if not re.fullmatch(r"([1-9][0-9]{0,6})?-([1-9][0-9]{0,6})?", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a range of rows such as 3-92, 3- or -92")
+    return text
 
 
 def recipe_of(args: argparse.Namespace) -> Recipe:

@@ -18,8 +18,8 @@ from hnbapp.tables.checks.review import review
 from hnbapp.tables.classification import Pooling, classify
 from hnbapp.tables.preparing.preview import preview
 from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.reading.reader import read_table
-from hnbapp.tables.reading.table import Reading
 from hnbapp.tables.validation.drawing import draw_set
 from hnbapp.tables.validation.evaluation import Options, evaluate
 

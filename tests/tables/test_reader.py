@@ -7,8 +7,8 @@ from openpyxl import Workbook
 from hnbapp import limits
 from hnbapp.errors import InputError
 from hnbapp.tables.reading import workbook
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.reading.reader import read_table
-from hnbapp.tables.reading.table import Reading
 
 CLEAN = "size,mass,kind\n1.5,1200,café\n?,900,thé\n2,1500,café\n3.25,800,thé\n"
 BODY = CLEAN.partition("\n")[2]
@@ -160,7 +160,7 @@ def book(tmp_path):
 def test_a_workbook_gives_its_first_sheet_with_a_table_or_the_named_one(book):
     table = read_table(book)
     assert content(table) == CONTENT
-    assert "'Data' was read" in table.notes[-1]
+    assert "'Data' was read" in table.notes[0]
     assert content(read_table(book, Reading(sheet="other"))) == {"x": [2.5]}
     with pytest.raises(InputError, match="'Sheet', 'Data', 'Other'"):
         read_table(book, Reading(sheet="none"))

@@ -7,11 +7,12 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.progress import Progress, steps
-from hnbapp.tables.checks.warning import Remedy, TableWarning, flag
+from hnbapp.tables.checks.warning import Remedy, TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping, merge_names, name_part, similar_groups
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import quoted
+from hnbapp.tables.reading.question import flag
 from hnbapp.tables.validation.evaluation import Options, evaluate
 
 _MOST_VALUES = 60_000

@@ -30,9 +30,3 @@ class TableWarning:
 
     def __str__(self) -> str:
         return f"{self.text} {self.remedy.title} with {self.remedy.flags}" if self.remedy else self.text
-
-
-def flag(name: str, value: str) -> str:
-    """An option as one would type it. Double quotes work in the shells of Windows, macOS and Linux."""
-    plain = value.replace("_", "").replace("-", "").replace(".", "").replace(",", "").isalnum()
-    return f"--{name} {value}" if plain else f'--{name} "{value}"'

@@ -11,8 +11,9 @@ from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent
 from hnbapp.resources import ASSETS
 from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.reading.reader import read_table
-from hnbapp.tables.reading.table import Column, Reading, Table, pack
+from hnbapp.tables.reading.table import Column, Table, pack
 
 PREFIX = "sample:"
 
@@ -89,5 +90,7 @@ def open_table(
         raise InputError(
             f"There is no {source}. The samples are {', '.join(PREFIX + key for key in SAMPLES)}."
         )
-    table = replace(sample.load(), source=source, title=sample.title, form=f"sample: {sample.credit}")
+    table = replace(
+        sample.load(), source=source, title=sample.title, form=f"A sample table: {sample.credit}."
+    )
     return table, {table.index(name): role for name, role in sample.roles.items()}

@@ -13,6 +13,13 @@ _NO_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _CODE_WITH_POINT = re.compile(r"([+-]?\d+)[.,]0{1,2}")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATES = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(\d\d)?",
+    r"(19|20)\d\d(-[01]\d|(0[1-9]|1[0-2])[0-3]\d)",
+    rf"(\d\d?[a-z.]{{0,2}}[- ]?)?{_MONTH}[- ]?(\d\d?[a-z]{{0,2}},? )?\d{{2,4}}",
+)
+_DATE = re.compile(rf"([a-z]+,? )?({'|'.join(_DATES)})(,?[ T]\d\d?:\d\d.*)?", re.IGNORECASE)
 
 
 def category(cell: str) -> str:
@@ -35,6 +42,10 @@ def number(cell: str, decimal: str) -> float | None:
 def says_missing(name: str) -> bool:
     """Whether a word is one of those that programs write for a missing value, such as ``NA``."""
     return _NO_NUMBER.fullmatch(name) is not None
+
+
+def is_date(cell: str) -> bool:
+    return _DATE.fullmatch(cell.strip()) is not None
 
 
 def loosely(name: str) -> str:

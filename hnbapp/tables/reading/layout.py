@@ -1,184 +1,237 @@
-"""TableWarning the header and the first row of data among a file's opening rows."""
+"""The first step of reading: proposing which row is the header and which rows are data.
+
+A row is judged by its values, against what the rest of each column holds, and by a few whole words.
+"""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
+from math import isnan
 from statistics import median
+from typing import NamedTuple
 
-from hnbapp.tables.reading.cells import category, loosely, number
+from hnbapp.errors import InputError
+from hnbapp.tables.reading.cells import category, loosely
 from hnbapp.tables.reading.text import Record, parse_number
+from hnbapp.tables.reading.units import measurement, shared_unit
 
 LABEL_NAMES = ("class", "label", "target", "classlabel", "classes", "species", "diagnosis", "outcome",
                "variety", "cultivar", "vowel", "survived", "churn")  # fmt: skip
 """Usual names of a label column, the likeliest first."""
 
+HEAD_ROWS = 200
 _MOST_OPENING_ROWS = 30
-_MOST_FURTHER_HEADERS = 3
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|[-–%°]|°[CF]|[kcmµμnd]?(m|g|s|l|L|Hz|Pa|V)[23²³]?(/\w+)?|min|h|dB|years?|mmHg"
+_CLOSING_WORDS = re.compile(
+    r"((grand|sub) ?)?(totals?|sum|mean|average|median|sd|std|stdev|count|source|notes?)\s*(:.*)?"
+    r"|page( \d.*)?",
+    re.IGNORECASE,
 )
 
 
 @dataclass(frozen=True)
+class Reading:
+    """What the user says about a file. None leaves it to be proposed from the file."""
+
+    encoding: str | None = None
+    header: bool | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+    missing: tuple[str, ...] = ()
+    """Further values that stand for a missing one: ``-999`` in any column, or ``age=0`` in that one."""
+    separator: str | None = None
+    quotes: bool | None = None
+    header_row: int | None = None
+    first_row: int | None = None
+    last_row: int | None = None
+
+    @property
+    def head_length(self) -> int:
+        return HEAD_ROWS + (self.first_row or self.header_row or 0)
+
+
+@dataclass(frozen=True)
 class Layout:
+    """Rows are numbered as in the file, from 1."""
+
     names: list[str] | None
-    """The header, if there is one."""
     width: int
-    first_data: int
-    """An index into the opening rows."""
-    skipped: list[int]
-    """The numbers of the rows that are titles, comments, units or further headers."""
+    header_row: int | None
+    first_row: int
+    last_row: int | None
+    """None if the data run to the end."""
 
 
-def find_layout(head: list[Record], header: bool | None) -> Layout:
-    """``header`` says whether there is one, or None to judge from the cells."""
-    rows = [cells for _, cells in head]
-    body = rows[len(rows) // 2 :] if len(rows) > 2 * _MOST_OPENING_ROWS else rows[1:] or rows
-    width = max(Counter(map(len, body)).items(), key=lambda item: (item[1], item[0] == len(rows[0])))[0]
-    body = [row for row in body if len(row) == width]
-    numeric = [index for index in range(width) if _holds_numbers([row[index] for row in body])]
-    usual = median(len(_filled(row)) for row in body)
-
-    opening = 0
-    for row in rows[:_MOST_OPENING_ROWS]:
-        sparse = _is_remark(row) or 2 * len(_filled(row)) <= usual or (not numeric and len(row) != width)
-        worded = bool(numeric) and not _has_numbers(row, numeric, width)
-        if not sparse and not worded:
+def propose_layout(head: list[Record], tail: list[Record], reading: Reading) -> Layout:
+    """The layout that a file's first and last rows suggest, keeping to what the user has said."""
+    start, end = reading.first_row or reading.header_row or 0, reading.last_row or float("inf")
+    inside = [record for record in head + tail if start <= record[0] <= end]
+    if not inside:
+        raise InputError(f"There are no rows from row {start or 1} on. Check the numbers of the rows.")
+    sample = _Sample([cells for _, cells in inside])
+    header = _find_header([record for record in head if record[0] <= end], sample, reading)
+    below = [record for record in inside if header is None or record[0] > header[0]]
+    names = None if header is None else _names(header[1], sample)
+    while reading.first_row is None and len(below) > 1:
+        row = below[0][1]
+        if not (sample.is_further_header(row, names) if names else sample.is_title(row)):
             break
-        opening += 1
-    if opening == len(rows):
-        opening = 1
+        if names and len(row) == len(names):
+            # A heading that spans several columns leaves their names to the row below.
+            names = [name or category(cell) for name, cell in zip(names, row, strict=True)]
+        del below[0]
+    if not below:
+        raise InputError("There are no rows under the header. Add one row for each example.")
+    last_row = reading.last_row
+    while reading.last_row is None and len(below) > 1 and sample.is_footer(below[-1][1]):
+        below.pop()
+        last_row = below[-1][0]
+    width = len(names) if names else sample.width
+    return Layout(names, width, header[0] if header else None, below[0][0], last_row)
 
-    found = None if header is False else _best_header(rows[:opening], rows[opening:], width, usual, numeric)
-    first_data = opening if found is None else found + 1
-    first, rest = rows[min(opening, len(rows) - 1)], rows[opening + 1 :]
-    if opening < len(rows) and header is not False and (found is None or len(rows[found]) != width):  # noqa: SIM102
-        if (header and found is None) or _names_columns(first, rest, numeric):
-            found, first_data = opening, opening + 1
-    if found is None:
-        # With no header, a row that merely has gaps is data.
-        while first_data and _is_gappy_data(rows[first_data - 1], width, numeric):
-            first_data -= 1
-    else:
-        first_data += first_data < opening and _gives_units(rows[first_data], rows[opening:])
-        data = rows[found + 1 + _MOST_FURTHER_HEADERS :]
-        while first_data <= found + _MOST_FURTHER_HEADERS and len(data) >= 10:
-            if not _describes_columns(rows[first_data], data, numeric, follows_one=first_data > found + 1):
-                break
-            first_data += 1
-    skipped = [head[index][0] for index in range(first_data) if index != found]
-    return Layout(None if found is None else _names(rows[found], body), width, first_data, skipped)
+
+def is_comment(row: list[str], width: int) -> bool:
+    return row[0].startswith(("#", "%")) and (len(row) < width or (row[0][1:2] == " " and len(row) > width))
 
 
 def _filled(row: list[str]) -> list[str]:
     return [cell.strip() for cell in row if cell.strip()]
 
 
-def _is_remark(row: list[str]) -> bool:
-    return row[0].startswith(("# ", "% ")) or (row[0] in ("#", "%") and len(row) == 1)
+class _Likeness(NamedTuple):
+    """How many of a row's cells are like the rest of their columns."""
+
+    numbers: int
+    alike: int
+    """Numbers among numbers, and names that recur."""
+    unlike: int
+    """Words among numbers, and new names where the same few recur."""
 
 
-def _holds_numbers(column: list[str]) -> bool:
-    numbers = sum(parse_number(cell) is not None for cell in column)
-    return numbers > 0 and numbers >= sum(number(cell, ".") is None for cell in column)
+class _Sample:
+    """What some of a table's rows show of each column, so that one row can be compared with the rest."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        body = rows[_MOST_OPENING_ROWS:] if len(rows) > 2 * _MOST_OPENING_ROWS else rows[1:] or rows
+        widths = Counter(map(len, body))
+        self.width = max(widths, key=lambda width: (widths[width], width == len(rows[0])))
+        self.body = [row for row in body if len(row) == self.width]
+        self.usually_filled = median(len(_filled(row)) for row in self.body)
+        self.units: dict[int, str] = {}
+        """For each column of numbers, its unit."""
+        for place, column in enumerate(zip(*self.body, strict=True)):
+            unit = shared_unit(column)
+            values = [measurement(cell, unit) for cell in column]
+            if sum(value is not None and not isnan(value) for value in values) >= max(1, values.count(None)):
+                self.units[place] = unit
+        self._rows = [row for row in rows if len(row) == self.width]
+        self._counts = [Counter(map(category, column)) for column in zip(*self._rows, strict=True)]
+
+    def _recurs(self, row: list[str], place: int) -> bool:
+        """Whether another row has the same cell. A few copies of this row, as of a header, do not count."""
+        count = self._counts[place][category(row[place])] if place < self.width else 0
+        copies = self._rows.count(row)
+        return count > copies or (count > 1 and 5 * copies > len(self._rows))
+
+    def compare(self, row: list[str]) -> _Likeness:
+        numbers = names = unlike = 0
+        for place, cell in enumerate(row[: self.width]):
+            if place in self.units:
+                value = measurement(cell, self.units[place])
+                numbers += value is not None and not isnan(value)
+                unlike += value is None
+            elif category(cell) and self._recurs(row, place):
+                names += len({other[place] for other in self.body}) > 1
+            elif category(cell):
+                unlike += 4 * len(self._counts[place]) < len(self._rows)
+        return _Likeness(numbers, numbers + names, unlike)
+
+    def is_sparse(self, row: list[str]) -> bool:
+        return 2 * len(_filled(row)) <= self.usually_filled and not (len(row) == 2 and not row[0].strip())
+
+    def has_label_name(self, row: list[str]) -> bool:
+        return any(loosely(cell) in LABEL_NAMES and not self._recurs(row, at) for at, cell in enumerate(row))
+
+    def is_header(self, row: list[str]) -> bool:
+        _, alike, unlike = self.compare(row)
+        if unlike > alike or self.has_label_name(row) or not (self.units or alike):
+            return True
+        # Numbers can be names too: 0, 1, 2, or rising years or wavelengths beside a word.
+        values = [value for cell in row if (value := parse_number(cell)) is not None]
+        new = sum(not self._recurs(row, place) for place in range(len(row)))
+        if len(values) > 2 and values[0] in (0, 1) and values == [values[0] + n for n in range(len(values))]:
+            return len(self.body) > 10 and 2 * new >= len(row)
+        return unlike > 0 and new == len(row) and len(values) > 1 and values == sorted(set(values))
+
+    def is_title(self, row: list[str]) -> bool:
+        """Whether a row that opens a file with no header is a remark, and not a row with gaps."""
+        is_short = len(row) != self.width or len(_filled(row)) == 1 < self.usually_filled
+        return is_short and bool(row[0].strip()) and self._is_new_word(row, 0)
+
+    def is_further_header(self, row: list[str], header: list[str]) -> bool:
+        """Whether a row under the header gives units, types or a survey's questions."""
+        numbers, alike, unlike = self.compare(row)
+        if numbers or len(row) not in (self.width, len(header)):
+            return False
+        if self.units:
+            return unlike >= (2 if alike else 1)
+        return unlike >= (3 if all(header) else 2)
+
+    def is_footer(self, row: list[str]) -> bool:
+        """Whether a row at the end is a total, a comment, or a remark such as a source or a page number."""
+        words = [cell.strip() for place, cell in enumerate(row) if self._is_new_word(row, place)]
+        if is_comment(row, self.width) or any(_CLOSING_WORDS.fullmatch(word) for word in words[:1]):
+            return True
+        if words[:1] != _filled(row)[:1] or self.usually_filled < 2:
+            return False
+        is_prose = " " in words[0] or len(words) == len(row) > 2
+        is_misshapen = len(row) != self.width or (bool(self.units) and not self.compare(row).alike)
+        return len(_filled(row)) == 1 or (is_prose and is_misshapen)
+
+    def _is_new_word(self, row: list[str], place: int) -> bool:
+        return measurement(row[place], self.units.get(place, "")) is None and not self._recurs(row, place)
 
 
-def _has_numbers(row: list[str], numeric: list[int], width: int) -> bool:
-    """Whether the columns of numbers hold more numbers than words in this row."""
-    if len(row) != width:
-        found = [parse_number(cell) is not None for cell in row]
-        return 2 * sum(found) > len(numeric) or (found[0] and 0 in numeric)
-    numbers = sum(parse_number(row[index]) is not None for index in numeric)
-    return numbers > sum(number(row[index], ".") is None for index in numeric)
-
-
-def _is_gappy_data(row: list[str], width: int, numeric: list[int]) -> bool:
-    wordless = all(number(row[index], ".") is not None for index in numeric if index < len(row))
-    return len(row) == width and wordless and (len(_filled(row)) > 1 or not row[0].strip())
-
-
-def _gives_units(row: list[str], data: list[list[str]]) -> bool:
-    """An "m" under the header is metres, unless its column goes on with "f" and "m"."""
-    filled = [index for index, cell in enumerate(row) if cell.strip()]
-    recurs = all(any(other[index : index + 1] == [row[index]] for other in data) for index in filled)
-    return not recurs and all(_UNIT.fullmatch(row[index].strip()) for index in filled)
-
-
-def _describes_columns(
-    row: list[str], data: list[list[str]], numeric: list[int], *, follows_one: bool
-) -> bool:
-    """Whether a row under the header is more header, such as types or a survey's questions.
-
-    None of its cells is like the data below: each is a word, and one that its column never holds again.
-    """
-    below = {
-        at: [other[at] for other in data if at < len(other)] for at, cell in enumerate(row) if cell.strip()
-    }
-    below = {at: column for at, column in below.items() if len(set(column)) > 1}
-    if not below or any(
-        number(row[at], ".") is not None or row[at] in column for at, column in below.items()
-    ):
-        return False
-    out_of_place = [at for at, column in below.items() if at in numeric or 4 * len(set(column)) < len(column)]
-    return follows_one or len(out_of_place) >= (2 if set(out_of_place) & set(numeric) else 3)
-
-
-def _best_header(
-    opening: list[list[str]], data: list[list[str]], width: int, usual: float, numeric: list[int]
-) -> int | None:
-    """Of the rows above the data, the one that names the most columns; the highest, if several do."""
-    ranks: dict[int, tuple[bool, bool, bool, int, int]] = {}
-    seen = {cell for row in data for cell in _filled(row)}
-    for index, row in enumerate(opening):
-        names = _filled(row)
-        if _is_remark(row) and len(row) != width:
+def _find_header(head: list[Record], sample: _Sample, reading: Reading) -> Record | None:
+    """Of the rows above the first that looks like data, the one that names the most columns."""
+    if reading.header_row is not None:
+        for record in head:
+            if record[0] == reading.header_row:
+                return record
+        raise InputError(f"Row {reading.header_row} is empty or below the data, so it cannot be the header.")
+    if reading.header is False:
+        return None
+    if reading.first_row is not None:
+        head = [record for record in head if record[0] < reading.first_row][-_MOST_OPENING_ROWS:]
+    ranks = {}
+    for place, (_, row) in enumerate(head[:_MOST_OPENING_ROWS]):
+        names = _filled(row[1:] if row[0] == "#" else row)
+        fits = sample.width in (len(row), len(names))
+        if sample.is_sparse(row) or (is_comment(row, sample.width) and not fits):
             continue
-        enough = 2 * len(names) > usual or (len(row) == width == 2 and not row[0].strip())
-        units = bool(ranks) and _gives_units(row, data)
-        if enough and not units and numeric and not _is_gappy_data(row, width, numeric):
-            fits = len(row) == width or len(names) == width
-            # A first row of data with a word among its numbers gives itself away by its other cells.
-            own = not any(parse_number(cell) is not None or cell in seen for cell in names)
-            ranks[index] = (fits, not _is_remark(row), own, len(set(names)), -index)
-    return max(ranks, key=ranks.__getitem__, default=None)
+        if sample.is_header(row) and (fits or sample.units or len(row) == sample.width - 1):
+            is_plain = not row[0].startswith(("# ", "% "))
+            is_new = not sample.compare(row).alike
+            ranks[place] = fits, is_plain, is_new, len(set(names)), sample.has_label_name(row), -place
+        elif len(row) == sample.width:
+            if reading.header and not ranks:
+                return head[place]
+            break
+    return head[max(ranks, key=ranks.__getitem__)] if ranks else None
 
 
-def _names_columns(row: list[str], rest: list[list[str]], numeric: list[int]) -> bool:
-    """Whether a row is a header, though it is of the same kind as the data: all words, or 0, 1, 2."""
-    columns = [{category(other[index]) for other in rest if index < len(other)} for index in range(len(row))]
-    unique = [index for index, cell in enumerate(row) if category(cell) not in columns[index]]
-    if any(loosely(row[index]) in LABEL_NAMES for index in unique):
-        return True
-    if not numeric:
-        repeating = [index for index, column in enumerate(columns) if len(column) < len(rest)]
-        return not repeating or 2 * len(set(unique) & set(repeating)) > len(repeating)
-    if len(unique) == len(row) == len((rest or [row])[-1]) and any(
-        number(row[index], ".") is None for index in numeric if index < len(row)
-    ):
-        return True
-    values = [parse_number(row[index]) for index in numeric if index < len(row)]
-    if len(values) > 2 and values[0] in (0, 1) and values == [values[0] + n for n in range(len(values))]:
-        return len(rest) > 10 and 2 * len(unique) >= len(row)
-    # Years or wavelengths as names: they rise, and each column of categories starts with a word of its own.
-    worded = [
-        index for index, column in enumerate(columns) if index not in numeric and 4 * len(column) < len(rest)
-    ]
-    known = [value for value in values if value is not None]
-    rising = len(known) > 1 and known == sorted(set(known))
-    return rising and bool(worded) and len(unique) == len(row)
-
-
-def _names(row: list[str], body: list[list[str]]) -> list[str]:
+def _names(row: list[str], sample: _Sample) -> list[str]:
     names = [category(cell) for cell in row]
-    width = len(body[0])
-    if len(names) == width + 1 and names[0] == "#":
+    if len(names) == sample.width + 1 and names[0] == "#":
         return names[1:]
     names[0] = names[0].removeprefix("# ")
-    # R writes no name over its row names, which are words or count from 1.
-    first = [other[0].strip() for other in body]
-    counting = all(map(str.isdecimal, first)) and all(len(cell) < 10 for cell in first)
-    counting = counting and [int(cell) - int(first[0]) for cell in first] == list(range(len(first)))
-    row_names = len(set(first)) == len(first) > 2 and (counting or not _holds_numbers(first))
-    if len(names) == width - 1 and row_names and any(other[-1].strip() for other in body):
+    while len(names) > sample.width and not names[-1]:
+        names.pop()
+    # R writes no name over its row names, which are words or count upwards.
+    first = [other[0].strip() for other in sample.body]
+    counts = [parse_number(cell) for cell in first[:3]]
+    row_names = len(set(first)) == len(first) > 2 and (
+        0 not in sample.units or counts == [(counts[0] or 0) + n for n in range(3)]
+    )
+    if len(names) == sample.width - 1 and row_names and any(other[-1].strip() for other in sample.body):
         return ["", *names]
     return names

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from hnbapp.tables.reading import cells, text
 from hnbapp.tables.reading.grid import Grid
 from hnbapp.tables.reading.table import pack, unpack
-from hnbapp.tables.reading.units import without_unit
+from hnbapp.tables.reading.units import split_unit
 
 
 def blank_out(
@@ -41,22 +41,21 @@ def _is_binary(stretches: list[str]) -> bool:
     return all(set(map(cells.category, set(unpack(stretch)))) <= {"0", "1", ""} for stretch in stretches)
 
 
-def decimal_marks(columns: list[list[str]], units: list[str], names: list[str], grid: Grid) -> list[str]:
+def decimal_marks(columns: list[list[str]], names: list[str], grid: Grid) -> list[str]:
     """For each column, the mark that its own cells show, or else the one that the file shows."""
     samples = []
-    for stretches, unit in zip(columns, units, strict=True):
+    for stretches in columns:
         marked = (stretch for stretch in stretches if "," in stretch or "." in stretch)
         texts = chain.from_iterable(map(unpack, islice(marked, 5)))
-        samples.append(
-            list(islice((without_unit(cell, unit) for cell in texts if "," in cell or "." in cell), 100))
-        )
+        amounts = (split_unit(cell)[0] for cell in texts if "," in cell or "." in cell)
+        samples.append(list(islice(amounts, 100)))
     own = [text.decimal_mark(sample) for sample in samples]
     shown = max(".,", key=own.count) if any(own) else grid.decimal
     marks = []
     for name, sample, mark in zip(names, samples, own, strict=True):
         doubtful = next((cell for cell in sample if text.parse_number(cell) is not None), "")
         marks.append(mark or shown or ("," if "," in doubtful else "."))
-        if doubtful and not mark and not any(own) and ("," in doubtful or "semicolons" in grid.form):
+        if doubtful and not mark and not any(own) and ("," in doubtful or grid.separator == ";"):
             grid.notes.append(
                 f"In {cells.quoted(name)}, {cells.quoted(doubtful)} was read as "
                 f"{text.parse_number(doubtful, marks[-1]):g}. If that is wrong, set the decimal mark."

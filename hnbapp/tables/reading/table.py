@@ -13,7 +13,9 @@ import numpy as np
 from hnbapp.arrays import Floats, Ints
 from hnbapp.errors import InputError
 from hnbapp.tables.reading import cells
-from hnbapp.tables.reading.units import without_unit
+from hnbapp.tables.reading.layout import Layout, Reading
+from hnbapp.tables.reading.text import Record
+from hnbapp.tables.reading.units import measurement
 
 _JOINT = "\0"
 # Past this share of words, a column is text, however many numbers it holds.
@@ -49,10 +51,12 @@ class Column:
     def __init__(
         self, name: str, stretches: list[str], decimal: str, *, nominal: bool = False, unit: str = ""
     ) -> None:
-        self.name, self.unit = name, unit
+        self.name = name
+        self.unit = unit
+        self.decimal = decimal
         self.nominal = nominal
         """The file itself declares the column to be categories."""
-        self._stretches = stretches
+        self.stretches = stretches
         parsed = [_parse(stretch, decimal, unit) for stretch in stretches]
         self.numbers: Floats = np.concatenate(parsed)
         """NaN where a cell holds no number."""
@@ -66,8 +70,10 @@ class Column:
         measured = not self.whole or distinct_numbers > FEW_VALUES
         self.numeric = len(present) > 0 and (
             not len(self.word_rows)
-            or (measured and (few_words or (distinct_numbers > 3 and self._has_one_word())))
+            or (measured and (few_words or (distinct_numbers > 3 and self.has_one_word())))
         )
+        if self.numeric and distinct_numbers <= FEW_VALUES and self.has_codes():
+            self.numeric = False
         self.distinct, self.missing = (
             (distinct_numbers, len(self.numbers) - len(present)) if self.numeric else _count_names(stretches)
         )
@@ -76,14 +82,29 @@ class Column:
         if self.ticked:
             self.numeric, self.distinct, self.missing = False, 2, 0
 
-    def _has_one_word(self) -> bool:
+    def has_one_word(self) -> bool:
         """One word that recurs among measurements, such as "undefined", stands for a missing value."""
         is_word = np.zeros(len(self.numbers), dtype=bool)
         is_word[self.word_rows] = True
         return len(set(map(cells.loosely, set(compress(self.texts(), is_word))))) == 1
 
+    def has_codes(self) -> bool:
+        """Whether cells that differ give the same number, as the codes 4.1 and 4.10 do, or 041 and 41."""
+        texts: set[str] = set()
+        for stretch in self.stretches:
+            texts.update(unpack(stretch))
+        names = {cells.category(text).replace(",", ".").replace("−", "-").lstrip("+") for text in texts}
+        numbers = _parse(pack(list(names)), ".", "")
+        return bool((np.diff(np.sort(numbers[np.isfinite(numbers)])) == 0).any())
+
+    @cached_property
+    def holds_dates(self) -> bool:
+        named = filter(None, map(cells.category, islice(self.texts(), 200)))
+        sample = [name for name in named if not cells.says_missing(name)]
+        return sum(map(cells.is_date, sample)) > 0.9 * len(sample)
+
     def _holds_ticks(self) -> bool:
-        if self.nominal or self.distinct > 2 or not 0 < self.missing < len(self.numbers) - 1:
+        if self.distinct > 2 or not 0 < self.missing < len(self.numbers) - 1:
             return False
         marks = {cells.loosely(text) for text in set(self.texts())}
         if len(marks) != 2 or "" not in marks or any(map(cells.says_missing, marks)):
@@ -91,7 +112,7 @@ class Column:
         return not self.numeric or (len(self.numbers) >= FEW_VALUES and bool(marks & {"1", "1.0"}))
 
     def texts(self) -> Iterator[str]:
-        for stretch in self._stretches:
+        for stretch in self.stretches:
             yield from unpack(stretch)
 
     def text(self, row: int) -> str:
@@ -132,7 +153,7 @@ def _parse(stretch: str, decimal: str, unit: str) -> Floats:
         with suppress(ValueError):
             values = np.fromiter(map(float, plain), np.float64, len(plain))
             return np.where(np.abs(values) <= cells.LARGEST, values, np.nan)
-    found = {text: cells.number(without_unit(text, unit), decimal) for text in set(texts)}
+    found = {text: measurement(text, unit, decimal) for text in set(texts)}
     return np.array([np.inf if (value := found[text]) is None else value for text in texts])
 
 
@@ -152,18 +173,6 @@ def _natural_order(name: str) -> tuple[list[str], str]:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """What the user says about a file. None leaves it to be found from the file."""
-
-    encoding: str | None = None
-    header: bool | None = None
-    decimal: str | None = None
-    sheet: str | None = None
-    missing: tuple[str, ...] = ()
-    """Further values that stand for a missing one: ``-999`` in any column, or ``age=0`` in that one."""
-
-
-@dataclass(frozen=True)
 class Table:
     source: str
     """What names the table on the command line: a path, or ``sample:KEY``."""
@@ -171,13 +180,22 @@ class Table:
     columns: list[Column]
     row_numbers: Ints
     """Where each row stands in the file, for messages."""
-    has_header: bool = True
+    layout: Layout | None = None
+    """None for a table that comes from no file."""
     form: str = ""
-    """How the file was read, such as "utf-8, separated by commas"."""
+    """How the file was read, in a sentence."""
     notes: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
     """The titles of a workbook's sheets."""
     reading: Reading = field(default_factory=Reading)
+    weights: Floats | None = None
+    """How many cases each row stands for, if the file says so."""
+    excerpt: list[Record] = field(default_factory=list)
+    """The file's first and last rows as they stand, to show beside the layout."""
+
+    @property
+    def has_header(self) -> bool:
+        return self.layout is None or self.layout.names is not None
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -9,17 +9,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
 
-from hnbapp.errors import InputError, file_errors
+from hnbapp.errors import InputError
+from hnbapp.tables.reading.question import Answer, Question
 
 Record = tuple[int, list[str]]
 """The number of a row in its file, from 1, and its cells."""
-
-Text = str | list[str]
-"""A large file comes in pieces that end at line ends, as one step on all of it would stall the window."""
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 """In order of preference: a comma or a space is the likeliest to be part of a cell."""
@@ -27,6 +24,8 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": 
 _LONGEST_LINE = 1_000_000
 _SAMPLE_LINES = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\s]*', re.IGNORECASE)
+_WRAPPING = ("```", "sep=", "SEP=", "Sep=")
+_PLAIN_QUOTES = Answer("Read quotation marks as ordinary text", "--quotes no", {"quotes": False})
 _SPELLINGS = {
     mark: re.compile(
         rf"[+-]?(?:[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|\d+|(?=[{mark}]\d))"
@@ -37,6 +36,7 @@ _SPELLINGS = {
 
 # It would log a failure that ``decode`` reports in its own words.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+csv.field_size_limit(_LONGEST_LINE)
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -57,65 +57,69 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     return text.lstrip("\ufeff"), encoding.replace("_", "-")
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    with file_errors(path, "read"):
-        data = path.read_bytes()
-    return decode(data, encoding)[0]
-
-
-def _pieces(text: Text) -> list[str]:
-    return [text] if isinstance(text, str) else text
-
-
-def lines(text: Text) -> Iterator[str]:
+def lines(text: str) -> Iterator[str]:
     """The lines with their ends, cut a stretch at a time so that a large text is not copied whole."""
-    for piece in _pieces(text):
-        start = 0
-        while start < len(piece):
-            end = start + _LONGEST_LINE
-            if end < len(piece):
-                end = piece.rfind("\n", start, end) + 1
-                if not end:
-                    raise InputError(
-                        f"A line is over {_LONGEST_LINE:,} characters long. Save one row to a line."
-                    )
-            yield from io.StringIO(piece[start:end])
-            start = end
+    start = 0
+    while start < len(text):
+        end = start + _LONGEST_LINE
+        if end < len(text):
+            end = text.rfind("\n", start, end) + 1
+            if not end:
+                raise InputError(f"A line is over {_LONGEST_LINE:,} characters long. Save one row to a line.")
+        yield from io.StringIO(text[start:end])
+        start = end
 
 
-def records(text: Text, separator: str) -> Iterator[Record]:
-    """The rows that hold something. A separator of ``" "`` stands for any run of spaces and tabs."""
+def records(text: str, separator: str, quotes: bool | None = None, start: int = 1) -> Iterator[Record]:
+    """The rows that hold something. A separator of ``" "`` stands for any run of spaces and tabs.
+
+    ``quotes`` says whether quotation marks enclose cells. With None they do, unless that is in doubt.
+    """
+    if quotes is False or '"' not in text:
+        # A row is then a line, and splitting it is several times quicker than the csv module.
+        cut = None if separator == " " else separator
+        rows: Iterator[Record] = enumerate((line.rstrip("\n").split(cut) for line in lines(text)), start)
+    else:
+        rows = _quoted_records(text, separator, quotes is None, start)
+    for number, cells in rows:
+        # A Markdown code fence is no row, and nor is the line that tells Excel the separator.
+        if cells and (cells[0].strip() or any(map(str.strip, cells))) and not cells[0].startswith(_WRAPPING):
+            yield number, cells
+
+
+def _quoted_records(text: str, separator: str, wary: bool, start: int) -> Iterator[Record]:
     source = lines(text)
     if separator == " ":
         source = (line.replace("\t", " ").strip() + "\n" for line in source)
-    quoted = [piece for piece in _pieces(text) if '"' in piece]
-    padded = separator == " " or any(f'{separator} "' in piece for piece in quoted)
-    if not padded and not quoted:
-        # With no quotes, a row is a line, and splitting it is several times quicker than the csv module.
-        for number, line in enumerate(source, start=1):
-            cells = line.removesuffix("\n").split(separator)
-            if (cells[0].strip() or any(map(str.strip, cells))) and not _is_wrapping(cells, number):
-                yield number, cells
-        return
+    padded = separator == " " or f'{separator} "' in text
     reader = csv.reader(source, delimiter=separator, skipinitialspace=padded, strict=True)
-    number = 1
+    number = start
     try:
         for cells in reader:
-            if any(map(str.strip, cells)) and not _is_wrapping(cells, number):
-                yield number, cells
-            number = reader.line_num + 1
+            last = start + reader.line_num - 1
+            if wary and last > number and _joins_whole_rows(cells, separator):
+                raise Question(
+                    f'A quotation mark (") in row {number} and another in row {last} make one cell of all '
+                    "that lies between them, which looks like rows of the table. Is that meant? If they are "
+                    "ditto marks, write the values out.",
+                    [_PLAIN_QUOTES, Answer("Read it as one cell", "--quotes yes", {"quotes": True})],
+                )
+            yield number, cells
+            number = last + 1
     except csv.Error as error:
-        raise InputError(
-            f'Row {number} has a quotation mark (") that does not enclose a whole cell. Close or remove it.'
+        raise Question(
+            f'Row {number} has a quotation mark (") that does not enclose a whole cell. Close or remove it.',
+            [_PLAIN_QUOTES],
         ) from error
 
 
-def _is_wrapping(cells: list[str], number: int) -> bool:
-    """A Markdown code fence, or the first line that tells Excel the separator."""
-    return cells[0].startswith("```") or (number == 1 and cells[0].lower().startswith("sep="))
+def _joins_whole_rows(cells: list[str], separator: str) -> bool:
+    """Whether the first and last lines of a row each have the separators of a whole row."""
+    spanned = separator.join(cells).split("\n")
+    return spanned[0].count(separator) == spanned[-1].count(separator) >= max(1, len(cells) - 1)
 
 
-def find_separator(text: Text) -> str:
+def find_separator(text: str) -> str:
     """The separator that cuts the most lines into the same number of cells."""
     # csv.Sniffer and CleverCSV take a decimal comma for the separator, and can be misled by a title.
     sample = list(islice((line.strip(" \n") for line in lines(text) if line.strip()), _SAMPLE_LINES))

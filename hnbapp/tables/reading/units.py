@@ -1,4 +1,4 @@
-"""Numbers that carry a currency sign or a unit, such as ``$1,062.00`` or ``5.2 cm``."""
+"""Numbers that are more than digits: ``$1,062.00``, ``5.2 cm``, the duration ``2:12`` or the bound ``<3``."""
 
 import re
 from collections import Counter
@@ -7,30 +7,73 @@ from math import isnan
 
 from hnbapp.tables.reading.cells import number
 
+CLOCK = "m:ss"
+"""The unit of a duration that is written with colons. Its number counts its last part."""
+
 # Letters in front make a name, as in "S01", unless they belong to a currency.
 _WITH_UNIT = re.compile(
     r"(?P<sign>[-−(]?)(?P<before>[A-Z]{0,2}[$¢-¥₠-₿]|(?:EUR|USD|GBP|CHF) ?)?\s*"
     r"(?P<amount>[-−+]?[.,]?\d(?:[\d.,'’\s]*\d)?)\s*(?P<after>(?:[^\W\d_]|[$¢-¥₠-₿°℃‰/\"])[^\d()]{0,11})?\)?"
 )
+_DURATION = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d)([.,]\d+)?")
+_SCALES: tuple[dict[str, float], ...] = (
+    {
+        "nm": 1e-9,
+        "µm": 1e-6,
+        "μm": 1e-6,
+        "mm": 1e-3,
+        "cm": 0.01,
+        "m": 1,
+        "km": 1e3,
+        "in": 0.0254,
+        "ft": 0.3048,
+    },
+    {"µg": 1e-6, "μg": 1e-6, "mg": 1e-3, "g": 1, "kg": 1e3, "oz": 28.349523125, "lb": 453.59237},
+    {"ms": 1e-3, "s": 1, "min": 60, "h": 3600},
+    {"ml": 1e-3, "mL": 1e-3, "cl": 0.01, "dl": 0.1, "l": 1, "L": 1},
+    {"Hz": 1, "kHz": 1e3, "MHz": 1e6},
+)
 
 
 def split_unit(cell: str) -> tuple[str, str]:
-    """The number's text and its unit; the cell itself and "" if it has none."""
-    match = _WITH_UNIT.fullmatch(cell.strip())
+    """The number's text and its unit, which is "" if it has none. A bound, such as <3, gives its limit."""
+    cell = cell.strip().lstrip("<>≤≥= ")
+    if clock := _DURATION.fullmatch(cell):
+        hours, minutes, seconds, fraction = clock.groups("")
+        return f"{3600 * int(hours or 0) + 60 * int(minutes) + int(seconds)}{fraction}", CLOCK
+    match = _WITH_UNIT.fullmatch(cell)
     if not match or not (unit := (match["before"] or "") + (match["after"] or "")):
         return cell, ""
-    return "-" * bool(match["sign"]) + match["amount"], unit.strip()
+    return ("-" if match["sign"] else "") + match["amount"], unit.strip()
 
 
-def without_unit(cell: str, unit: str) -> str:
-    amount, its = split_unit(cell) if unit else (cell, "")
-    return amount if its == unit else cell
+def conversion(unit: str, wanted: str) -> float | None:
+    """What turns an amount in ``unit`` into one in ``wanted``, if anything does."""
+    if unit in ("", wanted):
+        return 1
+    return next((scale[unit] / scale[wanted] for scale in _SCALES if unit in scale and wanted in scale), None)
+
+
+def measurement(cell: str, unit: str, decimal: str = ".") -> float | None:
+    """The cell's number in ``unit``; NaN if it says that there is none; None if it is a word."""
+    value = number(cell, decimal)
+    if value is not None or (cell[:1].isalpha() and not unit):
+        return value
+    amount, its_unit = split_unit(cell)
+    value, factor = number(amount, decimal), conversion(its_unit, unit)
+    if value is None or factor is None or isnan(value):
+        return None
+    return float(f"{value * factor:.14g}")  # 104 mm must equal 10.4 cm exactly.
+
+
+def units_in(sample: Iterable[str]) -> list[str]:
+    """The units of a column's values, the commonest first, if most of its values carry one."""
+    present = [cell for cell in sample if (value := number(cell, ".")) is None or not isnan(value)]
+    units = Counter(split_unit(cell)[1] for cell in present)
+    return [unit for unit, _ in units.most_common() if unit] if 2 * units[""] < len(present) else []
 
 
 def shared_unit(sample: Iterable[str]) -> str:
-    """The unit that most of a column's values carry, if none carries another, or ""."""
-    words = [cell for cell in sample if (value := number(cell, ".")) is None or not isnan(value)]
-    units = Counter(split_unit(cell)[1] for cell in words)
-    unit, count = units.most_common(1)[0] if units else ("", 0)
-    one_kind = len(units.keys() - {""}) == 1
-    return unit if one_kind and 2 * count > len(words) else ""
+    """The commonest unit, if the others can be converted to it, or ""."""
+    units = units_in(sample)
+    return units[0] if units and all(conversion(unit, units[0]) for unit in units) else ""

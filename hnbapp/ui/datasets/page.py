@@ -12,7 +12,7 @@ from hnbapp.report.content import Report
 from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.tables.collection import tables_in
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
-from hnbapp.tables.reading.table import Reading
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state import exports
 from hnbapp.ui.datasets.state.commands import commands

@@ -7,8 +7,9 @@ from typing import Any
 
 from hnbapp.tables.classification import Classification, Pooling, classify, guess_group
 from hnbapp.tables.preparing.roles import Role
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.reading.reader import read_table
-from hnbapp.tables.reading.table import Reading, Table
+from hnbapp.tables.reading.table import Table
 from hnbapp.ui.datasets.state.source import TableSource
 from hnbapp.ui.state.jobs import Job
 

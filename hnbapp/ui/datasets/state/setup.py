@@ -9,7 +9,8 @@ from hnbapp.progress import Progress
 from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import PREFIX, open_table
-from hnbapp.tables.reading.table import Reading, Table
+from hnbapp.tables.reading.layout import Reading
+from hnbapp.tables.reading.table import Table
 from hnbapp.tables.validation.evaluation import Options, usual_repeats
 from hnbapp.ui.state.shared import Store
 

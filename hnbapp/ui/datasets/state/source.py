@@ -15,7 +15,7 @@ from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.preview import Preview, preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import open_table
-from hnbapp.tables.reading.table import Reading
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.validation.evaluation import Options
 from hnbapp.ui.datasets.state.setup import Loaded, Memory, Remembered, Setup, load
 from hnbapp.ui.state.events import Event

@@ -6,7 +6,7 @@ from typing import Any
 
 from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
-from hnbapp.tables.reading.table import Reading
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.ui.datasets.state.accuracy import AccuracyState
 from hnbapp.ui.datasets.state.drawing import DRAWING, DrawingState
 from hnbapp.ui.datasets.state.query import CLASSIFYING, READING, QueryState

@@ -14,7 +14,7 @@ from hnbapp.tables.preparing.preview import Preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import PREFIX
 from hnbapp.tables.reading.cells import quoted, shortened
-from hnbapp.tables.reading.table import Reading
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.datasets.state.tab import DatasetsState
@@ -151,7 +151,7 @@ class TableView(Observer):
         self._shown = preview, state.anonymous
         table, data = preview.table, preview.data
         about = f"{describe(data)}. " if data else ""
-        self.headline.say(shortened(table.title, 50), f"{about}{table.form[:1].upper()}{table.form[1:]}.")
+        self.headline.say(shortened(table.title, 50), f"{about}{table.form}")
         self._reread.setVisible(not table.source.startswith(PREFIX))
         self.columns.show_preview(preview)
         labelled = Role.LABEL in preview.roles
