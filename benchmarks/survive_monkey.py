@@ -194,7 +194,7 @@ def one_window(seed: int, folder: Path) -> None:
         "getSaveFileName": lambda _, caption, name, kinds: (str(folder / Path(name).name), ""),
         "getExistingDirectory": lambda *_: str(folder / "voices"),
     }
-    talk = ["bash", "-c", 'while paplay -d "$VIRTUAL_MIC" "$0"; do :; done', str(clip_path("carlo"))]
+    talk = ["bash", "-c", 'while paplay -d "$VIRTUAL_MIC" "$0"; do :; done', str(clip_path("bob"))]
     with (
         subprocess.Popen(talk, process_group=0) as talker,
         patch.multiple(QFileDialog, **answers),

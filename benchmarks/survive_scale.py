@@ -99,13 +99,13 @@ def main(corpora: Path, folder: Path) -> None:
     few, many, short, long = (folder / f"{name}.hnb" for name in ("few", "many", "short", "long"))
     classes = {path: write_speakers(path.with_suffix(""), readers, n) for path, n in ((few, 30), (many, 300))}
     growth("Enrolling 300 speakers", *(run_hnbapp("enroll", c, "--folder", d) for c, d in classes.items()))
-    growth("Identifying among 300", *(run_hnbapp("identify", c, clip_path("june")) for c in classes))
+    growth("Identifying among 300", *(run_hnbapp("identify", c, clip_path("cleo")) for c in classes))
     audio = {
         path: write_minutes(path.with_suffix(".wav"), readers[0], n) for path, n in ((short, 6), (long, 60))
     }
     growth("Identifying an hour", *(run_hnbapp("identify", few, wav) for wav in audio.values()))
     growth("Enrolling an hour", *(run_hnbapp("enroll", c, "Ada", wav) for c, wav in audio.items()))
-    growth("Training on an hour", *(run_hnbapp("identify", c, clip_path("june")) for c in audio))
+    growth("Training on an hour", *(run_hnbapp("identify", c, clip_path("cleo")) for c in audio))
     refusals(folder)
     for title, path in (("300 speakers", many), ("an hour", long)):
         show(f"Training on {title}: longest wait for Cancel", longest_silence(partial(train, path)), "s")

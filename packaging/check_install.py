@@ -30,13 +30,13 @@ def requirement(source: str, extras: str, folder: Path) -> str:
 
 def check_commands(hnbapp: Path, folder: Path) -> None:
     voices = ROOT / "assets" / "voices"
-    for name in ("june", "john"):
+    for name in ("cleo", "dan"):
         run(hnbapp, "enroll", "class.hnb", name, voices / f"{name}-enrol.flac", folder=folder)
-    identify: list[str | Path] = [hnbapp, "identify", "class.hnb", voices / "june-clip.flac", "--json"]
+    identify: list[str | Path] = [hnbapp, "identify", "class.hnb", voices / "cleo-clip.flac", "--json"]
     named = json.loads(subprocess.check_output(identify, cwd=folder))["speaker"]
-    if named != "june":
-        sys.exit(f"hnbapp identify took june for {named}.")
-    print("ok: hnbapp enroll and identify name june")
+    if named != "cleo":
+        sys.exit(f"hnbapp identify took cleo for {named}.")
+    print("ok: hnbapp enroll and identify name cleo")
     doctor = subprocess.check_output([hnbapp, "doctor"], cwd=folder)
     if b"is missing" in doctor:
         sys.exit(doctor.decode(errors="replace"))

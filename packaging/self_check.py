@@ -47,7 +47,7 @@ def identify_speakers(window: Window) -> None:
 
     wait_until("the sample class is trained", lambda: state.session.run and not window.context.loop.busy)
     toolbar.sample.click()
-    wait_until("Play a sample names Allison", lambda: headline() == ENROLLED["allison"])
+    wait_until("Play a sample names Amy", lambda: headline() == ENROLLED["amy"])
     for view in ("voices", "frame", "evidence"):
         state.show(view)
         wait_until(f"the view “{view}” is drawn", lambda: not window.grab().isNull())
@@ -56,9 +56,9 @@ def identify_speakers(window: Window) -> None:
         state.session.reset()
         toolbar.listen.click()
         # A bundle's own libraries would not suit the system's paplay.
-        speak = ["env", "-u", "LD_LIBRARY_PATH", "paplay", "-d", microphone, str(clip_path("carlo"))]
+        speak = ["env", "-u", "LD_LIBRARY_PATH", "paplay", "-d", microphone, str(clip_path("bob"))]
         with subprocess.Popen(speak) as speaker:
-            wait_until("Listen names Carlo", lambda: headline() == ENROLLED["carlo"])
+            wait_until("Listen names Bob", lambda: headline() == ENROLLED["bob"])
             speaker.terminate()
         state.stop_sound()
 

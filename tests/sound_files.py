@@ -1,7 +1,8 @@
-"""The sample voices, written in the formats that phones and recorders use."""
+"""The sample voices and those in tests/voices, written in the formats that phones and recorders use."""
 
 import io
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import av
@@ -10,7 +11,11 @@ import soxr
 
 from hnbapp.audio import RATE
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
+from hnbapp.speech.classes import sample_class
+from hnbapp.speech.features.voice import Voice
+
+VOICES = ("allison", "carlo", "june", "russian", "john", "cori")
+_FOLDER = Path(__file__).parent / "voices"
 
 # The container and codec that each suffix stands for.
 FORMATS = {
@@ -27,6 +32,21 @@ FORMATS = {
     "wma": ("asf", "wmav2"),
 }
 _LAYOUTS = {1: "mono", 2: "stereo", 4: "quad", 6: "5.1", 8: "7.1"}
+
+
+def clip_path(voice):
+    return sample_class.clip_path(voice) if voice in sample_class.CLIPS else _FOLDER / f"{voice}-clip.flac"
+
+
+def enrolment_path(voice):
+    if voice in sample_class.ENROLLED:
+        return sample_class.enrolment_path(voice)
+    return _FOLDER / f"{voice}-enrol.flac"
+
+
+@cache
+def enrolled_voice(voice, features):
+    return Voice.from_samples(_whole(enrolment_path(voice)), features)
 
 
 @cache

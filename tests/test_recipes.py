@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 TRY_THEM = """
 import hnbapp
 from hnbapp.cli import main
-from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
+from tests.sound_files import clip_path, enrolment_path
 from hnbapp.ui.widgets.chart_view import ChartView
 
 

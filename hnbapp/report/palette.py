@@ -1,9 +1,9 @@
 """A colour and a marker for each speaker, class or method, the same in the window and in reports."""
 
-# Okabe and Ito's colour-blind-safe set, then Tol's; each has a shade for light and for dark backgrounds.
-_LIGHT = ("#0072b2", "#d55e00", "#009e73", "#c4679c", "#c98a00", "#5b44a8", "#3a9fdb", "#882255", "#7f7f1f",
+# Based on Okabe and Ito's colour-blind-safe set, and on Tol's; each has a shade for light and for dark.
+_LIGHT = ("#0072b2", "#d55e00", "#009e73", "#c4679c", "#5b44a8", "#8f8a00", "#3a9fdb", "#882255", "#2d5a27",
           "#5c6670")  # fmt: skip
-_DARK = ("#4aa3e8", "#f5823a", "#2cc497", "#e592c0", "#f0c03c", "#a592f0", "#96dbf5", "#e0607e", "#bcc455",
+_DARK = ("#4aa3e8", "#f5823a", "#2cc497", "#e592c0", "#a592f0", "#e3dc4a", "#96dbf5", "#e0607e", "#b5e3a0",
          "#a9b3bd")  # fmt: skip
 # Seven markers against ten colours: a pairing comes round again only after seventy.
 _MARKERS = ("circle", "square", "triangle", "diamond", "triangle_down", "cross", "star")

@@ -9,7 +9,7 @@ from hnbapp.speech.classes.class_file import encode
 from hnbapp.speech.classes.memory_class import MemoryClass
 from hnbapp.speech.classes.recording_check import check_recording, check_speaker
 from hnbapp.speech.classes.sample_class import ENROLLED
-from tests.sound_files import speech, write
+from tests.sound_files import VOICES, speech, write
 
 
 def clipped(samples):
@@ -32,7 +32,7 @@ def keys(findings):
     return [finding.key for finding in findings]
 
 
-@pytest.mark.parametrize("voice", ENROLLED)
+@pytest.mark.parametrize("voice", [*ENROLLED, *VOICES])
 def test_the_sample_voices_pass(voice):
     assert check_recording(speech(voice, 20)) == []
 

@@ -9,9 +9,8 @@ import pytest
 
 from hnbapp.audio import RATE
 from hnbapp.speech.classes.class_file import ClassFile, encode
-from hnbapp.speech.classes.sample_class import clip_path
 from tests.fake_sound import FakeSound, without_portaudio
-from tests.sound_files import clip, speech, write
+from tests.sound_files import clip, clip_path, speech, write
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +28,7 @@ def names(path):
 def test_identify_names_each_source_as_given_and_a_stranger_as_null(cli, pair, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "phone.m4a", clip("carlo", 4), rate=44_100, channels=2)
-    known, stranger = cli("identify", pair, "./phone.m4a", clip_path("stranger"), "--json").records
+    known, stranger = cli("identify", pair, "./phone.m4a", clip_path("synthetic"), "--json").records
     assert (known["source"], known["speaker"], known["sure"]) == ("./phone.m4a", "<b>Zoë</b>", True)
     assert list(known["methods"]) == ["hnb", "voting", "gmm", "hnb_plus"]
     assert [sum(shares.values()) for shares in known["methods"].values()] == pytest.approx([1] * 4)

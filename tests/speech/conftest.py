@@ -1,19 +1,19 @@
 import pytest
 
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.classes.sample_class import CLIPS, ENROLLED, clip_path, sample_voice
 from hnbapp.speech.models.presets import PAPER, TUNED
 from hnbapp.speech.models.trained import Models
+from tests.sound_files import VOICES, clip_path, enrolled_voice
 
 
 @pytest.fixture(scope="session")
 def clips():
-    return {key: read_audio(clip_path(key)) for key in CLIPS}
+    return {key: read_audio(clip_path(key)) for key in (*VOICES, "synthetic")}
 
 
 @pytest.fixture(scope="session")
 def voices():
-    return [sample_voice(key, TUNED.features) for key in ENROLLED]
+    return [enrolled_voice(key, TUNED.features) for key in VOICES]
 
 
 @pytest.fixture(scope="session")
@@ -23,4 +23,4 @@ def tuned(voices):
 
 @pytest.fixture(scope="session")
 def paper():
-    return Models.complete([sample_voice(key, PAPER.features) for key in ENROLLED], PAPER)
+    return Models.complete([enrolled_voice(key, PAPER.features) for key in VOICES], PAPER)

@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from hnbapp.speech.classes.sample_class import ENROLLED
 from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.speech.models.cells import cell_changes, cell_moments
 from hnbapp.speech.signal.frames import FrameStream
+from tests.sound_files import VOICES
 
 
 def coloured(samples, seed):
@@ -26,7 +26,7 @@ def over_telephone(samples, _):
 def heard_through(change, models, clips):
     return [
         (beliefs, truth)
-        for truth, key in enumerate(ENROLLED)
+        for truth, key in enumerate(VOICES)
         for beliefs in identify([change(clips[key], truth)], models, EvidenceOptions(), 200)
     ]
 
@@ -50,7 +50,7 @@ def test_calibrated_hnb_knows_that_it_fails_on_the_telephone(tuned, clips):
 
 
 def test_a_stranger_on_the_telephone_may_only_be_a_new_microphone(tuned, clips):
-    (beliefs,) = identify([over_telephone(clips["stranger"], 0)], tuned, EvidenceOptions(), None)
+    (beliefs,) = identify([over_telephone(clips["synthetic"], 0)], tuned, EvidenceOptions(), None)
     assert beliefs.verdict().new_microphone
     assert not beliefs.verdict().sure
 
@@ -70,7 +70,7 @@ def test_only_a_second_speaker_counts_as_a_change(tuned, clips):
         return run.verdicts.kept()["speaker_changed"].any()
 
     assert not any(changed(key) for key in clips)
-    assert all(changed(*pair) for pair in pairwise(ENROLLED))
+    assert all(changed(*pair) for pair in pairwise(VOICES))
 
 
 def test_each_enrolled_frame_is_counted_in_one_cell(voices):

@@ -8,7 +8,6 @@ import pytest
 from scipy import fft
 
 from hnbapp.cli import main
-from hnbapp.speech.classes.sample_class import ENROLLED, clip_path, enrolment_path, sample_voice
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.tally import EvidenceOptions, Tally
 from hnbapp.speech.features.feature_set import FeatureSet
@@ -21,6 +20,7 @@ from hnbapp.speech.models.speaker_model import SpeakerModel
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.speech.signal.windowing import FREQUENCIES, WINDOW
+from tests.sound_files import VOICES, clip_path, enrolled_voice, enrolment_path
 
 SHIPPED = list(PRESETS.values())
 
@@ -60,7 +60,7 @@ def test_a_new_model_appears_in_the_study(pair, capsys):
 
 
 def test_a_new_model_appears_in_a_run_once_it_is_trained(clips):
-    quick = Models.quick([sample_voice(key, TOY_FEATURES) for key in ("allison", "john")], TOY)
+    quick = Models.quick([enrolled_voice(key, TOY_FEATURES) for key in ("allison", "john")], TOY)
     assert quick.pending == [TOY_MODEL]
     assert not Run(quick, EvidenceOptions()).has("mean")
     run = Run.of(clips["john"], quick.with_next(), EvidenceOptions())
@@ -79,7 +79,7 @@ def test_a_model_may_score_a_set_in_its_own_way():
 
     halved = SpeakerModel("halved", "Halved", NearestMean, over_sets=Halved)
     preset = Preset("both", "Both", "", TOY_FEATURES, (HNB, TOY_MODEL, halved), verdict=halved)
-    voices = [sample_voice(key, TOY_FEATURES) for key in list(ENROLLED)[:2]]
+    voices = [enrolled_voice(key, TOY_FEATURES) for key in list(VOICES)[:2]]
     raw = Tally(Models.complete(voices, preset), EvidenceOptions()).add(voices[0].rows[:50]).raw
     assert np.diff(raw["halved"]) == pytest.approx(np.diff(raw["mean"]) / 2)
 

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from hnbapp.audio.convert import resample
-from hnbapp.speech.classes.sample_class import ENROLLED
 from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.tally import EvidenceOptions
@@ -13,6 +12,7 @@ from hnbapp.speech.models.presets import TUNED
 from hnbapp.speech.models.readiness import standings
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.distort import with_noise
+from tests.sound_files import VOICES
 
 
 def verdict(samples, models, **options):
@@ -31,8 +31,8 @@ def test_each_sample_is_named_and_the_stranger_is_not(tuned, clips):
 
 
 def test_the_published_method_names_someone_for_any_stranger(paper, tuned, clips):
-    assert not verdict(clips["stranger"], paper).stranger
-    assert not verdict(clips["stranger"], tuned, someone_new=0).stranger
+    assert not verdict(clips["synthetic"], paper).stranger
+    assert not verdict(clips["synthetic"], tuned, someone_new=0).stranger
 
 
 def test_a_class_of_one_knows_its_speaker_from_the_others(voices, clips):
@@ -50,7 +50,7 @@ def test_a_class_of_one_knows_its_speaker_from_the_others(voices, clips):
 def test_hnb_plus_holds_in_a_room_that_it_was_not_enrolled_in(tuned, clips, change):
     right = [
         beliefs.verdict().leader == truth
-        for truth, key in enumerate(ENROLLED)
+        for truth, key in enumerate(VOICES)
         for beliefs in identify([change(clips[key])], tuned, EvidenceOptions(), 100)
     ]
     assert np.mean(right) > 0.95
@@ -66,17 +66,17 @@ def test_a_short_enrolment_trains(voices, clips, frames):
 
 
 def test_a_short_enrolment_is_not_taken_for_a_stranger(voices, clips):
-    for voice, key in zip(voices, ENROLLED, strict=True):
+    for voice, key in zip(voices, VOICES, strict=True):
         models = Models.quick([voice.only(np.arange(len(voice)) < 1200)], TUNED).with_next()
         assert verdict(clips[key], models).speaker == 0
-        assert verdict(clips["stranger"], models).speaker == NOBODY
+        assert verdict(clips["synthetic"], models).speaker == NOBODY
 
 
 def test_calibrated_bars_are_honest_where_the_raw_product_is_not(tuned, clips):
     def wrong_when_certain(raw):
         shown = [
             (beliefs.shares(raw=raw)["hnb"], truth)
-            for truth, key in enumerate(ENROLLED)
+            for truth, key in enumerate(VOICES)
             for beliefs in identify([clips[key]], tuned, EvidenceOptions(), 20)
         ]
         return np.mean([shares.argmax() != truth for shares, truth in shown if shares.max() >= 0.99])
@@ -85,7 +85,7 @@ def test_calibrated_bars_are_honest_where_the_raw_product_is_not(tuned, clips):
 
 
 def test_follow_mode_tracks_speakers_taking_turns(tuned, clips):
-    order = ["june", "carlo", "stranger", "cori"]
+    order = ["june", "carlo", "synthetic", "cori"]
     run = Run.of(np.concatenate([clips[key][:80_000] for key in order]), tuned, EvidenceOptions(follow=True))
     found = turns(run, run.count)
     assert [turn.speaker for turn in found] == [2, 1, NOBODY, 5]
@@ -94,7 +94,7 @@ def test_follow_mode_tracks_speakers_taking_turns(tuned, clips):
 
 def test_a_change_of_speaker_is_not_taken_for_a_stranger(tuned, clips):
     options = EvidenceOptions(follow=True, someone_new=0.8)
-    run = Run.of(np.concatenate([clips[key][:80_000] for key in ENROLLED]), tuned, options)
+    run = Run.of(np.concatenate([clips[key][:80_000] for key in VOICES]), tuned, options)
     verdicts = run.verdicts.kept()
     assert verdicts["stranger"].any(), "the mixture of two voices does fit nobody"
     assert not verdicts["sure_at"][verdicts["stranger"]].any()

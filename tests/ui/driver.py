@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from hnbapp.audio.files import read_audio
-from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
 from hnbapp.ui.speakers.state.feed import TICK_SECONDS
+from tests.sound_files import clip_path, enrolment_path
 
 PATIENCE_MS = 60_000
 

@@ -38,7 +38,7 @@ def test_a_line_moves_to_page_coordinates():
     ("view", "title"), [("evidence", "Bars and curves"), ("frame", "Spectrum and envelope of the frame")]
 )
 def test_curves_look_the_same_in_svg(app, tmp_path, view, title):
-    app.hear("cori")
+    app.hear("eve")
     app.state.show(view)
     app.settle()
     (exporter,) = (each for each in app.page.findChildren(Exporter) if each.title == title)

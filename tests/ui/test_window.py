@@ -24,11 +24,11 @@ from PySide6.QtWidgets import (
 )
 
 from hnbapp.resources import user_folder
-from hnbapp.speech.classes.sample_class import clip_path
 from hnbapp.ui import glossary, theme
 from hnbapp.ui.crash import CrashReporter
 from hnbapp.ui.state.jobs import Job
 from hnbapp.ui.widgets.export import Exporter
+from tests.sound_files import clip_path
 
 NAMES = ["<b>Zoë</b>", "=1+1"]
 
@@ -44,9 +44,9 @@ def drop(app, path):
 
 
 def test_names_stay_text_in_the_window_and_the_csv(app, sound, tmp_path):
-    for name, key in zip(NAMES, ("june", "carlo"), strict=True):
+    for name, key in zip(NAMES, ("cleo", "bob"), strict=True):
         app.enrol(sound, name, key)
-    app.hear("june")
+    app.hear("cleo")
     assert app.headline.endswith(NAMES[0])
     app.page.evidence.evidence.exporter.save_csv(tmp_path / "bars.csv")
     header, *rows = csv.reader((tmp_path / "bars.csv").read_text(encoding="utf-8-sig").splitlines())
@@ -60,7 +60,7 @@ def test_names_stay_text_in_the_window_and_the_csv(app, sound, tmp_path):
 
 @pytest.mark.parametrize("keys", [("F",), ("V",), ("W",)])
 def test_every_plot_exports(app, answer_dialogs, tmp_path, keys):
-    app.hear("cori")
+    app.hear("eve")
     app.press(*keys)
     app.window.menus.export.aboutToShow.emit()
     menus = app.window.menus.export.findChildren(QMenu)
@@ -86,7 +86,7 @@ def test_presenter_mode_is_driven_by_keys_and_can_hide_names(app):
     assert not [b.text() for b in app.window.findChildren(QAbstractButton) if b.isVisible()]
     app.until(lambda: app.headline == "A")
     assert not [
-        label for label in app.window.findChildren(QLabel) if label.isVisible() and "Allison" in label.text()
+        label for label in app.window.findChildren(QLabel) if label.isVisible() and "Amy" in label.text()
     ]
     assert app.page.status.text.text() == "Playing  ·  Tuned preset"
     app.press("Space", "H")
@@ -101,8 +101,8 @@ def test_dropped_files_go_to_their_tabs(app, tmp_path):
     (tmp_path / "t.csv").write_text("x,kind\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(20)))
     drop(app, tmp_path / "t.csv")
     assert app.window.page.state.source.data.classes == ["a", "b"]
-    drop(app, clip_path("carlo"))
-    app.until(lambda: "Carlo" in app.headline)
+    drop(app, clip_path("bob"))
+    app.until(lambda: "Bob" in app.headline)
     assert app.window.page is app.page
 
 
@@ -113,7 +113,9 @@ def test_the_study_runs_and_becomes_a_report(app, answer_dialogs, tmp_path):
     app.run("preset.paper")
     app.page.toolbar.views.setCurrentIndex(3)
     app.click("Run on this class")
-    assert [line.name for line in app.page.study.charts["random"].chart.series] == ["HNB", "Voting", "GMM"]
+    # The paper has figures for five speakers, so they stand beside ours.
+    names = [line.name for line in app.page.study.charts["random"].chart.series]
+    assert names == ["HNB", "HNB, published", "Voting", "Voting, published", "GMM"]
     app.press("T")
     assert "Paper preset" in app.page.study.title.text()
     app.menu("HTML report")
@@ -121,9 +123,9 @@ def test_the_study_runs_and_becomes_a_report(app, answer_dialogs, tmp_path):
 
 
 def test_the_pairwise_tab_is_lent_the_speech_just_heard(app):
-    app.hear("june")
+    app.hear("cleo")
     heard = app.window.show_page("Pairwise").context.heard()
-    assert (heard.names[2], len(heard.frames)) == ("June", app.state.session.run.count)
+    assert (heard.names[2], len(heard.frames)) == ("Cleo", app.state.session.run.count)
     assert heard.enrolment[0].shape[1] == heard.frames.shape[1]
 
 
@@ -131,13 +133,13 @@ def test_an_unforeseen_error_is_logged_and_can_be_copied(app, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     CrashReporter(app.window.notice).install()
-    app.hear("june")
+    app.hear("cleo")
     app.state.session.loader.submit(Job("Failing", lambda _: 1 / 0, print))
     app.until(lambda: "Something went wrong" in app.window.notice.text)
     assert "ZeroDivisionError" in (user_folder() / "errors.log").read_text(encoding="utf-8")
     app.click("Copy the details")
     assert "ZeroDivisionError" in QApplication.clipboard().text()
-    assert app.headline.endswith("June")
+    assert app.headline.endswith("Cleo")
 
 
 def test_settings_of_format_1_are_read(sound, start_app):
@@ -171,7 +173,7 @@ def test_help_lists_the_keys_and_the_credits(app):
     app.menu("About hnbapp")
     keys, about = (browser.toPlainText() for browser in app.window.findChildren(QTextBrowser))
     assert all(text in keys for text in ("Presenter mode", "Start afresh", "Draw a new set"))
-    assert all(text in about for text in ("Allison Smith", "CC BY-SA 3.0", "Peterson"))
+    assert all(text in about for text in ("Voice Conversion Challenge", "CC BY 4.0", "Peterson"))
 
 
 @pytest.mark.parametrize(

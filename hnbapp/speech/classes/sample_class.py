@@ -10,16 +10,9 @@ from hnbapp.speech.classes.roster import Recording, Speaker
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
 
-ENROLLED = {
-    "allison": "Allison",
-    "carlo": "Carlo",
-    "june": "June",
-    "russian": "Russian voice",
-    "john": "John (synthetic)",
-    "cori": "Cori (synthetic)",
-}
+ENROLLED = {"amy": "Amy", "bob": "Bob", "cleo": "Cleo", "dan": "Dan", "eve": "Eve"}
 STRANGER = "stranger"
-CLIPS = {**ENROLLED, STRANGER: "A stranger (synthetic)"}
+CLIPS = {**ENROLLED, STRANGER: "A stranger"}
 
 
 def clip_path(key: str) -> Path:

@@ -8,7 +8,6 @@ import numpy as np
 
 from hnbapp.audio import RATE
 from hnbapp.audio.microphone import Microphone
-from hnbapp.speech.classes.sample_class import clip_path
 from hnbapp.speech.models.presets import PAPER
 from hnbapp.ui.speakers.state import cursor
 from hnbapp.ui.speakers.state.commands import command_table
@@ -16,6 +15,7 @@ from hnbapp.ui.speakers.state.feed import TICK_SECONDS
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.state.undo import UndoStack
 from tests.hand_loop import HandLoop, MemoryStore
+from tests.sound_files import clip_path
 
 
 class BareTab(ExitStack):

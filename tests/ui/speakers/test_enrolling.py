@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from hnbapp.errors import MachineError
 from hnbapp.speech.classes.class_file import ClassFile, encode
-from hnbapp.speech.classes.sample_class import enrolment_path
 from hnbapp.ui.speakers.state.editor import own_class_path
+from tests.sound_files import enrolment_path
 from tests.ui.driver import clip, enrolment
 
 
@@ -155,7 +155,7 @@ def test_the_last_class_reopens_and_a_damaged_one_gives_way_to_the_samples(app, 
     own_class_path().write_bytes(damaged := own_class_path().read_bytes()[:9000])
     third = start_app()
     assert "damaged" in third.notice
-    assert third.listed[0] == "Allison"
+    assert third.listed[0] == "Amy"
     assert own_class_path().read_bytes() == damaged
 
 

@@ -10,9 +10,9 @@ from tests.ui.driver import clip
 
 
 def test_one_click_plays_a_sample_aloud_and_moves_the_bars(app, sound):
-    assert app.bars["HNB"] == pytest.approx([1 / 6] * 6)
+    assert app.bars["HNB"] == pytest.approx([1 / 5] * 5)
     app.click("Play a sample")
-    app.until(lambda: app.headline == "Allison")
+    app.until(lambda: app.headline == "Amy")
     assert list(app.bars) == ["HNB", "Voting", "GMM", "HNB+"]
     assert app.bars["HNB+"][0] > 0.9
     assert len(sound.outputs) == 1
@@ -23,11 +23,11 @@ def test_one_click_plays_a_sample_aloud_and_moves_the_bars(app, sound):
 def test_space_listens_r_resets_and_a_stranger_is_someone_new(app, sound):
     app.press("Space")
     assert app.headline == "Waiting for speech…"
-    app.say(sound, clip("carlo"))
-    assert app.headline.endswith("Carlo")
+    app.say(sound, clip("bob"))
+    assert app.headline.endswith("Bob")
     assert "became sure at frame" in app.page.evidence.headline.text.detail
     app.press("R")
-    assert app.bars["HNB"] == pytest.approx([1 / 6] * 6)
+    assert app.bars["HNB"] == pytest.approx([1 / 5] * 5)
     app.say(sound, clip("stranger"))
     assert app.headline == "Someone new"
     app.press("Space")
@@ -37,40 +37,40 @@ def test_space_listens_r_resets_and_a_stranger_is_someone_new(app, sound):
 
 
 def test_the_preset_switches_without_recording_again(app):
-    app.hear("june")
+    app.hear("cleo")
     frames = app.state.session.run.count
     app.run("preset.paper")
     assert list(app.bars) == ["HNB", "Voting", "GMM"]
-    assert (app.state.session.run.count, app.headline) == (frames, "June")
+    assert (app.state.session.run.count, app.headline) == (frames, "Cleo")
 
 
 def test_settings_change_in_mid_speech_and_no_sample_is_lost(app, sound):
     app.press("Space")
-    app.say(sound, clip("cori")[:64_000])
+    app.say(sound, clip("eve")[:64_000])
     app.state.session.set_options(follow=True)
-    app.say(sound, clip("cori")[64_000:])
+    app.say(sound, clip("eve")[64_000:])
     app.settle()
     assert app.state.session.run.options.follow
-    assert app.state.session.run.samples.end == pytest.approx(len(clip("cori")), abs=800)
+    assert app.state.session.run.samples.end == pytest.approx(len(clip("eve")), abs=800)
 
 
 @pytest.mark.parametrize("frames", [1, 17, 240])
 def test_scrubbing_to_frame_n_equals_a_fresh_run_of_n_frames(app, frames):
-    app.hear("john")
+    app.hear("dan")
     app.page.transport.scrubber.setValue(frames)
     app.settle()
     run = app.state.session.run
-    fresh = Run.of(clip("john")[: run.position(frames) * 160 + 480], run.models, EvidenceOptions())
+    fresh = Run.of(clip("dan")[: run.position(frames) * 160 + 480], run.models, EvidenceOptions())
     assert fresh.count == frames
     for method in fresh.methods:
         expected = posterior(fresh.scores(method, np.array([frames])))[0]
-        shown = app.bars[fresh.title(method)][:6]
+        shown = app.bars[fresh.title(method)][:5]
         assert shown / shown.sum() == pytest.approx(expected, abs=1e-4)
     assert f" {frames} frame" in app.page.evidence.headline.text.detail
 
 
 def test_stepping_replaying_and_asking_why(app):
-    app.hear("june")
+    app.hear("cleo")
     app.press("Home", "Shift+Right", "Right", "Right", "Left", "W")
     assert app.state.cursor.frame == 11
     assert app.page.frame.headline.text.headline.startswith("Frame 11 favours")
@@ -98,17 +98,17 @@ def test_a_paused_file_goes_on_from_where_it_was(app):
     app.click("Go on")
     app.until(lambda: app.state.session.run.samples.end > paused_at + 2000)
     heard = app.state.session.run.samples.kept()
-    assert np.array_equal(heard, clip("allison")[: len(heard)])
+    assert np.array_equal(heard, clip("amy")[: len(heard)])
 
 
 def test_each_broken_assumption_moves_the_bars_and_one_click_goes_back(app):
-    app.hear("carlo")
+    app.hear("amy")
     app.state.cursor.go_to(12)
     app.run("break")
     panel, before = app.page.what_if, app.bars
     for spoil in (
         lambda: app.choose(panel.noise, "5 dB signal to noise"),
-        lambda: app.choose(panel.second, "June"),
+        lambda: app.choose(panel.second, "Cleo"),
         lambda: app.click(panel.shuffle),
         lambda: (panel.weight.setValue(40), app.settle()),
     ):
@@ -123,11 +123,11 @@ def test_each_broken_assumption_moves_the_bars_and_one_click_goes_back(app):
 
 def test_follow_mode_shows_who_spoke_when(app, sound):
     app.press("F", "Space")
-    for key in ("june", "carlo"):
+    for key in ("cleo", "bob"):
         app.say(sound, clip(key)[:80_000])
     rows = app.page.evidence.turns.exporter.numbers().rows
-    assert [name for name, start, end in rows if end - start > 1.5] == ["June", "Carlo"]
-    assert app.headline.endswith("Carlo")
+    assert [name for name, start, end in rows if end - start > 1.5] == ["Cleo", "Bob"]
+    assert app.headline.endswith("Bob")
 
 
 @pytest.mark.parametrize(("missing", "cause"), [("device", "No microphone"), ("library", "PortAudio")])
@@ -141,7 +141,7 @@ def test_with_no_way_to_listen_the_app_says_why_and_still_plays(
     app.click("Listen")
     assert cause in app.notice
     app.click("Play a sample")
-    app.until(lambda: "Allison" in app.headline)
+    app.until(lambda: "Amy" in app.headline)
 
 
 def test_a_microphone_plugged_in_later_is_found_chosen_and_remembered(app, sound, start_app):
@@ -151,8 +151,8 @@ def test_a_microphone_plugged_in_later_is_found_chosen_and_remembered(app, sound
     menu.aboutToShow.emit()
     next(each for each in menu.actions() if each.text() == "USB <i>headset</i>").trigger()
     app.click("Listen")
-    app.say(sound, clip("june"))
-    assert (sound.stream.device.rate, app.headline) == (44_100, "June")
+    app.say(sound, clip("cleo"))
+    assert (sound.stream.device.rate, app.headline) == (44_100, "Cleo")
     app.window.close()
     assert start_app().state.devices.chosen == "USB <i>headset</i>"
 
@@ -161,7 +161,7 @@ def test_zeros_and_overflow_are_explained_and_listening_goes_on(app, sound):
     app.click("Listen")
     app.say(sound, np.zeros(32_000, np.float32))
     assert "only silence" in app.notice
-    app.say(sound, clip("june")[:32_000])
+    app.say(sound, clip("cleo")[:32_000])
     assert app.notice == ""
     sound.overflow()
     app.until(lambda: "fell behind" in app.notice)
@@ -173,12 +173,12 @@ def test_a_lost_microphone_is_explained_and_the_run_is_kept(app, sound, monkeypa
     app.click("Listen")
     if fault == "stopped sending":
         monkeypatch.setattr(microphone, "_WATCHDOG_SECONDS", 0.2)
-    sound.speak(clip("cori"))
+    sound.speak(clip("eve"))
     if fault == "unplugged":
         sound.unplug()
     app.until(lambda: fault in app.notice)
     app.settle()
-    assert (app.headline, app.page.toolbar.listen.text()) == ("Cori (synthetic)", "Listen")
+    assert (app.headline, app.page.toolbar.listen.text()) == ("Eve", "Listen")
 
 
 def test_leaving_the_tab_closes_the_microphone(app, sound):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
+from tests.sound_files import clip_path, enrolment_path
 
 INSIDE = "VIRTUAL_MIC" in os.environ
 pytestmark = pytest.mark.skipif(

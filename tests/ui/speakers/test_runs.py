@@ -52,12 +52,12 @@ def test_a_mystery_speaker_stays_hidden_is_released_in_batches_and_was_not_train
 
 
 def test_a_kept_run_is_the_ghost_of_the_next(tab):
-    tab.hear("june")
+    tab.hear("cleo")
     tab.state.cursor.go_to(7)
     kept = tab.state.traces(100)[0].shares
     tab.run("keep")
     assert tab.state.traces(100)[0].ghost is None
-    tab.hear("carlo")
+    tab.hear("bob")
     tab.state.cursor.go_to(7)
     assert tab.state.traces(100)[0].ghost.shares == pytest.approx(kept)
     tab.run("drop_kept")
@@ -123,7 +123,7 @@ def test_the_window_rescues_what_is_whole_in_a_damaged_class(own_tab, tmp_path):
 def test_a_display_option_drops_no_evidence_and_any_other_says_what_it_dropped(tab, monkeypatch):
     monkeypatch.setattr(limits, "HISTORY_SECONDS", 4)
     tab.run("slow_start", "listen")
-    tab.say_at_once(clip("june"))
+    tab.say_at_once(clip("cleo"))
     run = tab.state.session.run
     tab.run("raw", "log_odds", "raw")
     assert (tab.state.session.run, tab.message) == (run, "")
@@ -133,7 +133,7 @@ def test_a_display_option_drops_no_evidence_and_any_other_says_what_it_dropped(t
 
 def test_after_cancel_what_is_shown_is_what_holds(tab):
     state = tab.state
-    tab.hear("june")
+    tab.hear("cleo")
     state.session.set_options(follow=True)
     state.session.jobs.cancel()
     assert not tab.commands["follow"].checked() and not state.session.run.options.follow
@@ -153,22 +153,22 @@ def test_after_cancel_what_is_shown_is_what_holds(tab):
 def test_a_change_of_speaker_is_noticed_and_one_key_starts_afresh():
     with BareTab(TUNED) as tab:
         tab.run("slow_start", "listen")
-        tab.say(clip("carlo"))
+        tab.say(clip("bob"))
         assert tab.message == ""
-        tab.say(clip("cori")[: 5 * RATE])
+        tab.say(clip("eve")[: 5 * RATE])
         assert "seems to have changed" in tab.message
         tab.run("accept")
-        tab.say(clip("cori")[5 * RATE :])
-        assert "Cori" in tab.state.verdict_text.headline
+        tab.say(clip("eve")[5 * RATE :])
+        assert "Eve" in tab.state.verdict_text.headline
 
 
 def test_the_running_mean_on_the_map_is_the_mean_of_the_frames_weighed(tab):
-    tab.hear("john")
+    tab.hear("dan")
     tab.state.cursor.go_to(120)
     voices, run = tab.state.voices, tab.state.session.run
     mean = voices.landed().mean(axis=0)
     assert mean == pytest.approx(
         voices.map.plane.project(run.features.between(0, 120).mean(axis=0)[None])[0], abs=1e-4
     )
-    elsewhere = voices.map.centres[(run.verdict(120).leader + 1) % 6]
+    elsewhere = voices.map.centres[(run.verdict(120).leader + 1) % 5]
     assert "only a shadow" in voices.caption(np.array(elsewhere))
