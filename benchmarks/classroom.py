@@ -13,7 +13,8 @@ from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.folders import speaker_folders
 from hnbapp.speech.evidence.identify import judge_runs
-from hnbapp.speech.evidence.tally import Beliefs, EvidenceOptions
+from hnbapp.speech.evidence.options import EvidenceOptions
+from hnbapp.speech.evidence.tally import Beliefs
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.presets import TUNED, Preset
 from hnbapp.speech.models.trained import Models

@@ -17,7 +17,8 @@ from benchmarks.measure import show
 from benchmarks.speech_hall import CORPORA, SEEDS
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
-from hnbapp.speech.evidence.tally import EvidenceOptions, Tally
+from hnbapp.speech.evidence.options import EvidenceOptions
+from hnbapp.speech.evidence.tally import Tally
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.presets import TUNED
 from hnbapp.speech.signal.frames import FrameStream

@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks import classroom as room
 from benchmarks.measure import show
 from hnbapp.bayes.calibration import calibration_error
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.speech.evidence.verdict import NOBODY
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.presets import TUNED

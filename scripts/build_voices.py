@@ -35,7 +35,7 @@ class Source:
 
 
 SOURCES = {
-    # From this sentence on, Eve and then Cleo lead before Amy does.
+    # In this sentence the lead changes hands three times.
     "amy": Source("TF2", 5, clip_start=5.3),
     "bob": Source("SM2", 2),
     "cleo": Source("SF1", 4),

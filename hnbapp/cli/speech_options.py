@@ -15,12 +15,12 @@ from hnbapp.speech.classes.enrolment import EnrolmentOutcome
 from hnbapp.speech.models.presets import PRESETS
 
 
-def add_preset(parser: argparse.ArgumentParser) -> None:
+def add_preset(parser: argparse.ArgumentParser, default: str | None = "tuned") -> None:
     parser.add_argument(
         "--preset",
         type=str.lower,
         choices=PRESETS,
-        default="tuned",
+        default=default,
         help="which features and models to use (default: tuned)",
     )
 

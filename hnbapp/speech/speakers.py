@@ -24,14 +24,11 @@ from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import Speaker, named
 from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.evidence.identify import identify
-from hnbapp.speech.evidence.tally import (
-    DEFAULT_SENSITIVITY,
-    Beliefs,
-    EvidenceOptions,
-    Tally,
-    prior_from_sensitivity,
-)
-from hnbapp.speech.models.presets import PRESETS
+from hnbapp.speech.evidence.options import DEFAULT_SENSITIVITY, EvidenceOptions, prior_from_sensitivity
+from hnbapp.speech.evidence.tally import Beliefs, Tally
+from hnbapp.speech.evidence.verdict import NOBODY
+from hnbapp.speech.models.discount import MOST_DISCOUNT
+from hnbapp.speech.models.presets import DISCOUNTED, PRESETS, TUNED
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.workers import side_by_side
@@ -45,7 +42,7 @@ class Identification:
     """Who spoke. Apart from ``likeliest`` and ``curves``, the fields are those of ``identify --json``."""
 
     speaker: str | None
-    """None for someone who is not in the class."""
+    """None for someone who is not in the class, or if the preset's watch withholds the name."""
     sure: bool
     someone_new: float | None
     """The probability that the voice is not in the class; None under a preset that does not ask."""
@@ -103,21 +100,19 @@ class Speakers:
         audio: Audio,
         rate: float | None = None,
         *,
-        preset: str = "tuned",
+        preset: str | None = None,
+        discount: float | None = None,
         raw: bool = False,
         sensitivity: float = DEFAULT_SENSITIVITY,
     ) -> Identification:
         """Say who speaks in an audio file, or in samples at ``rate``. The options are the command's."""
-        if not isinstance(sensitivity, Real) or not 0 <= sensitivity <= 1:
-            raise InputError("The sensitivity must be from 0 to 1.")
+        preset, options = checked_options(preset, discount, sensitivity)
         if len(paths := _paths(audio)) > 1:
             raise InputError("Identify one file at a time.")
         blocks = audio_blocks(paths[0]) if paths else _in_blocks(from_array(audio, rate))
         trained = self.trained(preset)
-        tally, stream = (
-            Tally(trained.models, EvidenceOptions(someone_new=prior_from_sensitivity(sensitivity))),
-            FrameStream(),
-        )
+        tally = Tally(trained.models, options)
+        stream = FrameStream()
         rows = (trained.models.preset.features.of_samples(stream, block) for block in blocks)
         if not (pieces := [tally.add(some) for some in rows if len(some)]):
             raise no_speech(str(paths[0]) if paths else "the samples")
@@ -160,7 +155,7 @@ class TrainedClass:
             curves[method][:, columns] = shares
         likeliest = self.modelled[verdict.leader].name
         return Identification(
-            speaker=None if verdict.stranger else likeliest,
+            speaker=None if verdict.speaker == NOBODY else likeliest,
             sure=verdict.sure,
             someone_new=verdict.someone_new,
             likeliest=likeliest,
@@ -168,6 +163,22 @@ class TrainedClass:
             methods={key: dict(zip(names, curve[-1].tolist(), strict=True)) for key, curve in curves.items()},
             curves=dict(curves),
         )
+
+
+def checked_options(
+    preset: str | None, discount: float | None, sensitivity: float
+) -> tuple[str, EvidenceOptions]:
+    """The preset and the options that a user asked for. A discount alone chooses the discounted preset."""
+    if not isinstance(sensitivity, Real) or not 0 <= sensitivity <= 1:
+        raise InputError("The sensitivity must be from 0 to 1.")
+    if discount is not None:
+        if not isinstance(discount, Real) or not 1 <= discount <= MOST_DISCOUNT:
+            raise InputError(f"The discount must be a number from 1 to {MOST_DISCOUNT}.")
+        if preset is not None and str(preset).lower() != DISCOUNTED.key:
+            raise InputError(f"A discount goes only with the preset {DISCOUNTED.key}, not with {preset}.")
+        preset = DISCOUNTED.key
+    options = EvidenceOptions(someone_new=prior_from_sensitivity(sensitivity), discount=discount)
+    return preset or TUNED.key, options
 
 
 def no_speech(source: str) -> InputError:

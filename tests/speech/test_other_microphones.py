@@ -6,8 +6,8 @@ import pytest
 from scipy import signal
 
 from hnbapp.speech.evidence.identify import identify
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.speech.models.cells import cell_changes, cell_moments
 from hnbapp.speech.signal.frames import FrameStream
 from tests.sound_files import VOICES

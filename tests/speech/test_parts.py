@@ -8,8 +8,9 @@ import pytest
 from scipy import fft
 
 from hnbapp.cli import main
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions, Tally
+from hnbapp.speech.evidence.tally import Tally
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.mfcc import log_mel_bands, mfcc_features
 from hnbapp.speech.features.voice import Voice

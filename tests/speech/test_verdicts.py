@@ -3,8 +3,8 @@ import pytest
 
 from hnbapp.audio.convert import resample
 from hnbapp.speech.evidence.identify import identify
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.speech.evidence.timeline import turns
 from hnbapp.speech.evidence.verdict import NOBODY
 from hnbapp.speech.models.held_out import stretch

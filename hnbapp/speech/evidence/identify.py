@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.speech.evidence.tally import Beliefs, EvidenceOptions, Tally
+from hnbapp.speech.evidence.options import EvidenceOptions
+from hnbapp.speech.evidence.tally import Beliefs, Tally
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
 

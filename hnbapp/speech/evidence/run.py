@@ -3,7 +3,9 @@
 A cursor is a count of speech frames: at cursor n, n frames have been weighed.
 """
 
+import copy
 from collections import defaultdict
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -11,10 +13,14 @@ import numpy as np
 from hnbapp import limits
 from hnbapp.arrays import Floats, Ints
 from hnbapp.audio import RATE
+from hnbapp.bayes.model import Answers
 from hnbapp.progress import Progress, silent, steps
+from hnbapp.speech.evidence.listener import Evidence
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.stream_buffer import StreamBuffer
-from hnbapp.speech.evidence.tally import EvidenceOptions, Tally
+from hnbapp.speech.evidence.tally import Beliefs, Tally
 from hnbapp.speech.evidence.verdict import Verdict
+from hnbapp.speech.models.set_model import SetScores
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import Frames, FrameStream
 from hnbapp.speech.signal.windowing import FRAME, FRAMES_PER_SECOND, HOP, WINDOW, centred
@@ -23,17 +29,33 @@ _KEPT_FRAMES = limits.HISTORY_SECONDS * FRAMES_PER_SECOND
 _PIECE_FRAMES = 256
 
 
+def _frame_buffer() -> StreamBuffer:
+    return StreamBuffer(_KEPT_FRAMES)
+
+
 class Run:
     def __init__(self, models: Models, options: EvidenceOptions) -> None:
-        self.models, self.options = models, options
+        self.models = models
+        self.options = options
         self.samples = StreamBuffer(limits.HISTORY_SECONDS * RATE)
-        self.spectrogram = StreamBuffer(_KEPT_FRAMES)
+        self.spectrogram = _frame_buffer()
         """Decibels, ``[frame, band]``, of every frame."""
-        self.positions, self.features, self.verdicts = (StreamBuffer(_KEPT_FRAMES) for _ in range(3))
-        """For each speech frame, in the order in which they were weighed."""
         self.shuffled = False
-        self._scores: dict[tuple[str, bool], StreamBuffer] = defaultdict(lambda: StreamBuffer(_KEPT_FRAMES))
-        self._stream, self._tally = FrameStream(), Tally(models, options)
+        self._stream = FrameStream()
+        self._tally = Tally(models, options)
+
+        # The other buffers have a row for each speech frame, in the order in which they were weighed.
+        self.positions = _frame_buffer()
+        self.features = _frame_buffer()
+        self.frame_likelihoods = _frame_buffer()
+        """The first model's log p(frame | speaker)."""
+        self._set_likelihoods: dict[str, StreamBuffer] = defaultdict(_frame_buffer)
+        """Each model's log p(the set so far | speaker)."""
+        self._opinions = _frame_buffer()
+        """Those of the watch, if one is kept."""
+        self._scores: dict[str, StreamBuffer] = defaultdict(_frame_buffer)
+        """The log scores that do not follow from ``_set_likelihoods``: the rival's, and calibrated ones."""
+        self.verdicts = _frame_buffer()
 
     @classmethod
     def of(
@@ -64,9 +86,42 @@ class Run:
         for positions, features in self._hear(samples):
             self._weigh(positions, features)
 
+    def can_reweigh(self, options: EvidenceOptions) -> bool:
+        """Whether ``reweighed`` can do it: only the prior and k differ, and no frame has been dropped."""
+        if self.models.preset.calibrated or self.positions.start:
+            return False
+        return replace(options, priors=self.options.priors, discount=self.options.discount) == self.options
+
+    def reweighed(self, options: EvidenceOptions) -> Self:
+        """This run with another prior or k, quickly. The new run takes over, so feed this one no more."""
+        run = copy.copy(self)
+        run.options = options
+        run._tally = Tally(self.models, options, self._tally.listener)
+        run._scores = defaultdict(_frame_buffer)
+        run.verdicts = _frame_buffer()
+        if self.count:
+            evidence = Evidence(
+                counts=1 + np.arange(self.count),
+                sets={key: SetScores(sums.kept()) for key, sums in self._set_likelihoods.items()},
+                answers=Answers(
+                    self.frame_likelihoods.kept(), self._tally.listener.by_feature(self.features.kept())
+                ),
+                opinions=self._opinions.kept() if self._opinions.end else None,
+            )
+            run._keep_beliefs(run._tally.weigh(evidence))
+        return run
+
     @property
     def count(self) -> int:
-        return self.positions.end
+        return self.verdicts.end
+
+    @property
+    def log_prior(self) -> Floats:
+        return self._tally.log_prior
+
+    @property
+    def discount(self) -> float:
+        return self._tally.discount
 
     @property
     def first(self) -> int:
@@ -94,9 +149,16 @@ class Run:
 
     def scores(self, method: str, cursors: Ints, *, raw: bool = False) -> Floats:
         """The method's log scores at each cursor, ``[cursor, speaker]``. At cursor 0 they are the prior."""
-        result = np.tile(self._tally.log_prior, (len(cursors), 1))
-        if (begun := cursors > 0).any():
-            result[begun] = self._scores[method, raw or not self.calibrates(method)].at(cursors[begun] - 1)
+        result = np.tile(self.log_prior, (len(cursors), 1))
+        begun = cursors > 0
+        if not begun.any():
+            return result
+        frames = cursors[begun] - 1
+        if method == self.options.rival or (self.calibrates(method) and not raw):
+            result[begun] = self._scores[method].at(frames)
+        else:
+            result[begun] += self._set_likelihoods[method].at(frames) / (1 if raw else self.discount)
+            result[begun] -= result[begun].max(axis=1, keepdims=True)
         return result
 
     def verdict(self, cursor: int) -> Verdict | None:
@@ -104,7 +166,7 @@ class Run:
 
     def someone_new(self, cursors: Ints) -> Floats | None:
         """The probability of someone new at each cursor, the prior at 0. None without that hypothesis."""
-        if not self.models.knows_strangers:
+        if not self.models.knows_strangers or not self.options.someone_new:
             return None
         result = np.full(len(cursors), float(self.options.someone_new))
         if (begun := cursors > 0).any():
@@ -133,11 +195,19 @@ class Run:
     def _weigh(self, positions: Ints, features: Floats) -> None:
         if not len(positions):
             return
-        beliefs = self._tally.add(features)
-        for raw, by_method in ((True, beliefs.raw), (False, beliefs.calibrated)):
-            for method, scores in by_method.items():
-                # Only differences matter, and float32 keeps those near the leader exact enough.
-                self._scores[method, raw].add((scores - scores.max(axis=1, keepdims=True)).astype(np.float32))
-        self.features.add(features)
-        self.verdicts.add(beliefs.verdicts)
+        evidence = self._tally.listener.add(features)
         self.positions.add(positions)
+        self.features.add(features)
+        self.frame_likelihoods.add(evidence.answers.by_row)
+        for model, scores in evidence.sets.items():
+            self._set_likelihoods[model].add(scores.speakers)
+        if evidence.opinions is not None:
+            self._opinions.add(evidence.opinions)
+        self._keep_beliefs(self._tally.weigh(evidence))
+
+    def _keep_beliefs(self, beliefs: Beliefs) -> None:
+        for method, scores in beliefs.scores().items():
+            if method == self.options.rival or self.calibrates(method):
+                # Only differences matter, and float32 keeps those near the leader exact enough.
+                self._scores[method].add((scores - scores.max(axis=1, keepdims=True)).astype(np.float32))
+        self.verdicts.add(beliefs.verdicts)

@@ -3,7 +3,8 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from typing import Self
+from enum import IntEnum
+from typing import Any, Self
 
 import numpy as np
 
@@ -27,6 +28,7 @@ VERDICTS = np.dtype(
         ("new_microphone", "?"),
         ("speaker_changed", "?"),
         ("softened", "?"),
+        ("objection", "i1"),
     ]
 )
 """One record for each speech frame, with the fields of ``Verdict``. NaN stands for None."""
@@ -40,6 +42,16 @@ _PLAIN_NOBODY = 0.98
 _PLAIN_FRAMES = 30
 # As log-odds: about 80 %.
 _ANOTHER_MICROPHONE = 1.4
+
+
+class Objection(IntEnum):
+    """Why a watch withholds the leader's name."""
+
+    NONE = 0
+    UNCONFIRMED = 1
+    """The watch has too few frames, or is not trained yet."""
+    NEW_VOICE = 2
+    OTHER_SPEAKER = 3
 
 
 @dataclass(frozen=True)
@@ -61,16 +73,20 @@ class Verdict:
     """Whether the recent frames plainly disagree with the earlier ones. Never in follow mode."""
     softened: bool
     """Whether HNB's and the GMM's bars were softened, because the sound differs from the enrolment's."""
+    objection: Objection
 
     @classmethod
     def of(cls, record: np.void) -> Self:
         """From one record of ``VERDICTS``."""
-        frames, leader, confidence, new, *others = record.tolist()
-        return cls(frames, leader, confidence, None if math.isnan(new) else new, *others)
+        fields: dict[str, Any] = dict(zip(VERDICTS.names or (), record.tolist(), strict=True))
+        if math.isnan(fields["someone_new"]):
+            fields["someone_new"] = None
+        fields["objection"] = Objection(fields["objection"])
+        return cls(**fields)
 
     @property
     def speaker(self) -> int:
-        return NOBODY if self.stranger else self.leader
+        return NOBODY if self.stranger or self.objection else self.leader
 
     @property
     def probability(self) -> float:

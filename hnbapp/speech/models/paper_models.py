@@ -8,6 +8,7 @@ from hnbapp.bayes.discrete import DiscreteNaiveBayes, train_equal_width
 from hnbapp.bayes.mixture import Mixture, MixtureBank, fit_mixture
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.models.one_feature import MarginalMixtures, OneHistogram
 from hnbapp.speech.models.set_model import SummedRows
 from hnbapp.speech.models.speaker_model import SpeakerModel
 
@@ -48,6 +49,7 @@ HNB = SpeakerModel(
     train_naive_bayes,
     "Naive Bayes with one histogram for each feature. The probabilities of all the frames are multiplied.",
     quick=True,
+    on_feature=OneHistogram,
     over_sets=SummedHistogram,
 )
 GMM = SpeakerModel(
@@ -56,4 +58,5 @@ GMM = SpeakerModel(
     train_mixtures,
     "A mixture of Gaussians for each speaker. It is more accurate than HNB, and slower to train.",
     prepare=mixture_of,
+    on_feature=MarginalMixtures,
 )

@@ -25,7 +25,15 @@ class Preset:
     verdict: SpeakerModel
     """Which of the models names the speaker. Until it is trained, the first does."""
     calibrated: bool = True
-    """False shows the raw product, and lets a verdict be sure from the first frame."""
+    """If not, every number follows from Bayes' rule, and a verdict can be sure from the first frame."""
+    discounted: bool = False
+    """Whether each frame's likelihood is raised to the power 1/k."""
+    watch: SpeakerModel | None = None
+    """A model that is not shown, but may withhold the verdict's name."""
+
+    @property
+    def to_train(self) -> tuple[SpeakerModel, ...]:
+        return (*self.models, self.watch) if self.watch else self.models
 
     def methods(self, rival: str = "voting") -> list[str]:
         """The keys of the methods shown: the models, with a rival set rule beside the first."""
@@ -34,14 +42,14 @@ class Preset:
 
     def prepare(self, voice: Voice, progress: Progress = silent) -> None:
         """Do the models' slow work on one voice, so that training finds it done."""
-        for model, _ in steps(self.models, progress):
+        for model, _ in steps(self.to_train, progress):
             if model.prepare:
                 model.prepare(voice)
 
     @property
     def titles(self) -> dict[str, str]:
         """The title of each model and set rule, by its key."""
-        return {key: rule.title for key, rule in RULES.items()} | {m.key: m.title for m in self.models}
+        return {key: rule.title for key, rule in RULES.items()} | {m.key: m.title for m in self.to_train}
 
 
 TUNED = Preset(
@@ -61,6 +69,26 @@ PAPER = Preset(
     verdict=HNB,
     calibrated=False,
 )
+RAW = Preset(
+    "raw",
+    "Raw",
+    "The paper's method on richer LPC features with pitch.",
+    TUNED_FEATURES,
+    (HNB, GMM),
+    verdict=HNB,
+    calibrated=False,
+)
+DISCOUNTED = Preset(
+    "discounted",
+    "Discounted",
+    "The same, with each frame's likelihood raised to the power 1/k. HNB+ withholds a name that it doubts.",
+    TUNED_FEATURES,
+    (HNB, GMM),
+    verdict=HNB,
+    calibrated=False,
+    discounted=True,
+    watch=HNB_PLUS,
+)
 MFCC = Preset(
     "mfcc",
     "MFCC",
@@ -69,4 +97,4 @@ MFCC = Preset(
     (HNB, GMM),
     verdict=GMM,
 )
-PRESETS = {preset.key: preset for preset in (TUNED, PAPER, MFCC)}
+PRESETS = {preset.key: preset for preset in (PAPER, RAW, DISCOUNTED, TUNED, MFCC)}

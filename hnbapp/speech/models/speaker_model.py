@@ -27,3 +27,5 @@ class SpeakerModel:
     """Turns what ``train`` gave into a set model."""
     knows_anyone: bool = False
     """Whether its scores come with a ``Match``, so that it can tell that a voice is not enrolled."""
+    on_feature: Callable[[Any, int], Model] | None = None
+    """Turns what ``train`` gave into a model of one column of the features."""

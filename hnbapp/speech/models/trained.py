@@ -43,18 +43,39 @@ class Models:
 
     @property
     def pending(self) -> list[SpeakerModel]:
-        """What is still to be trained, in order. The model that gives the verdict comes first."""
-        waiting = [model for model in self.preset.models if model.key not in self.trained]
-        return sorted(waiting, key=lambda model: model is not self.preset.verdict)
+        """What is still to be trained, in order. The model that the verdict waits for comes first."""
+        waiting = [model for model in self.preset.to_train if model.key not in self.trained]
+        return sorted(waiting, key=lambda model: model is not self._most_needed)
 
     def with_next(self, progress: Progress = silent) -> Self:
-        """These models and the first of ``pending``. With the verdict's model, the class tests itself."""
+        """These models and the first of ``pending``. With the most needed one, the class tests itself."""
         model = self.pending[0]
         tested = next((each for each in (model, *self.preset.models) if each.quick), None)
-        if model is not self.preset.verdict or tested is None:
+        if model is not self._most_needed or tested is None:
             return self._with(model, progress)
         models = self._with(model, part(progress, 0, 0.5))
         return replace(models, confusions=confusions(self.voices, tested, part(progress, 0.5, 1)))
+
+    def watching(self) -> Self:
+        """The preset's watch, as a calibrated preset of its own."""
+        watch = self.preset.watch
+        assert watch
+        alone = Preset(watch.key, watch.title, watch.summary, self.preset.features, (watch,), verdict=watch)
+        return replace(self, preset=alone)
+
+    def column_of(self, feature: str | None) -> int | None:
+        return None if feature is None else self.preset.features.names.index(feature)
+
+    def on_feature(self, column: int | None) -> Self:
+        """The models that can weigh one column of the features alone, doing so. None leaves them whole."""
+        if column is None:
+            return self
+        trained = {
+            model.key: model.on_feature(self.trained[model.key], column)
+            for model in self.preset.models
+            if model.on_feature and model.key in self.trained
+        }
+        return replace(self, trained=trained)
 
     @property
     def judge(self) -> str:
@@ -88,6 +109,10 @@ class Models:
         """The models that are ready, as models of a set of frames."""
         ready = [model for model in self.preset.models if model.key in self.trained]
         return {model.key: model.over_sets(self.trained[model.key]) for model in ready}
+
+    @property
+    def _most_needed(self) -> SpeakerModel:
+        return self.preset.watch or self.preset.verdict
 
     def _with(self, model: SpeakerModel, progress: Progress) -> Self:
         return replace(self, trained={**self.trained, model.key: model.train(self.voices, progress)})

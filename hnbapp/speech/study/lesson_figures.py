@@ -13,8 +13,8 @@ from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.classes.roster import Roster, Speaker
 from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.evidence.identify import judge_runs
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.speech.models.presets import Preset
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream

@@ -3,8 +3,8 @@ import pytest
 
 from hnbapp.audio import microphone
 from hnbapp.bayes.model import posterior
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions
 from tests.fake_sound import Input, without_portaudio
 from tests.ui.driver import clip
 

@@ -15,8 +15,8 @@ from hnbapp.audio.playback import Playback
 from hnbapp.progress import Progress, part, silent
 from hnbapp.speech.classes.roster import Speaker
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.feed import Feed
 from hnbapp.ui.speakers.state.hearing import NO_SOUND, Ghost, Hearing

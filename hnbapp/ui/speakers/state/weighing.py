@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from hnbapp.arrays import Floats
 from hnbapp.progress import Progress
+from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.tally import EvidenceOptions
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.distort import mixed, with_noise
 

@@ -1,0 +1,81 @@
+"""The watch: a model that knows of strangers may withhold the name given by one that does not.
+
+Bayes' rule shares all its belief among the enrolled speakers, so it grows sure of one of them whoever talks.
+"""
+
+import numpy as np
+
+from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.model import posterior
+from hnbapp.speech.evidence.calibrated import CalibratedJudge
+from hnbapp.speech.evidence.options import EvidenceOptions
+from hnbapp.speech.evidence.verdict import SURE, Objection
+from hnbapp.speech.models.discount import fitted_discount
+from hnbapp.speech.models.trained import Models
+
+_FRAMES_TO_DECIDE = 100
+# An objection lasts until the odds are this many times those that raise one, so that it does not flicker.
+_ODDS_TO_WITHDRAW = 1.5
+
+
+class Watch:
+    """The watching model's own opinions about one growing set. It gives every speaker the same prior."""
+
+    def __init__(self, models: Models, options: EvidenceOptions) -> None:
+        speakers = len(models.voices)
+        self._record = np.dtype([("speakers", "f4", (speakers,)), ("someone_new", "f4"), ("changed", "?")])
+        watching = models.watching()
+        self._sets = {key: model.new_set(options.follow) for key, model in watching.set_models().items()}
+        self._judge = CalibratedJudge(watching, options, np.zeros(speakers))
+
+    def add(self, counts: Ints, features: Floats) -> np.ndarray:
+        """For each frame, the probabilities of the speakers and of someone new. Untrained, it gives 0."""
+        opinions = np.zeros(len(counts), self._record)
+        if self._sets:
+            sets = {key: growing.add(features) for key, growing in self._sets.items()}
+            scores, verdicts = self._judge.judge(counts, sets)
+            (watching_scores,) = scores.values()
+            someone_new = np.nan_to_num(verdicts["someone_new"])
+            opinions["speakers"] = (1 - someone_new)[:, None] * posterior(watching_scores)
+            opinions["someone_new"] = someone_new
+            opinions["changed"] = verdicts["speaker_changed"]
+        return opinions
+
+
+class Objector:
+    """Decides when the watch's opinions are a reason to give no name."""
+
+    def __init__(self, *, one_feature: bool, least_support: float | None = None) -> None:
+        """A name needs ``least_support`` as its probability under the watch. None takes the fitted value."""
+        self._one_feature = one_feature
+        self._raised_below = least_support or fitted_discount().least_support
+        odds = _ODDS_TO_WITHDRAW * self._raised_below / (1 - self._raised_below)
+        self._withdrawn_above = odds / (1 + odds)
+        self._is_doubtful = False
+
+    def objections(self, verdicts: np.ndarray, opinions: np.ndarray) -> Ints:
+        """An ``Objection`` for each verdict."""
+        support = opinions["speakers"][np.arange(len(verdicts)), verdicts["leader"]]
+        someone_else = opinions["speakers"].sum(axis=1) - support
+        is_trained = opinions["someone_new"] + support + someone_else > 0
+        has_decided = is_trained & (verdicts["frames"] >= _FRAMES_TO_DECIDE)
+        reason = np.where(
+            opinions["someone_new"] >= someone_else, Objection.NEW_VOICE, Objection.OTHER_SPEAKER
+        )
+        reason[~has_decided] = Objection.UNCONFIRMED
+
+        # A belief that is still modest may stand until the watch has had time to decide.
+        contested = has_decided & (support < 0.5)
+        if self._one_feature:
+            # One feature often leads astray for a while, and its modest belief says so.
+            contested &= opinions["someone_new"] > 0.5
+        objects = (self._doubts(support) & (verdicts["confidence"] >= SURE)) | contested
+        return np.where(objects, reason, Objection.NONE)
+
+    def _doubts(self, support: Floats) -> np.ndarray:
+        doubts = []
+        for probability in support.tolist():
+            needed = self._withdrawn_above if self._is_doubtful else self._raised_below
+            self._is_doubtful = probability < needed
+            doubts.append(self._is_doubtful)
+        return np.array(doubts, bool)
