@@ -14,3 +14,7 @@ DOCS = ASSETS.with_name("docs")
 def user_folder() -> Path:
     """The folder for settings, the log and the user's own class; ``HNBAPP_HOME`` moves it."""
     return Path(os.environ.get("HNBAPP_HOME") or user_data_path("hnbapp", appauthor=False))
+
+
+def error_log() -> Path:
+    return user_folder() / "errors.log"

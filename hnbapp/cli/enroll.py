@@ -15,6 +15,7 @@ from hnbapp.cli.speech_options import (
 )
 from hnbapp.errors import InputError, MachineError
 from hnbapp.progress import part
+from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, held
 from hnbapp.speech.classes.recording_check import enrolment_warnings
@@ -51,6 +52,7 @@ def run(args: argparse.Namespace) -> None:
     outcome, paths = EnrolmentOutcome(), [Path(name) for name in expanded(args.audio)]
     incoming = from_folder(args.folder, outcome) if args.folder else from_files(clean_name(args.name), paths)
     target = ClassFile.open_or_create(args.class_file)
+    outcome.notes += places.note_if_possible(target.path, places.CLASS)
     if args.mic:
         # Better to fail now than after the speaker has read the passage.
         target.require_writable()

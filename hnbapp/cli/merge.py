@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hnbapp.cli.output import progress_line
 from hnbapp.cli.speech_options import expanded, report_outcome
+from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome
 from hnbapp.speech.classes.merging import merge_files
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     target, outcome = ClassFile.open_or_create(args.class_file), EnrolmentOutcome()
+    outcome.notes += places.note_if_possible(target.path, places.CLASS)
     # A wildcard may well match the target too.
     others = [
         path for path in map(Path, expanded(args.others)) if path.resolve() != args.class_file.resolve()

@@ -10,6 +10,7 @@ from hnbapp.cli.speech_options import add_preset
 from hnbapp.errors import InputError
 from hnbapp.report.page import write_html
 from hnbapp.report.study import sheets, study_report
+from hnbapp.speech.classes import places
 from hnbapp.speech.models.presets import PRESETS
 from hnbapp.speech.study import published
 from hnbapp.speech.study.experiment import Study, study_source
@@ -40,6 +41,8 @@ def run(args: argparse.Namespace) -> None:
     if args.report:
         # First, as a closed pipe ends the command.
         write_html(study_report(study, args.source), args.report)
+        if not args.sample and args.report.is_file():
+            places.note_if_possible(args.report, places.EXPORT)
     if args.json:
         _print_records(study)
     else:

@@ -17,6 +17,7 @@ from hnbapp.audio.files import audio_blocks
 from hnbapp.bayes.model import posterior
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent
+from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, held
 from hnbapp.speech.classes.memory_class import MemoryClass
@@ -84,6 +85,8 @@ class Speakers:
             raise InputError("A speaker's name must be text, as in enroll('Ada', 'ada.flac').")
         paths, outcome = _paths(audio), EnrolmentOutcome()
         incoming = from_files(name, paths) or [held(name, "The recording", from_array(audio, rate))]
+        if isinstance(self._class, ClassFile):
+            outcome.notes += places.note_if_possible(self._class.path, places.CLASS)
         enrol(self._class, incoming, outcome)
         if outcome.problems:
             raise InputError(" ".join([*outcome.problems, *[outcome.summary()] * bool(outcome.added)]))

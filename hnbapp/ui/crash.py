@@ -13,10 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from hnbapp import __version__
 from hnbapp.errors import HnbError
-from hnbapp.resources import user_folder
+from hnbapp.resources import error_log
 from hnbapp.ui.widgets.notice import Notice
 
-_LOG_NAME = "errors.log"
 _MOST_LOG_BYTES = 1_000_000
 
 
@@ -45,7 +44,7 @@ class CrashReporter(QObject):
             return
         self._last = trace
         details = f"hnbapp {__version__}, Python {platform.python_version()}, {platform.platform()}\n{trace}"
-        log = user_folder() / _LOG_NAME
+        log = error_log()
         with suppress(OSError):
             log.parent.mkdir(parents=True, exist_ok=True)
             mode = "w" if log.exists() and log.stat().st_size > _MOST_LOG_BYTES else "a"

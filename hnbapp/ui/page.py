@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.report.content import Report
+from hnbapp.speech.classes import places
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.qt_loop import QtLoop
 from hnbapp.ui.settings import Settings
@@ -27,8 +28,8 @@ class Context:
     heard: Callable[[], Heard | None] = lambda: None
     send_table: Callable[["Dataset"], object] = lambda _: None
     """Opens a table in the Pairwise tab."""
-    forgetting: Event[()] = field(default_factory=Event[()])
-    """The voices are being erased, so any tab that borrowed some must let go of them."""
+    forgetting: Event[frozenset[str]] = field(default_factory=Event[frozenset[str]])
+    """The speakers of these names are being erased, so any tab that borrowed some must let go of them."""
     loop: Loop = field(default_factory=QtLoop)
 
 
@@ -65,6 +66,15 @@ class Page(QWidget):
     def files_in_use(self) -> list[Path]:
         """The files that the tab has open or is reading. Nothing is saved over them."""
         raise NotImplementedError
+
+    def shows_speakers(self) -> bool:
+        """Whether what the tab shows now may hold the names of the user's speakers."""
+        return False
+
+    def note_export(self, path: Path) -> None:
+        """Call this for each file that is made of what the tab shows, so that Forget everyone can name it."""
+        if self.shows_speakers():
+            places.note_if_possible(path, places.EXPORT)
 
     def save_as(self) -> None:
         """File > Save as: ask for a name and write the tab's document or result."""

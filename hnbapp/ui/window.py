@@ -290,6 +290,8 @@ class Window(QMainWindow):
             build = self.page.report_builder()
             if path := ask_save(self, "Save the report", f"{self.page.title} report", ".html"):
                 done = f"The report is in {path.name}."
+                saving.check_target(path, saving.HTML)
+                self.page.note_export(path)
                 self._reporter.submit(
                     Job(
                         "Writing the report",

@@ -11,7 +11,7 @@ from hnbapp.audio import RATE
 from hnbapp.audio.files import read_audio
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
-from hnbapp.speech.classes.class_file import decode, encode
+from hnbapp.speech.classes.class_file import Removed, decode, encode
 from hnbapp.speech.classes.folders import audio_in, speaker_folders
 from hnbapp.speech.classes.roster import GrowingRoster, Recording, clean_name, named, printable
 from hnbapp.speech.signal.frames import FrameStream
@@ -34,6 +34,8 @@ class EnrolmentOutcome:
     """Filled as the work goes, so that it is true even after a cancel or a failure."""
 
     added: list[tuple[str, Recording]] = field(default_factory=list)
+    replaced: list[Removed] = field(default_factory=list)
+    """Earlier recordings that made way for those added."""
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

@@ -32,8 +32,8 @@ class Course:
         stage.jobs.cancelled.connect(
             lambda: self._give_up("The measuring was cancelled.") if self.waiting else None
         )
-        on_any(self.close, speakers.files.leaving, speakers.files.forgetting)
-        on_any(stage.forget, speakers.files.forgetting)
+        on_any(self.close, speakers.files.leaving, speakers.forgetting.letting_go)
+        on_any(stage.forget, speakers.forgetting.letting_go)
         on_any(self._close_if_replaced, speakers.session.began)
         on_any(self._follow_speakers, speakers.changed, speakers.cursor.moved)
 

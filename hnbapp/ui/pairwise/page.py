@@ -141,10 +141,14 @@ class PairwisePage(Page):
             paths.append(Path(chosen.table.source))
         return paths
 
+    def shows_speakers(self) -> bool:
+        return bool(self.state.shown_matrix.document.speaker_colours)
+
     def save_as(self) -> None:
         if path := ask_save(self, "Save the matrix", "matrix", ".csv"):
             with self.notice.catching():
                 write_csv(matrix_sheet(self.state.shown_matrix.document.problem, with_priors=True), path)
+                self.note_export(path)
                 self.file_used.emit(path)
 
     def report_builder(self) -> Callable[[], Report]:

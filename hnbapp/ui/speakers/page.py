@@ -19,6 +19,7 @@ from hnbapp.ui.speakers.views.check_view import CheckView
 from hnbapp.ui.speakers.views.class_panel import ClassPanel
 from hnbapp.ui.speakers.views.enrol_view import EnrolView
 from hnbapp.ui.speakers.views.evidence_view import SpeakerEvidence
+from hnbapp.ui.speakers.views.forget_dialog import ForgetDialog
 from hnbapp.ui.speakers.views.frame_view import FrameView
 from hnbapp.ui.speakers.views.picture_view import PictureView
 from hnbapp.ui.speakers.views.status_line import StatusLine
@@ -73,12 +74,13 @@ class SpeakersPage(Page):
         )
         self.picture, self.transport = PictureView(state), Transport(state, commands, self.names)
         self.class_panel, self.what_if = ClassPanel(state, commands), WhatIfPanel(state.session, commands)
+        self.forget_dialog = ForgetDialog(state.forgetting, self)
         self._narrow = False
         self._build()
         state.changed.connect(self._refresh)
         theme.changed.connect(self._refresh)
         state.editor.opened.connect(self._announce_file)
-        state.files.forgetting.connect(context.forgetting.emit)
+        state.forgetting.names_dropped.connect(context.forgetting.emit)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refresh()
 
@@ -126,6 +128,9 @@ class SpeakersPage(Page):
 
     def files_in_use(self) -> list[Path]:
         return [path for path in (self.state.editor.path, self.state.played_file) if path]
+
+    def shows_speakers(self) -> bool:
+        return self.state.editor.path is not None or self.state.view == "study"
 
     def save_as(self) -> None:
         self.state.files.ask_to_save()

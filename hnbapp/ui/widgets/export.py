@@ -12,6 +12,7 @@ from hnbapp import saving
 from hnbapp.report.content import Sheet
 from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.ui import theme
+from hnbapp.ui.page import Page
 from hnbapp.ui.widgets.files import ask_save
 from hnbapp.ui.widgets.plot import true_markers
 from hnbapp.ui.widgets.svg import with_plain_strokes
@@ -94,3 +95,6 @@ class Exporter(QObject):
     def _ask(self, suffix: str, save: Callable[[Path], None]) -> None:
         if path := ask_save(self._widget, f"Export {self.title}", self.title, suffix):
             save(path)
+            for page in self._widget.window().findChildren(Page):
+                if page.isAncestorOf(self._widget):
+                    page.note_export(path)

@@ -179,7 +179,7 @@ def test_the_speech_just_heard_is_loaded_and_can_be_forgotten(page, real, settle
     assert page.state.matrix.colours == (4, 2, 7)
     page.shut_down()
     assert "Ada" not in str(page.context.settings.get("pairwise/problem", {}))
-    page.context.forgetting.emit()
+    page.context.forgetting.emit(frozenset({"Ada"}))
     assert (real.source.speech, len(page.undo)) == (None, 0)
     assert "Ada" not in page.state.matrix.document.problem.names + real.matrix.document.problem.names
     page.context.heard = lambda: None

@@ -19,10 +19,11 @@ from tests.sound_files import clip_path
 
 
 class BareTab(ExitStack):
-    def __init__(self, preset=PAPER, *, opens=True):
+    def __init__(self, preset=PAPER, *, opens=True, store=None):
         super().__init__()
         self.loop, self.undo, self.dialogs = HandLoop(), UndoStack(), Mock()
-        self.state = state = SpeakersState(self.loop, MemoryStore(), self.undo, self.dialogs)
+        self.store = MemoryStore() if store is None else store
+        self.state = state = SpeakersState(self.loop, self.store, self.undo, self.dialogs)
         self.commands, self._waiting = command_table(state), np.zeros(0, np.float32)
         self.loudspeaker = self.enter_context(patch.object(cursor, "Loudspeaker"))
         self.callback(self.loop.shut_down)
@@ -61,6 +62,16 @@ class BareTab(ExitStack):
         self.run("record")
         self.say_at_once(samples)
         self.run("record")
+
+    def forget(self, *, everything=False):
+        """Answer Forget everyone's question with its own ticks, or with all of them."""
+        forgetting = self.state.forgetting
+        forgetting.ask()
+        self.loop.settle()
+        if forgetting.question and everything:
+            forgetting.tick(forgetting.question.holders)
+        forgetting.erase_ticked()
+        self.loop.settle()
 
     @property
     def message(self):

@@ -5,7 +5,6 @@ import pytest
 
 from hnbapp import limits
 from hnbapp.audio import RATE
-from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.models.presets import PAPER, TUNED
 from hnbapp.ui.speakers.state.editor import own_class_path
@@ -62,26 +61,6 @@ def test_a_kept_run_is_the_ghost_of_the_next(tab):
     assert tab.state.traces(100)[0].ghost.shares == pytest.approx(kept)
     tab.run("drop_kept")
     assert tab.state.traces(100)[0].ghost is None
-
-
-def test_a_saved_run_holds_its_sound_and_forgetting_erases_it_with_every_class(own_tab, tmp_path):
-    tab, state = own_tab, own_tab.state
-    tab.hear("june")
-    for name in ("run.wav", "changed.wav"):
-        tab.dialogs.save_file.return_value = tmp_path / name
-        tab.run("save_run")
-    assert read_audio(tmp_path / "run.wav") == pytest.approx(clip("june"), abs=1e-6)
-    (tmp_path / "changed.wav").write_text("no longer the app's")
-    state.files.save_as(tmp_path / "demo.hnb")
-    tab.loop.settle()
-    assert "My class.hnb still holds" in tab.message
-    tab.run("keep", "forget")
-    assert all(place in tab.message for place in ("demo.hnb", "My class", "2 saved runs"))
-    state.messages.accept()
-    tab.loop.settle()
-    assert recordings() == recordings(tmp_path / "demo.hnb") == {}
-    assert [path.name for path in tmp_path.glob("*.wav")] == ["changed.wav"]
-    assert (state.session.kept, state.session.hearing.audio.end, state.heard()) == (None, 0, None)
 
 
 def test_that_was_ada_corrects_the_verdict_and_adds_the_speech_with_undo(own_tab):

@@ -166,12 +166,11 @@ class ClassifiersState:
         else:
             self.matrix.set_priors(problem.trained if key == "trained" else None)
 
-    def forget_speakers(self) -> None:
+    def forget_speakers(self, names: frozenset[str]) -> None:
         self.has_used_speakers = False
         if self.source.speech:
             self.use_vowels()
-        if self.matrix.document.speaker_colours:
-            self.matrix.start_again()
+        self.matrix.forget_speakers(names)
 
     def report_builder(self) -> Callable[[], Report]:
         if not (self.is_up_to_date and (trial := self.trial)):

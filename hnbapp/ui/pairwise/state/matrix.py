@@ -1,6 +1,6 @@
 """The tab's state: one problem, its history, and how it is shown. Widgets observe ``changed``."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from hnbapp.errors import InputError
 from hnbapp.report.coupling_words import short, verdict
 from hnbapp.tables.matrix.reader import parse_typed
 from hnbapp.ui.state.events import Event
+from hnbapp.ui.state.forgotten_names import without_names
 from hnbapp.ui.state.undo import UndoStack
 
 _OWN_NOTE = "Type in a cell or drag it to change a pair. Then drag a prior."
@@ -56,6 +57,9 @@ class MatrixState:
         self.anonymous = False
         self.extra_methods: list[str] = []
         self.document = Document(EXAMPLES[OPENING].problem(), OPENING)
+        self._own = self.document
+        """The last matrix that was not the enrolled speakers'."""
+        self._names_shown: set[str] = set()
         self.focus = 2
         """The class whose prior is swept, and moved by the presenter's keys."""
 
@@ -118,12 +122,24 @@ class MatrixState:
     def restore(self, document: Document) -> None:
         """Start from ``document``, with no step to undo."""
         self.document, self._answers = document, {}
+        self._names_shown.update(document.problem.names)
+        if not document.speaker_colours:
+            self._own = document
         self.focus = min(self.focus, len(document.problem) - 1)
         self.edited.emit()
         self.changed.emit()
 
-    def start_again(self) -> None:
-        self.restore(Document(EXAMPLES[OPENING].problem(), OPENING))
+    def forget_speakers(self, names: Collection[str]) -> None:
+        """The user's own matrix returns, without these names. Undo must not bring them back."""
+        own, shown = self._own, list(self._names_shown)
+        renamed = tuple(without_names(own.problem.names, names))
+        if not own.example and renamed != tuple(own.problem.names):
+            own = replace(own, problem=replace(own.problem, names=renamed))
+        if own is not self.document:
+            self.restore(own)
+        if without_names(shown, names) != shown:
+            self._undo.clear()
+            self._names_shown = set(own.problem.names)
 
     def set_cell(self, row: int, column: int, value: float, gesture: object = None) -> None:
         self._edit("change a pair", lambda p: _with_cell(p, row, column, value), gesture)

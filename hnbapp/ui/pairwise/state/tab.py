@@ -15,7 +15,7 @@ from hnbapp.report.coupling import matrix_report
 from hnbapp.tables.matrix.reader import CountsFound, TableFound, parse_matrix, read_matrix
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
-from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
 from hnbapp.ui.pairwise.state.simulation import SimulationState
 from hnbapp.ui.pairwise.state.source import TableChoice
 from hnbapp.ui.pairwise.state.working import WorkingState
@@ -38,6 +38,7 @@ class PairwiseState:
     def __init__(self, loop: Loop, undo: UndoStack, heard: Callable[[], Heard | None]) -> None:
         self.changed, self.opened = Event[()](), Event[Path]()
         self.matrix_file: Path | None = None
+        self._heard = heard
         self.messages, self.jobs, self._undo = Messages(), Jobs(loop), undo
         self.matrix, self.simulation = MatrixState(undo), SimulationState(loop)
         self.working, self.classifiers = WorkingState(self.matrix), ClassifiersState(loop, undo, heard)
@@ -109,13 +110,12 @@ class PairwiseState:
         for matrix in (self.matrix, self.classifiers.matrix):
             matrix.set_anonymous(anonymous)
 
-    def forget_speakers(self) -> None:
+    def forget_speakers(self, names: frozenset[str]) -> None:
         """Let go of the voices, and of any matrix made from them, which Undo could otherwise bring back."""
         if self.classifiers.has_used_speakers:
-            self.classifiers.forget_speakers()
-            if self.matrix.document.speaker_colours:
-                self.matrix.start_again()
+            self.classifiers.forget_speakers(names)
             self._undo.clear()
+        self.matrix.forget_speakers(names)
 
     def open(self, source: Path | str, *, counts: bool = False, clip: float | None = None) -> None:
         """Take probabilities, counts of wins or a table of data, from a file or from pasted text."""
@@ -156,12 +156,22 @@ class PairwiseState:
             self.matrix.load(found, f"{kind} from {source.name}.")
             self.matrix_file = source
             self.opened.emit(source)
+        elif colours := self._speaker_colours(found):
+            self.matrix.swap("load a matrix", Document(found, speaker_colours=colours))
         elif found.names == old.names and not np.ptp([*found.priors, *found.trained]):
             # Back from a spreadsheet: the priors still apply.
             self.matrix.load(replace(found, priors=old.priors, trained=old.trained))
         else:
             self.matrix.load(found)
         self.show("working" if self.view == "working" else "compare")
+
+    def _speaker_colours(self, pasted: Problem) -> tuple[int, ...]:
+        """Empty unless all the classes are enrolled speakers."""
+        heard = self._heard()
+        colours = dict(zip(heard.names, heard.colours, strict=False)) if heard else {}
+        if not all(name in colours for name in pasted.names):
+            return ()
+        return tuple(colours[name] for name in pasted.names)
 
     def _refuse(self, source: Path | str, error: HnbError) -> None:
         if isinstance(source, Path) and isinstance(error, TableFound):

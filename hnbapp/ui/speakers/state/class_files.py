@@ -1,4 +1,4 @@
-"""What the user can do with class files as wholes: open, copy, import into, rescue and erase them."""
+"""What the user can do with class files as wholes: open, copy, import into and rescue them."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,8 +13,8 @@ from hnbapp.speech.classes.merging import merge, merge_files
 from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import clean_name
 from hnbapp.speech.classes.sample_class import SampleClass
-from hnbapp.ui.speakers.state.editor import Addition, ClassEditor, own_class_path
-from hnbapp.ui.speakers.state.saved_runs import SavedRuns
+from hnbapp.ui.speakers.state.earlier_places import record_earlier_places
+from hnbapp.ui.speakers.state.editor import Addition, ClassEditor
 from hnbapp.ui.speakers.state.take import Take
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.messages import Messages, Remedy
@@ -31,16 +31,12 @@ class ClassFiles:
     ) -> None:
         self.leaving = Event[()]()
         """Another class is about to open."""
-        self.forgetting = Event[()]()
-        """Whatever holds sound, or anything made from it, must let go of it now."""
-        self._editor, self._take, self._store, self._dialogs, self._messages = (
-            editor,
-            take,
-            store,
-            dialogs,
-            messages,
-        )
-        self._runs = SavedRuns(store)
+        self._editor = editor
+        self._take = take
+        self._store = store
+        self._dialogs = dialogs
+        self._messages = messages
+        record_earlier_places(store, store.get(_LAST_CLASS, ""))
         editor.opened.connect(self._on_opened)
         editor.refused.connect(self._on_refused)
         take.not_saved.connect(self._offer_to_save)
@@ -115,41 +111,6 @@ class ClassFiles:
             "import", lambda file, outcome, p: merge(file, SampleClass(), outcome, p), self._report
         )
 
-    def ask_to_forget(self) -> None:
-        """The question names every place where the app knows there to be voices."""
-        path, own, runs = self._editor.path, own_class_path(), len(self._runs.present())
-        classes = [path] if path else []
-        if own != path and _holds_voices(own):
-            classes.append(own)
-        places = [f"My class (the app's own file, {own})" if each == own else str(each) for each in classes]
-        places += [f"{runs} saved run{'s' * (runs > 1)}"] * bool(runs)
-        if not places:
-            self.forget([])
-            return
-        remedies: list[Remedy] = [("Forget everyone", lambda: self.forget(classes))]
-        if path and len(places) > 1:
-            remedies.append(
-                (f"Erase {path.name}, keep the rest", lambda: self.forget([path], with_runs=False))
-            )
-        question = f"Erase every voice in {' and in '.join(places)}? This cannot be undone."
-        self._messages.say(question, "warning", *remedies, cause="forgetting")
-
-    def forget(self, classes: Sequence[Path], *, with_runs: bool = True) -> None:
-        self.forgetting.emit()
-        problems = self._runs.erase() if with_runs else []
-
-        def report(more: list[str]) -> None:
-            names = " and ".join(path.name for path in classes)
-            done = (
-                f"The voices in {names} have been erased." if classes else "The app holds no voices of yours."
-            )
-            if problems or more:
-                self._messages.error("\n".join(problems + more))
-            else:
-                self._messages.say(f"{done} Any copies that you made elsewhere are yours to delete.")
-
-        self._editor.forget_everyone(classes, report)
-
     def _import(self, addition: Addition) -> None:
         def add_and_check(file: ClassFile, outcome: EnrolmentOutcome, progress: Progress) -> None:
             addition(file, outcome, part(progress, 0, 0.7))
@@ -163,7 +124,6 @@ class ClassFiles:
 
     def _on_opened(self) -> None:
         path = self._editor.path
-        self._messages.resolve("forgetting")
         self._store.put(_LAST_CLASS, str(path.absolute()) if path else "")
         if self._take.unsaved:
             self._offer_to_save("")

@@ -4,20 +4,29 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
+from hnbapp.audio.playback import Loudspeaker
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, held
 from hnbapp.speech.evidence.timeline import turns
 from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.speech.signal.windowing import HOP
+from hnbapp.ui.speakers.state.cursor import Cursor
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.session import Session
 from hnbapp.ui.state.events import Event
+from hnbapp.ui.state.jobs import Jobs
+from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.messages import Messages
 
 _MOST_SECONDS = 60
 
 
 class Corrections:
-    def __init__(self, editor: ClassEditor, session: Session, messages: Messages) -> None:
+    def __init__(
+        self, loop: Loop, editor: ClassEditor, session: Session, cursor: Cursor, messages: Messages
+    ) -> None:
+        self.jobs = Jobs(loop)
+        self._cursor = cursor
+        self._loudspeaker: Loudspeaker | None = None
         self.changed = Event[()]()
         self._editor, self._session, self._messages = editor, session, messages
         self._speaker_id: int | None = None
@@ -70,6 +79,11 @@ class Corrections:
             (f"Add it to {name}", add),
             cause="run",
         )
+
+    def stop_playing(self) -> None:
+        if self._loudspeaker:
+            self._loudspeaker.close()
+            self._loudspeaker = None
 
     def _last_speakers_sound(self) -> Floats:
         """Since the last change of speaker, so that another's voice is not learnt as theirs."""

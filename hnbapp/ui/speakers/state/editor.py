@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from hnbapp.errors import Cancelled, HnbError, InputError, file_errors
+from hnbapp.errors import Cancelled, DamagedClassError, HnbError, InputError, file_errors
 from hnbapp.progress import Progress
 from hnbapp.resources import user_folder
+from hnbapp.saving import is_same_file
+from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import SUFFIX, ClassFile, Removed
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome
 from hnbapp.speech.classes.merging import merge
@@ -21,7 +23,7 @@ from hnbapp.speech.classes.sample_class import SampleClass
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop
-from hnbapp.ui.state.messages import Messages
+from hnbapp.ui.state.messages import Message, Messages
 from hnbapp.ui.state.undo import Change, UndoStack
 
 Addition = Callable[[ClassFile, EnrolmentOutcome, Progress], object]
@@ -45,12 +47,31 @@ class _Watched:
     def read(self) -> None:
         self.stamp = _stamp(self.file.path)
         self.speakers = self.file.speakers()
+        if self.speakers:
+            places.note_if_possible(self.file.path, places.OPENED_CLASS)
 
     def look_for_outside_changes(self) -> None:
         known, speakers = self.stamp, self.speakers
         self.read()
         if known and (self.stamp[:1] != known[:1] or self.speakers != speakers):
             self.outside_changes += 1
+
+
+class _Movable:
+    """Recordings that undo and redo take out of a class and put back. In between, only memory holds them."""
+
+    def __init__(self, recordings: Sequence[Recording], removed: Sequence[Removed] = ()) -> None:
+        self._recordings = recordings
+        self._removed = list(removed)
+
+    def take_out(self, file: ClassFile) -> None:
+        if self._recordings:
+            self._removed += file.remove(self._recordings)
+
+    def put_back(self, file: ClassFile) -> None:
+        if self._removed:
+            file.restore(self._removed)
+            self._removed = []
 
 
 @dataclass(frozen=True)
@@ -73,9 +94,11 @@ class ClassEditor:
         self._open: _Watched | None = None
         self._sample = SampleClass()
         self._forgettings = 0
+        self._about_undo = Message()
         self._watch = loop.timer(_LOOK_SECONDS, self._look_if_touched)
         self._watch.start()
         self.jobs.failed.connect(messages.error)
+        undo.changed.connect(self._take_back_message)
 
     @property
     def roster(self) -> Roster:
@@ -105,21 +128,27 @@ class ClassEditor:
     def rescue(self, damaged: Path, path: Path, then: Callable[[EnrolmentOutcome], object]) -> None:
         """Make a class of what is whole in a damaged file, and open it."""
         outcome = EnrolmentOutcome()
-        work = partial(rescue, damaged, path, outcome)
+
+        def work(progress: Progress) -> None:
+            with places.writing(path, places.CLASS):
+                rescue(damaged, path, outcome, progress)
+
         self._switch(f"Rescuing {damaged.name}", path, work, lambda: then(outcome), writes=True)
 
     def save_as(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        """Copy the class, and go on with the copy."""
-        source = self.roster
+        """Copy the class, and go on with the copy. Undo then acts on the copy."""
+        watched = self._open
 
         def copy(progress: Progress) -> None:
-            if isinstance(source, ClassFile):
-                source.save_as(path)
-            else:
-                with ClassFile.building(path) as new:
-                    merge(new, source, EnrolmentOutcome(), progress)
+            # The copy may be the way out of a full disk, which may be the record's disk too.
+            with places.writing(path, places.CLASS, must=False):
+                if watched:
+                    watched.file.save_as(path)
+                else:
+                    with ClassFile.building(path) as new:
+                        merge(new, self._sample, EnrolmentOutcome(), progress)
 
-        self._switch(f"Saving {path.name}", path, copy, then, writes=True)
+        self._switch(f"Saving {path.name}", path, copy, then, writes=True, copy_of=watched)
 
     def add(self, text: str, addition: Addition, then: Callable[[EnrolmentOutcome, str], object]) -> None:
         """Add to the open class or, as the sample class is fixed, to the user's own.
@@ -131,69 +160,84 @@ class ClassEditor:
 
         def finish(problem: str) -> None:
             if outcome.added and self._open is watched and forgettings == self._forgettings:
-                take_out, put_back = self._reversible([recording for _, recording in outcome.added])
-                self._undo.push(Change(text, take_out, put_back))
+                new = _Movable([recording for _, recording in outcome.added])
+                old = _Movable([each.recording for each in outcome.replaced], outcome.replaced)
+                self._undo.push(Change(text, self._exchange(old, new), self._exchange(new, old)))
             then(outcome, problem)
 
         def change(progress: Progress) -> None:
-            addition(watched.file if target else _open_own_class(lambda _: None), outcome, progress)
+            file = watched.file if target else _open_own_class(lambda _: None)
+            outcome.notes += places.note_if_possible(file.path, places.CLASS)
+            addition(file, outcome, progress)
 
         self._edit("Adding speech", watched, change, then=finish, opens=target is None)
 
-    def remove(self, text: str, recordings: Sequence[Recording]) -> None:
+    def remove(self, speaker: Speaker) -> None:
         """Recordings that the open class does not hold are left alone."""
-        if present := [each for each in recordings if self.owner_of(each)]:
-            take_out, put_back = self._reversible(present)
+        if present := [each for each in speaker.recordings if self.owner_of(each)]:
+            nothing, recordings = _Movable([]), _Movable(present)
+            take_out = self._exchange(nothing, recordings)
             take_out()
-            self._undo.push(Change(text, put_back, take_out))
+            self._undo.push(Change("remove speaker", self._exchange(recordings, nothing), take_out))
+            self.say_undoable("The speaker is removed. Edit > Undo brings them back while the class is open.")
+
+    def say_undoable(self, text: str) -> None:
+        """A message about the last change, which goes when Undo no longer means that change."""
+        self._messages.say(text, cause="run")
+        self._about_undo = self._messages.current
 
     def rename(self, speaker: Speaker, name: str) -> None:
-        file, name = self._editable().file, clean_name(name)
+        self._editable()
+        name = clean_name(name)
         if (namesake := named(self.speakers, name)) and namesake.id != speaker.id:
             raise InputError(f"The class already has a speaker called {namesake.name}. Choose another name.")
         if speaker in self.speakers:
-            there = self._step("Renaming", lambda: file.rename(speaker, name))
+            there = self._step("Renaming", lambda file: file.rename(speaker, name))
+            back = self._step("Renaming", lambda file: file.rename(speaker, speaker.name))
             there()
-            self._undo.push(
-                Change("rename", self._step("Renaming", lambda: file.rename(speaker, speaker.name)), there)
-            )
+            self._undo.push(Change("rename", back, there))
 
-    def forget_everyone(self, paths: Sequence[Path], then: Callable[[list[str]], object]) -> None:
-        """Overwrite the voices in these class files. Cancel does not stop it; ``then`` takes any errors."""
+    def forget_history(self) -> None:
+        """Drop the recordings that Undo holds, and any that a change in progress would give it."""
         self._forgettings += 1
         self._undo.clear()
-        problems: list[str] = []
-        for path in paths:
-            watched = self._open if self._open and path == self.path else _Watched(path)
-            self._edit("Forgetting everyone", watched, partial(_forget, watched.file), then=problems.append)
-        self.jobs.submit(
-            Job("Forgetting everyone", lambda _: None, lambda _: then([*filter(None, problems)]), writes=True)
-        )
+
+    def change_files(self, label: str, change: Callable[[], object], then: Callable[[], object]) -> None:
+        """Work that may alter any class, the open one too. Neither Cancel nor quitting stops it."""
+        if self._open:
+            self._edit(label, self._open, lambda _: change(), then=lambda _: then())
+        else:
+            self.jobs.submit(Job(label, lambda _: change(), lambda _: then(), writes=True))
 
     def _editable(self) -> _Watched:
         if self._open is None:
             raise InputError("The sample class cannot be changed. Open your own class to change speakers.")
         return self._open
 
-    def _reversible(self, recordings: Sequence[Recording]) -> tuple[Callable[[], None], Callable[[], None]]:
-        """Taking recordings out of the file and putting them back. In between, only memory holds them."""
-        file, removed = self._editable().file, list[Removed]()
+    def _exchange(self, coming: _Movable, going: _Movable) -> Callable[[], None]:
+        """Nothing leaves the class before what takes its place is stored."""
 
-        def put_back() -> None:
-            file.restore(removed)
-            removed.clear()
+        def exchange(file: ClassFile) -> None:
+            coming.put_back(file)
+            going.take_out(file)
 
-        return self._step("Removing", lambda: removed.extend(file.remove(recordings))), self._step(
-            "Restoring", put_back
-        )
+        return self._step("Changing the class", exchange)
 
-    def _step(self, label: str, change: Callable[[], object]) -> Callable[[], None]:
+    def _step(self, label: str, change: Callable[[ClassFile], object]) -> Callable[[], None]:
         """A change that undo or redo may ask for later. It is skipped if others have changed the file."""
         watched = self._editable()
         outside_changes = watched.outside_changes
-        return lambda: self._edit(
-            label, watched, lambda _: watched.outside_changes == outside_changes and change()
-        )
+
+        def change_unless_outdated(_: Progress) -> None:
+            if watched.outside_changes == outside_changes:
+                places.note_if_possible(watched.file.path, places.CLASS)
+                change(watched.file)
+
+        return lambda: self._edit(label, watched, change_unless_outdated)
+
+    def _take_back_message(self) -> None:
+        if self._messages.current is self._about_undo:
+            self._messages.clear()
 
     def _edit(
         self,
@@ -249,28 +293,44 @@ class ClassEditor:
         then: Callable[[], object] = lambda: None,
         *,
         writes: bool = False,
+        copy_of: _Watched | None = None,
     ) -> None:
         def work(progress: Progress) -> _Watched | HnbError:
             try:
                 prepare(progress)
                 (watched := _Watched(path)).read()
             except HnbError as error:
+                if isinstance(error, DamagedClassError) and not writes:
+                    places.note_if_possible(path, places.OPENED_CLASS)
                 return error
             return watched
 
         def keep(found: _Watched | HnbError) -> None:
             if isinstance(found, _Watched):
-                self._adopt(found)
+                self._adopt(self._continued(found, copy_of))
                 then()
             elif not isinstance(found, Cancelled):
                 self.refused.emit(path, found)
 
         self.jobs.submit(Job(label, work, keep, writes=writes))
 
+    def _continued(self, found: _Watched, copy_of: _Watched | None) -> _Watched:
+        """The open class goes on, with its undo, if ``found`` is that class again or a copy of it."""
+        watched = self._open
+        if watched is None or watched.speakers != found.speakers:
+            return found
+        is_same = is_same_file(watched.file.path, found.file.path) and watched.stamp[:1] == found.stamp[:1]
+        if not is_same and watched is not copy_of:
+            return found
+        watched.file = found.file
+        watched.stamp = found.stamp
+        return watched
+
     def _adopt(self, watched: _Watched | None) -> None:
+        if watched is not self._open:
+            self._undo.clear()
         self._open = watched
         self.speakers = watched.speakers if watched else self._sample.speakers()
-        self._undo.clear()
         self.opened.emit()
         self.changed.emit()
 
@@ -287,10 +347,6 @@ def _stamp(path: Path) -> tuple[int, ...]:
     except OSError:
         return (-1,)
     return found.st_ino, found.st_mtime_ns, found.st_size
-
-
-def _forget(file: ClassFile, _: Progress) -> None:
-    file.forget_everyone()
 
 
 def _open_own_class(progress: Progress) -> ClassFile:

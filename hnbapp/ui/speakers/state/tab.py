@@ -10,17 +10,17 @@ import numpy as np
 from hnbapp.audio.files import SUFFIXES
 from hnbapp.report.content import LineChart
 from hnbapp.speech.classes.class_store import is_class_file
-from hnbapp.speech.classes.roster import Speaker
 from hnbapp.speech.classes.sample_class import CLIPS, clip_path
 from hnbapp.speech.models.presets import PRESETS, Preset
-from hnbapp.ui.speakers.state import saved_runs
 from hnbapp.ui.speakers.state.checks import Checks
 from hnbapp.ui.speakers.state.class_files import AUDIO_FILTER, ClassFiles
 from hnbapp.ui.speakers.state.correction import Corrections
 from hnbapp.ui.speakers.state.cursor import Cursor
 from hnbapp.ui.speakers.state.devices import Devices
 from hnbapp.ui.speakers.state.editor import ClassEditor
+from hnbapp.ui.speakers.state.forgetting import Forgetting
 from hnbapp.ui.speakers.state.mystery import Mystery
+from hnbapp.ui.speakers.state.saved_runs import SavedRuns
 from hnbapp.ui.speakers.state.session import Session
 from hnbapp.ui.speakers.state.study import StudyState
 from hnbapp.ui.speakers.state.take import Take
@@ -30,7 +30,6 @@ from hnbapp.ui.speakers.state.verdict_text import VerdictText, mystery_text, ver
 from hnbapp.ui.speakers.state.voices import Voices
 from hnbapp.ui.state.events import Event, on_any
 from hnbapp.ui.state.histograms import HistogramChart
-from hnbapp.ui.state.jobs import Job
 from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.messages import Messages
 from hnbapp.ui.state.shared import Dialogs, Heard, Store
@@ -75,11 +74,12 @@ class SpeakersState:
         self.cursor, self.devices = Cursor(loop, store, self.session), Devices(loop, store, messages)
         self.take = Take(loop, self.editor, self.trainer, self.devices, messages)
         self.files = ClassFiles(self.editor, self.take, store, dialogs, messages)
+        self.forgetting = Forgetting(loop, self.editor, self.take, store, messages)
         self.mystery = Mystery(loop, self.editor, self.trainer, self.session, self.cursor, messages)
-        self.corrections = Corrections(self.editor, self.session, messages)
+        self.corrections = Corrections(loop, self.editor, self.session, self.cursor, messages)
         self.voices, self.study = Voices(self.session, self.cursor), StudyState(loop, self.trainer, messages)
         self.checks = Checks(loop, self.editor, self.session, messages, lambda: self.view == "check")
-        self.saved_runs = saved_runs.SavedRuns(store)
+        self.saved_runs = SavedRuns(self.editor.jobs, dialogs, messages)
         self.view, self.display = "evidence", Display()
         self.picture: LineChart | HistogramChart | None = None
         """What a lesson shows in the "picture" view."""
@@ -94,6 +94,7 @@ class SpeakersState:
             self.mystery.jobs,
             self.study.jobs,
             self.checks.jobs,
+            self.corrections.jobs,
         )
         parts = (
             self.editor,
@@ -108,7 +109,7 @@ class SpeakersState:
         self.take.feed.changed.connect(self.changed.emit)
         on_any(self.stop_sound, self.devices.scanning, self.files.leaving)
         self.editor.changed.connect(self.checks.jobs.update)
-        on_any(self._let_go, self.files.forgetting)
+        on_any(self._let_go, self.forgetting.letting_go)
         for feed in (self.session.feed, self.take.feed):
             feed.failed.connect(self._microphone_failed)
 
@@ -191,7 +192,7 @@ class SpeakersState:
         if self._ready_to_identify():
             if saved := self.saved_runs.at(path):
                 self.trainer.set_preset(PRESETS.get(saved.preset, self.trainer.preset))
-                self.session.set_options(follow=bool(saved.follow))
+                self.session.set_options(follow=saved.follow)
             self.played_file = path
             self.session.play(path, title or path.name)
 
@@ -209,36 +210,13 @@ class SpeakersState:
         self.play(clip_path(key), f"the sample “{CLIPS[key]}”")
 
     def ask_to_save_run(self) -> None:
-        if (run := self.session.run) is None:
-            return
-        self.session.stop()
-        settings = run.samples.kept(), run.models.preset.key, run.options.follow
-
-        def keep(saved: saved_runs.SavedRun) -> None:
-            self.saved_runs.remember(saved)
-            self.messages.say(
-                "The run is saved, and listed under Play a sample. Forget everyone erases it too."
-            )
-
-        if path := self.dialogs.save_file("Save the run with its sound", "run", saved_runs.SUFFIX):
-            if path.suffix.lower() != saved_runs.SUFFIX:
-                self.messages.error(
-                    f"A run is saved as sound. Give it a name that ends in {saved_runs.SUFFIX}."
-                )
-            else:
-                self.editor.jobs.submit(
-                    Job("Saving the run", lambda _: saved_runs.write_run(path, *settings), keep, writes=True)
-                )
+        if run := self.session.run:
+            self.session.stop()
+            self.saved_runs.ask_to_save(run.samples.kept(), run.models.preset.key, run.options.follow)
 
     def ask_for_study_folder(self) -> None:
         if folder := self.dialogs.folder("A folder with a subfolder for each speaker"):
             self.study.run(folder)
-
-    def remove(self, speaker: Speaker) -> None:
-        self.editor.remove("remove speaker", speaker.recordings)
-        self.messages.say(
-            "The speaker is removed. Edit > Undo brings them back while this class stays open.", cause="run"
-        )
 
     def begin_mystery(self) -> None:
         if self._ready_to_identify():
@@ -363,11 +341,11 @@ class SpeakersState:
     def stop_sound(self) -> None:
         self.session.stop()
         self.take.stop()
+        self.corrections.stop_playing()
         if self.cursor.moving:
             self.cursor.release()
 
     def _let_go(self) -> None:
-        self.take.forget()
         self.mystery.end()
         self.session.discard()
         self.study.clear()

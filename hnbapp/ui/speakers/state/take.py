@@ -12,7 +12,7 @@ from hnbapp.errors import HnbError
 from hnbapp.progress import Progress
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import ADVISED_SECONDS, EnrolmentOutcome, enrol, held
-from hnbapp.speech.classes.recording_check import Finding, check_speaker
+from hnbapp.speech.classes.recording_check import ENOUGH_SECONDS, Finding, check_speaker
 from hnbapp.speech.classes.roster import Recording, clean_name, named
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.signal.frames import FrameStream
@@ -33,6 +33,8 @@ _MOST_SECONDS = 300
 class Unsaved:
     name: str
     samples: Floats
+    replaces: tuple[Recording, ...] = ()
+    """They are removed once this one is stored."""
 
 
 class Take:
@@ -58,6 +60,10 @@ class Take:
         self.feed, self.player = Feed(loop, messages), Feed(loop, messages)
         self._editor, self._trainer, self._devices, self._messages = editor, trainer, devices, messages
         self._saving: list[Unsaved] = []
+        self._earlier: tuple[Recording, ...] = ()
+        """After Record again: the speaker's recordings that this take is to replace."""
+        self._is_finished = False
+        """Whether the take was ended on purpose, and not by a failing microphone or by quitting."""
         self._blocks: list[Floats] = []
         self._stream, self._length = FrameStream(), 0
         self.feed.heard.connect(self._hear)
@@ -95,9 +101,13 @@ class Take:
         if self.recording:
             enough = self.seconds >= ADVISED_SECONDS
             return self.feed.level_warning or ("That is enough. Press Stop." if enough else "Recording…")
+        if self.saving and not self.saved:
+            return "Saving…"
+        has_earlier = any(map(self._editor.owner_of, self._earlier))
         if self.saved:
-            return f"Saved {int(self.seconds)} s of speech for {self.name}."
-        return "Saving…" if self.saving else "Type a name, then press Enter or Record."
+            done = f"Saved {int(self.seconds)} s of speech for {self.name}."
+            return f"{done} The earlier recording is kept too." if has_earlier else done
+        return "The earlier recording is kept." if has_earlier else "Type a name, then press Enter or Record."
 
     def set_name(self, name: str) -> None:
         self.name = name
@@ -105,20 +115,17 @@ class Take:
 
     def toggle_recording(self) -> None:
         if self.recording:
-            self.stop()
-            return
-        self._messages.clear()
-        with self._messages.catching():
-            self.name = clean_name(self.name)
-            self.clear()
-            self.feed.start(self._devices.open())
+            self._finish()
+        else:
+            self._record(())
 
     def record_again(self) -> None:
-        """Drop this recording, and make another in its place."""
-        if self.saved and (owner := self._editor.owner_of(self.saved)):
+        """Make another recording. This one stays in the class until that one is saved."""
+        candidates = (*self._earlier, self.saved) if self.saved else self._earlier
+        earlier = tuple(each for each in candidates if self._editor.owner_of(each))
+        if earlier and (owner := self._editor.owner_of(earlier[-1])):
             self.name = owner.name
-            self._editor.remove("record again", [self.saved])
-        self.toggle_recording()
+        self._record(earlier)
 
     def toggle_listening_back(self) -> None:
         if self.player.source:
@@ -135,6 +142,8 @@ class Take:
         self._blocks, self._stream, self._length = [], FrameStream(), 0
         self.features, self.rows, self.frames = self._trainer.preset.features, [], 0
         self.saved, self.advice = None, []
+        self._earlier = ()
+        self._is_finished = False
         self.phase_changed.emit()
 
     def forget(self) -> None:
@@ -149,6 +158,18 @@ class Take:
         for each in waiting:
             self._save(each, None)
 
+    def _record(self, earlier: tuple[Recording, ...]) -> None:
+        self._messages.clear()
+        with self._messages.catching():
+            self.name = clean_name(self.name)
+            self.clear()
+            self._earlier = earlier
+            self.feed.start(self._devices.open())
+
+    def _finish(self) -> None:
+        self._is_finished = True
+        self.stop()
+
     def _hear(self, samples: Floats) -> None:
         self._blocks.append(samples)
         self._length += len(samples)
@@ -157,11 +178,13 @@ class Take:
             self.frames += len(rows)
         self.changed.emit()
         if self.seconds >= _MOST_SPEECH_SECONDS or self._length >= _MOST_SECONDS * RATE:
-            self.feed.stop()
+            self._finish()
 
     def _save_if_ended(self) -> None:
         if self.has_sound:
-            self._save(Unsaved(self.name, np.concatenate(self._blocks)), self._blocks)
+            # A take that was cut off early is kept, but is no substitute for a whole one.
+            replaces = self._earlier if self._is_finished or self.seconds >= ENOUGH_SECONDS else ()
+            self._save(Unsaved(self.name, np.concatenate(self._blocks), replaces), self._blocks)
         self.phase_changed.emit()
 
     def _save(self, recording: Unsaved, blocks: list[Floats] | None) -> None:
@@ -169,6 +192,8 @@ class Take:
 
         def add(file: ClassFile, outcome: EnrolmentOutcome, _: Progress) -> None:
             enrol(file, [held(recording.name, "The recording", recording.samples)], outcome)
+            if outcome.added and recording.replaces:
+                outcome.replaced = file.remove(recording.replaces)
             if outcome.added and (speaker := named(file.speakers(), recording.name)):
                 findings.extend(check_speaker(file, speaker))
 
@@ -178,7 +203,9 @@ class Take:
             self._saving.remove(recording)
             if blocks is self._blocks and outcome.added:
                 self.saved, self.advice = outcome.added[0][1], [*outcome.notes, *map(str, findings)]
-            if problem:
+            if problem and outcome.added:
+                self._messages.error(problem)
+            elif problem:
                 self.unsaved.append(recording)
                 self.not_saved.emit(problem)
             elif outcome.problems and self._messages.current.cause != "device":

@@ -26,7 +26,7 @@ class ClassPanel(Observer):
         self.speaker_actions = [
             self._action("Add more speech", lambda speaker: state.begin_enrolment(speaker.name)),
             self._action("Rename", lambda _: self.list.editItem(self.list.currentItem())),
-            self._action("Remove", state.remove),
+            self._action("Remove", state.editor.remove),
         ]
         self.speaker_actions[-1].setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

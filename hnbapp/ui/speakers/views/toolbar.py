@@ -1,7 +1,6 @@
 """The row of views, where the sound comes from, and the Options menu."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QToolButton
@@ -63,8 +62,8 @@ class Toolbar(Observer):
             self.sounds.addAction(title, partial(self._state.play_sample, key))
         self.sounds.addSeparator()
         for run in self._state.saved_runs.present()[:_MOST_SAVED_RUNS]:
-            path = Path(run.path)
-            self.sounds.addAction(menu_text(f"Saved run: {path.stem}"), partial(self._state.play, path))
+            title = menu_text(f"Saved run: {run.path.stem}")
+            self.sounds.addAction(title, partial(self._state.play, run.path))
         self.sounds.addActions([self._commands["open_audio"], self._commands["mystery"]])
 
     def _list_microphones(self) -> None:

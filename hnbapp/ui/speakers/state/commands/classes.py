@@ -81,5 +81,5 @@ def class_commands(state: SpeakersState) -> Commands:
         ),
         "merge": Command("Merge class files…", files.ask_to_merge, group="import"),
         "add_samples": Command("Add the sample voices", files.add_sample_voices, group="import"),
-        "forget": Command("Forget everyone…", files.ask_to_forget, group="forget"),
+        "forget": Command("Forget everyone…", state.forgetting.ask, group="forget"),
     }
