@@ -8,7 +8,7 @@ from hnbapp.arrays import Bools, Floats
 from hnbapp.coupling.elimination import CELLS_IN_CACHE
 from hnbapp.coupling.logits import clipped, mirrored
 from hnbapp.errors import InputError
-from hnbapp.limits import MAX_MATRIX_CLASSES, MAX_NAME_LENGTH, require_within
+from hnbapp.limits import MAX_COMPETITORS, MAX_MATRIX_CLASSES, MAX_NAME_LENGTH, require_within
 
 USUAL_CLIP = 0.001
 """For real classifiers, which are often sure about a row that is of neither of their two classes."""
@@ -31,14 +31,18 @@ def cell_name(names: Sequence[str], row: int, column: int) -> str:
     return f"Row {row + 1}, column {column + 1} ({names[row]} against {names[column]})"
 
 
-def check_class_count(count: int) -> None:
-    require_within(count, MAX_MATRIX_CLASSES, "classes in a matrix", "Leave some classes out.")
+def check_class_count(count: int, *, counts: bool = False) -> None:
+    """Counts of wins can be ranked without showing their matrix, so they may have more classes."""
+    if counts:
+        require_within(count, MAX_COMPETITORS, "competitors", "Leave out those with the fewest games.")
+    else:
+        require_within(count, MAX_MATRIX_CLASSES, "classes in a matrix", "Leave some classes out.")
     if count < 2:
         raise InputError("A matrix needs at least two classes. Give it a row and a column for each.")
 
 
-def check_names(names: Sequence[str]) -> None:
-    check_class_count(len(names))
+def check_names(names: Sequence[str], *, counts: bool = False) -> None:
+    check_class_count(len(names), counts=counts)
     for index, name in enumerate(names):
         if not name.strip():
             raise InputError(f"Class {index + 1} has no name. Give it one.")

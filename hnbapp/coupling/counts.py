@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hnbapp.arrays import Bools, Floats
-from hnbapp.coupling.checks import cell_name, check_clip
+from hnbapp.coupling.checks import cell_name, check_clip, check_names
 from hnbapp.coupling.elimination import least_squares
 from hnbapp.coupling.logits import clipped, differences, mirrored
 from hnbapp.errors import InputError
@@ -22,12 +22,17 @@ _MOST_NAMED = 4
 class WinCounts:
     wins: Floats
     """``[class, class]``: the games that the row won against the column. A draw is half a win for each."""
+    drawn: Floats
+    """``[class, class]``: the draws among them, where the file told them apart."""
     clip: float | None = None
 
     @staticmethod
-    def of(wins: Floats, names: Sequence[str], clip: float | None = None) -> "WinCounts":
+    def of(
+        wins: Floats, names: Sequence[str], clip: float | None = None, drawn: Floats | None = None
+    ) -> "WinCounts":
         """Checked counts. The diagonal is ignored, and NaN is no wins."""
         check_clip(clip)
+        check_names(names, counts=True)
         wins = np.where(np.eye(len(names), dtype=bool) | np.isnan(wins), 0.0, wins)
         for row, column in np.argwhere((wins < 0) | (wins > MOST_WINS)).tolist():
             raise InputError(
@@ -38,11 +43,15 @@ class WinCounts:
         if not linked.all():
             fewer = np.flatnonzero(linked if 2 * linked.sum() < len(names) else ~linked).tolist()
             group = ", ".join(names[index] for index in fewer[:_MOST_NAMED])
+            if len(fewer) > _MOST_NAMED:
+                group += f" and {len(fewer) - _MOST_NAMED} more"
             raise InputError(
-                f"{group}{' and others' * (len(fewer) > _MOST_NAMED)} never played any of the other classes, "
-                "so the two groups cannot be compared. Add a game between them, or leave one group out."
+                f"{group} never played any of the other competitors, so the two groups cannot be compared. "
+                "Add a game between them, or leave one group out."
             )
-        return WinCounts(wins, clip)
+        # An edit may have taken away wins that were halves of draws.
+        most_drawn = 2 * np.minimum(wins, wins.T)
+        return WinCounts(wins, np.minimum(0 if drawn is None else drawn, most_drawn), clip)
 
     @property
     def games(self) -> Floats:
@@ -70,7 +79,7 @@ class WinCounts:
         A clean sweep gets half a win on each side. A pair that never met gets the least-squares fit to the
         pairs that did, so it has no residual and no say in the covariant answer.
         """
-        known = clipped(_log_odds(self._with_added_wins), self.clip)
+        known = clipped(log_odds(self._with_added_wins), self.clip)
         met = (self.games > 0).astype(float)[..., None]
         fitted = least_squares(met.copy(), met * known[..., None])[:, 0]
         return mirrored(np.where(self.never_met, differences(fitted), known))
@@ -79,14 +88,14 @@ class WinCounts:
     def for_bradley_terry(self) -> tuple[Floats, Floats]:
         """Logits and games as they were played, so a sweep is infinite, unless that leaves no maximum."""
         wins = self.wins if self.has_maximum else self._with_added_wins
-        return clipped(_log_odds(wins), self.clip), wins + wins.T
+        return clipped(log_odds(wins), self.clip), wins + wins.T
 
     @property
     def _with_added_wins(self) -> Floats:
         return self.wins + _ADDED_WINS * (self.sweeps | self.sweeps.T)
 
 
-def _log_odds(wins: Floats) -> Floats:
+def log_odds(wins: Floats) -> Floats:
     """0 for a pair that never met."""
     with np.errstate(divide="ignore"):
         logs = np.log(np.where(wins + wins.T > 0, wins, 1.0))

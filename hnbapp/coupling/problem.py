@@ -38,7 +38,7 @@ class Problem:
         trained: Floats | Sequence[float] | None = None,
     ) -> "Problem":
         """A checked problem, from logits or counts of wins. Priors are normalised, and equal by default."""
-        checks.check_names(names)
+        checks.check_names(names, counts=isinstance(pairs, WinCounts))
         return Problem(
             tuple(names),
             checks.checked_logits(pairs.logits if isinstance(pairs, WinCounts) else pairs, names),
@@ -84,7 +84,8 @@ class Problem:
         assert self.counts
         wins = self.counts.wins.copy()
         wins[row, column] = value
-        return Problem.of(self.names, WinCounts.of(wins, self.names), self.priors, self.trained)
+        counts = WinCounts.of(wins, self.names, drawn=self.counts.drawn)
+        return Problem.of(self.names, counts, self.priors, self.trained)
 
     def with_priors(self, values: Floats | Sequence[float] | None, kind: PriorKind = "priors") -> "Problem":
         checked = checks.checked_priors(values, self.names, PRIOR_TITLES[kind])
@@ -108,29 +109,30 @@ class Problem:
         """Add an average class, which brings no contradiction. With counts, it is 1-1 against all."""
         count = len(self)
         spare = checks.letters(2 * count + 1)[count:]
-        logits = np.zeros((count + 1, count + 1))
-        logits[:-1, :-1], logits[:-1, -1] = self.logits, covariant(self.logits)
-        return Problem.of(
-            (*self.names, next(name for name in spare if name not in self.names)),
-            WinCounts(np.pad(self.counts.wins, (0, 1), constant_values=1) * (1 - np.eye(count + 1)))
-            if self.counts
-            else mirrored(logits),
-            np.append(self.priors, 1 / count),
-            np.append(self.trained, 1 / count),
-        )
+        names = (*self.names, next(name for name in spare if name not in self.names))
+        checks.check_names(names)
+        logits = np.pad(self.logits, (0, 1))
+        logits[:-1, -1] = covariant(self.logits)
+        pairs: Floats | WinCounts = mirrored(logits)
+        if self.counts:
+            wins = np.pad(self.counts.wins, (0, 1), constant_values=1)
+            pairs = WinCounts.of(wins, names, drawn=np.pad(self.counts.drawn, (0, 1)))
+        return Problem.of(names, pairs, np.append(self.priors, 1 / count), np.append(self.trained, 1 / count))
 
     def without_class(self, index: int) -> "Problem":
         kept = [other for other in range(len(self)) if other != index]
         names = [self.names[other] for other in kept]
         checks.check_names(names)
         cells = np.ix_(kept, kept)
-        pairs = WinCounts.of(self.counts.wins[cells], names) if self.counts else self.logits[cells]
+        pairs: Floats | WinCounts = self.logits[cells]
+        if self.counts:
+            pairs = WinCounts.of(self.counts.wins[cells], names, drawn=self.counts.drawn[cells])
         return Problem.of(names, pairs, self.priors[kept], self.trained[kept])
 
     def record(self) -> dict[str, Any]:
         """The form in which a problem is kept between runs."""
         arrays = {"logits": self.logits, "priors": self.priors, "trained": self.trained}
-        arrays |= {"wins": self.counts.wins} if self.counts else {}
+        arrays |= {"wins": self.counts.wins, "drawn": self.counts.drawn} if self.counts else {}
         return {"version": _RECORD_VERSION, "names": list(self.names)} | {
             k: v.tolist() for k, v in arrays.items()
         }
@@ -148,7 +150,9 @@ class Problem:
             pairs: Floats | WinCounts = logits.reshape(count, count)
             if "wins" in record:
                 checks.check_names(names)
-                pairs = WinCounts.of(np.array(record["wins"], dtype=float).reshape(count, count), names)
+                wins = np.array(record["wins"], dtype=float).reshape(count, count)
+                drawn = np.array(record.get("drawn", np.zeros_like(wins)), dtype=float).reshape(count, count)
+                pairs = WinCounts.of(wins, names, drawn=drawn)
             return Problem.of(names, pairs, priors.reshape(count), trained.reshape(count))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"The stored matrix cannot be read: {error}") from error
