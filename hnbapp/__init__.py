@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "1.2.0"
-__all__ = ["HnbError", "HomologousNB", "PairwiseClassifier", "Speakers", "__version__", "couple"]
+__all__ = ["HnbError", "HomologousNB", "PairwiseClassifier", "Speakers", "__version__", "couple", "rank"]
 
 # Loaded on use, so that ``import hnbapp`` costs nothing.
 _HOMES = {
@@ -13,6 +13,7 @@ _HOMES = {
     "PairwiseClassifier": "hnbapp.coupling.estimator",
     "Speakers": "hnbapp.speech.speakers",
     "couple": "hnbapp.coupling.interface",
+    "rank": "hnbapp.tables.matrix.interface",
 }
 
 

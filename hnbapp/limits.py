@@ -9,7 +9,6 @@ MAX_CLASS_SECONDS = 6 * 3600
 HISTORY_SECONDS = 120
 
 MAX_MATRIX_CLASSES = 30
-MAX_MATRIX_BYTES = 1_000_000
 MAX_COMPETITORS = 300
 MAX_GAMES = 1_000_000
 MAX_PAIR_INPUTS = 2_000
@@ -30,7 +29,13 @@ MAX_SET_SIZES = 200
 MAX_POSTERIORS = 20_000_000
 
 
+class PastLimit(InputError):
+    def __init__(self, message: str, limit: int = 0) -> None:
+        super().__init__(message)
+        self.limit = limit
+
+
 def require_within(amount: float, limit: int, what: str, remedy: str) -> None:
     """Refuse an ``amount`` past ``limit``; ``what`` is a plural such as "rows in a table"."""
     if amount > limit:
-        raise InputError(f"hnbapp takes at most {limit:,} {what}. {remedy}")
+        raise PastLimit(f"hnbapp takes at most {limit:,} {what}. {remedy}", limit)

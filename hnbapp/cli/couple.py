@@ -17,21 +17,38 @@ from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.learners import LEARNERS, USUAL_LEARNER
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
+from hnbapp.coupling.ranking import Ranking, rank_games
 from hnbapp.coupling.scoring import ORDERS, run_trial
 from hnbapp.errors import InputError
+from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report import coupling_simulation as trials
 from hnbapp.report.content import Report
-from hnbapp.report.coupling import answers_sheet, matrix_report, priors_sheet
+from hnbapp.report.coupling import answers_sheet, matrix_command, matrix_report, priors_sheet
 from hnbapp.report.coupling_scores import Origin, advice, scores_report, scores_sheet
 from hnbapp.report.coupling_words import contradiction, counts_notes, simulation_verdict, verdict
 from hnbapp.report.page import write_html
-from hnbapp.tables.matrix.reader import CountsFound, TableFound, parse_priors, read_matrix
+from hnbapp.report.ranking import ranking_report, ranking_sheet, ranking_verdict
+from hnbapp.tables.matrix.list_layout import HOLDS, ListLayout
+from hnbapp.tables.matrix.reader import CountsFound, PairFile, Pairs, TableFound, parse_priors
 from hnbapp.tables.pair_classifiers import held_out_table, warnings_for
 from hnbapp.tables.preparing.samples import open_table
 
 _SIMULATION_FLAGS = ("classes", "noise", "trials")
+_LIST_FLAGS = {
+    "sides": ("COL,COL", "the two columns that name the sides of a game"),
+    "outcome": ("COL[,COL]", "the column that says who won, or the two that hold each side's score or wins"),
+    "holds": ("|".join(HOLDS), "what the outcome holds"),
+    "first": ("VALUE,..", "the outcome's values that mean a win for the first side"),
+    "second": ("VALUE,..", "those that mean a win for the second"),
+    "draw": ("VALUE,..", "those that mean a draw"),
+    "count": ("COL", "the column that says how many games a row stands for"),
+    "draws": ("COL", "the column that marks a drawn game, or counts a pair's draws"),
+    "status": ("COL", "the column that says whether a game was played"),
+    "unplayed": ("VALUE,..", "the values of the status or the outcome that mean that it was not"),
+}
+_FILE_FLAGS = ("--ignore", "--encoding", "--header", "--rows", "--separator", "--quotes", "--sheet")
 _GOES_WITH = {
-    "counts": "matrix",
+    **dict.fromkeys(("counts", *_LIST_FLAGS), "matrix"),
     "features": "vowels",
     **dict.fromkeys(_SIMULATION_FLAGS, "simulate"),
     "classifier": "table",
@@ -45,9 +62,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="MATRIX",
-        help="a CSV or xlsx file of probabilities: a square, or a list of pairs",
+        help="a CSV or xlsx file: a square of probabilities or wins, or a list of pairs or games",
     )
-    add("--counts", action="store_true", help="the file holds wins, as a square or as a list of games")
+    add("--counts", action="store_true", help="the file holds games or wins; rank the competitors")
     add(
         "--priors",
         metavar="A,B,..",
@@ -67,6 +84,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_json(parser)
     add_report(parser)
+    add = parser.add_argument_group(
+        "a list of games", "Give these if hnbapp asks, or reads a list wrongly."
+    ).add_argument
+    for name, (metavar, text) in _LIST_FLAGS.items():
+        add(f"--{name}", metavar=metavar, help=text)
     add = parser.add_argument_group("in place of a matrix").add_argument
     add(
         "--table",
@@ -102,8 +124,9 @@ def run(args: argparse.Namespace) -> None:
         if getattr(args, flag) and needed != chosen[0]:
             partner = "a matrix file" if needed == "matrix" else f"--{needed}"
             raise InputError(f"--{flag} goes with {partner}. Leave it out.")
-    if args.table is None and (flags := given_table_flags(args)):
-        raise InputError(f"{flags[0].partition('=')[0]} goes with --table. Leave it out.")
+    for flag in (each.partition("=")[0] for each in given_table_flags(args)):
+        if args.table is None and (args.matrix is None or flag not in _FILE_FLAGS):
+            raise InputError(f"{flag} goes with --table. Leave it out.")
     if args.clip != 0 or args.table is None:
         check_clip(args.clip)
     report = tasks[chosen[0]](args)
@@ -121,9 +144,16 @@ def _with_given_priors(problem: Problem, args: argparse.Namespace) -> Problem:
     return problem
 
 
-def _combine(args: argparse.Namespace) -> Callable[[], Report]:
+def _read_pairs(args: argparse.Namespace) -> tuple[Pairs, list[str]]:
+    """The file's pairs, and the flags that were given for reading it."""
+    given = ListLayout.of(**{key: getattr(args, key) for key in _LIST_FLAGS}, ignore=args.ignore)
+    # Whoever describes the columns need not also say that they hold games.
+    counts = args.counts or (None if given.options() else False)
     try:
-        problem = _with_given_priors(read_matrix(args.matrix, counts=args.counts, clip=args.clip), args)
+        with progress_line("Reading") as progress:
+            pairs = PairFile(args.matrix, reading_of(args), progress).read(
+                given, counts=counts, clip=args.clip
+            )
     except CertainPair as error:
         raise InputError(
             f"{error} To clip, add --clip {USUAL_CLIP}. If these are wins, add --counts."
@@ -132,28 +162,73 @@ def _combine(args: argparse.Namespace) -> Callable[[], Report]:
         raise InputError(f"{error} Add --counts to read them.") from error
     except TableFound as error:
         raise InputError(
-            f"{error} To train classifiers on a table of data, put --table before it."
+            f"{error} If two columns do, name them with --sides COL,COL. "
+            "To train classifiers on a table of data, put --table before it."
         ) from error
-    for note in counts_notes(problem):
+    return pairs, [*given_table_flags(args), *replace(given, ignore=()).flags()]
+
+
+def _combine(args: argparse.Namespace) -> Callable[[], Report]:
+    pairs, flags = _read_pairs(args)
+    problem = _with_given_priors(pairs.problem, args)
+    ranking = rank_games(problem) if problem.counts else None
+    (warn if args.json else print)(pairs.sentence)
+    for note in (*pairs.notes, *counts_notes(problem)):
         warn(note)
-    answers = {method: problem.compare(method) for method in METHODS}
     if args.json:
         print_json(
-            {
-                "classes": problem.names,
-                "methods": {
-                    method: {key: value.tolist() for key, value in answer._asdict().items()}
-                    for method, answer in answers.items()
-                },
-                "inconsistency": float(inconsistency(problem.logits)),
-                "residuals": residuals(problem.logits).tolist(),
-            }
+            _record(problem)
+            | {"layout": pairs.sentence}
+            | ({"ranking": ranking.records()} if ranking else {})
         )
     else:
+        print()
+        _print_answers(problem, ranking)
+    return lambda: _pairs_report(replace(pairs, problem=problem), ranking, flags, args)
+
+
+def _record(problem: Problem) -> dict[str, object]:
+    answers = {method: problem.compare(method)._asdict() for method in METHODS}
+    return {
+        "classes": problem.names,
+        "methods": {
+            method: {key: value.tolist() for key, value in each.items()} for method, each in answers.items()
+        },
+        "inconsistency": float(inconsistency(problem.logits)),
+        "residuals": residuals(problem.logits).tolist(),
+    }
+
+
+def _print_answers(problem: Problem, ranking: Ranking | None) -> None:
+    if ranking:
+        print_sheet(ranking_sheet(ranking))
+        print(*ranking_verdict(ranking))
+        if not problem.log_q.any():
+            return
+        print()
+    answers = {method: problem.compare(method) for method in METHODS}
+    if len(problem) <= MAX_MATRIX_CLASSES:
         print_sheet(answers_sheet(problem, answers))
-        print(*(verdict(method, answers[method], problem.names) for method in HEADLINE), sep="\n")
-        print(contradiction(problem))
-    return lambda: matrix_report(problem, source=str(args.matrix), clip=args.clip)
+    print(*(verdict(method, answers[method], problem.names) for method in HEADLINE), sep="\n")
+    print(contradiction(problem))
+
+
+def _pairs_report(
+    pairs: Pairs, ranking: Ranking | None, flags: list[str], args: argparse.Namespace
+) -> Report:
+    """The ranking if there are games, and then the matrix if it is small enough to draw."""
+    problem, reading = pairs.problem, [pairs.sentence, *pairs.notes]
+    command = [*matrix_command(problem, str(args.matrix), args.clip), *flags]
+    if ranking is None:
+        report = matrix_report(problem, command=command)
+        return replace(report, parts=[*report.parts, *reading])
+    report = ranking_report(problem, ranking, reading, command)
+    if len(problem) > MAX_MATRIX_CLASSES:
+        return report
+    more = matrix_report(problem, command=command).parts
+    return replace(
+        report, parts=[*report.parts, *(part for part in more if part not in counts_notes(problem))]
+    )
 
 
 def _simulate(args: argparse.Namespace) -> Callable[[], Report]:

@@ -1,6 +1,7 @@
 """Competitors in order of Bradley-Terry's strength, each with a 95 % interval."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,11 @@ class Ranking:
     """Best first."""
     level_with_leader: list[str]
     """The others whom the leader is not clearly ahead of."""
+
+    def records(self) -> list[dict[str, Any]]:
+        """Bradley-Terry's ranking as plain values."""
+        rows = map(asdict, self.standings)
+        return [{key: value for key, value in row.items() if key != "covariant"} for row in rows]
 
 
 def rank_games(problem: Problem) -> Ranking:

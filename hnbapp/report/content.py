@@ -1,6 +1,6 @@
 """Results as plain data. The window, the terminal and the exported files all draw these."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -83,6 +83,23 @@ class HeatMap:
         return Sheet(self.title, [corner, *self.names], rows, self.number_format)
 
 
+@dataclass(frozen=True, eq=False)
+class IntervalChart:
+    """A row for each name, with a value and its interval on a logarithmic axis, and a second value."""
+
+    title: str
+    x_label: str
+    names: Sequence[str]
+    values: Floats
+    low: Floats
+    high: Floats
+    others: Floats
+    legend: tuple[tuple[str, int], tuple[str, int]]
+    """The name and the colour of ``values``, and those of ``others``."""
+    columns: Mapping[str, Sequence[str]]
+    """Figures to print beside the names."""
+
+
 @dataclass(frozen=True)
 class Drawing:
     """A picture for a report that is no line chart or heat map. It draws itself on an empty figure."""
@@ -93,7 +110,7 @@ class Drawing:
     """In inches."""
 
 
-Picture = LineChart | HeatMap | Drawing
+Picture = LineChart | HeatMap | IntervalChart | Drawing
 
 
 @dataclass(frozen=True)

@@ -101,29 +101,30 @@ def priors_sheet(problem: Problem) -> Sheet:
     return Sheet("Priors", ["", *problem.names], rows)
 
 
+def matrix_command(problem: Problem, source: str = "matrix.csv", clip: float | None = None) -> list[str]:
+    command = ["couple", source]
+    if problem.counts:
+        command.append("--counts")
+    if np.ptp([*problem.priors, *problem.trained]):
+        command += priors_flag(problem.priors) + priors_flag(problem.trained, "--trained-priors")
+    return [*command, "--clip", repr(clip)] if clip else command
+
+
 def matrix_report(
     problem: Problem,
     *,
-    source: str | None = None,
-    clip: float | None = None,
+    command: Sequence[str] = (),
     swept: int | None = None,
     methods: Sequence[str] = HEADLINE,
     in_front: Slide | None = None,
 ) -> Report:
-    """``source`` is the matrix's file, if any. The prior that rose most is swept, unless ``swept`` says.
+    """``command`` reads the matrix's file, if any. The prior that rose most is swept, unless ``swept`` says.
 
     The report opens with ``in_front``, the part of the working that is on the screen.
     """
     answers = {method: problem.compare(method) for method in METHODS}
     swept = int(problem.log_q.argmax()) if swept is None else swept
-    note = "" if source else "To repeat this report, save this table as matrix.csv."
-    command = [
-        "couple",
-        source or "matrix.csv",
-        *["--counts"] * bool(problem.counts),
-        *priors_flag(problem.priors),
-    ]
-    command += priors_flag(problem.trained, "--trained-priors") + (["--clip", repr(clip)] if clip else [])
+    note = "" if command else "To repeat this report, save this table as matrix.csv."
     slides = [
         *(square_slide(problem, method, swept) for method in HEADLINE),
         *proof_slides(problem),
@@ -131,7 +132,7 @@ def matrix_report(
     ]
     return Report(
         "Priors before or after combining",
-        command,
+        command or matrix_command(problem),
         [
             *(_slide_parts(in_front) if in_front else []),
             " ".join(verdict(method, answers[method], problem.names) for method in HEADLINE),
@@ -151,7 +152,7 @@ def matrix_report(
             residuals_sheet(problem),
             replace(matrix_sheet(problem), note=note),
         ],
-        {"Classes": len(problem), "Clip": clip or "none", "Seed": "none, as nothing here is random"},
+        {"Classes": len(problem), "Seed": "none, as nothing here is random"},
     )
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hnbapp.report.content import Drawing, HeatMap, LineChart, Picture
+from hnbapp.report.content import Drawing, HeatMap, IntervalChart, LineChart, Picture
 from hnbapp.report.palette import colour, marker
 
 if TYPE_CHECKING:
@@ -26,10 +26,11 @@ def svg(chart: Picture) -> str:
     style = matplotlib.rc_context({"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "hnb"})
     with style, warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing from font")
-        height = chart.height if isinstance(chart, Drawing) else 6 if isinstance(chart, HeatMap) else 4.2
-        figure = Figure(figsize=(7.5, height), layout="constrained")
+        figure = Figure(figsize=(7.5, _inches_high(chart)), layout="constrained")
         if isinstance(chart, Drawing):
             chart.draw(figure)
+        elif isinstance(chart, IntervalChart):
+            _draw_intervals(figure.add_subplot(xlabel=chart.x_label, xscale="log"), chart)
         else:
             axes = figure.add_subplot(title=chart.title, xlabel=chart.x_label, ylabel=chart.y_label)
             if isinstance(chart, LineChart):
@@ -44,6 +45,28 @@ def svg(chart: Picture) -> str:
 def marker_code(index: int) -> str:
     """The palette's shape as matplotlib names it."""
     return _MARKERS[marker(index)]
+
+
+def _inches_high(chart: Picture) -> float:
+    if isinstance(chart, IntervalChart):
+        return 1.4 + 0.24 * len(chart.names)
+    return chart.height if isinstance(chart, Drawing) else 6 if isinstance(chart, HeatMap) else 4.2
+
+
+def _draw_intervals(axes: "Axes", chart: IntervalChart) -> None:
+    places, ((name, index), (other_name, other_index)) = range(len(chart.names)), chart.legend
+    axes.hlines(places, chart.low, chart.high, color=colour(index), alpha=0.35, lw=5)
+    axes.plot(chart.values, places, "o", color=colour(index), label=name)
+    axes.plot(
+        chart.others, places, "D", color=colour(other_index), mfc="none", markersize=5, label=other_name
+    )
+    axes.set_yticks(places, [each if len(each) <= 36 else each[:35] + "…" for each in chart.names])
+    axes.set_ylim(len(places) - 0.5, -0.5)
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter("{x:g}" if chart.high.max() < 12 * chart.low.min() else "")
+    axes.grid(alpha=0.25)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.figure.legend(frameon=False, loc="outside upper center", ncols=2)
 
 
 def _draw_lines(axes: "Axes", chart: LineChart) -> None:

@@ -6,7 +6,8 @@ from openpyxl import Workbook
 
 from hnbapp.coupling.logits import probabilities
 from hnbapp.errors import InputError
-from hnbapp.tables.matrix.reader import CountsFound, TableFound, parse_matrix, parse_priors, read_matrix
+from hnbapp.tables.matrix.reader import CountsFound, TableFound, parse_priors
+from tests.coupling.reading import read
 
 TREES = ("Ash", "Birch", "Cedar")
 WINS = [[0, 2, 1], [1, 0, 1], [1, 1, 0]]
@@ -38,8 +39,6 @@ SEASONS = [
     ),
     "team,opponent,losses,wins\nAsh,Birch,1,2\nＡｓｈ,Cedar,1,1\nBirch.,Cedar,1,1\n",
     ",Ash,Birch,Cedar,Total\nAsh,0,2,1,3\nBirch,1,0,1,2\nCedar,1,1,0,2\nTotal,2,3,2,7\n",
-    "Ash,2,Birch,1\nAsh,1,Cedar,1\nBirch,1,Cedar,1\n",
-    "Ash,Birch,1,0\nAsh,Cedar,1,1\nBirch,Cedar,1,1\nBirch,Ash,1,1\n",
     "winner,loser,count\nAsh,Birch,2\nBirch,Ash,1\nAsh,Cedar,1\nCedar,Ash,1\nBirch,Cedar,1\nCedar,Birch,1\n",
     "a,b,w\nAsh,Birch,2\nBirch,Ash,1\nAsh,Cedar,1\nCedar,Ash,1\nBirch,Cedar,1\nCedar,Birch,1\n",
 ]
@@ -62,21 +61,21 @@ PROBABILITIES = [
 
 @pytest.mark.parametrize("text", SEASONS)
 def test_every_layout_of_a_season_gives_the_same_wins(text):
-    problem = parse_matrix(text, counts=True)
+    problem = read(text, counts=True)
     assert (problem.names, problem.counts.wins.tolist()) == (TREES, WINS)
     with pytest.raises(CountsFound):
-        parse_matrix(text)
+        read(text)
 
 
 @pytest.mark.parametrize("text", PROBABILITIES)
 def test_lists_and_printed_matrices_give_the_same_probabilities(text):
-    assert probabilities(parse_matrix(text).logits)[np.triu_indices(3, 1)] == pytest.approx([0.4, 0.2, 0.9])
+    assert probabilities(read(text).logits)[np.triu_indices(3, 1)] == pytest.approx([0.4, 0.2, 0.9])
 
 
 def test_a_draw_is_half_a_win_and_a_dash_is_none():
-    drawn = parse_matrix("home,away,winner\nAsh,Elm,Elm\nElm,Ash,Draw\nAsh,Elm,Elm", counts=True)
+    drawn = read("home,away,winner\nAsh,Elm,Elm\nElm,Ash,Draw\nAsh,Elm,Elm", counts=True)
     assert drawn.counts.wins.tolist() == [[0, 0.5], [2.5, 0]]
-    assert parse_matrix("-,3,-\n2,-,4\n-,-,-", counts=True).counts.wins.tolist()[2] == [0, 0, 0]
+    assert read("-,3,-\n2,-,4\n-,-,-", counts=True).counts.wins.tolist()[2] == [0, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -84,19 +83,21 @@ def test_a_draw_is_half_a_win_and_a_dash_is_none():
     [
         (",A,B,Dog\nA,,0.4,NA\nB,0.6,,0.7\nDog,NA,0.3,", "A and Dog were never compared"),
         ("i,j,p\nAsh,Birch,0.4\nBirch,Cedar,0.9", "Ash and Cedar were never compared"),
-        ("i,j,p\nAsh,Birch,0.4\nAsh,Birch,0.5", "Row 3 gives Ash against Birch a second time"),
-        ("i,j,p\nAsh,Birch,0.4\nAsh,Elm,high\nElm,Birch,0.5", "Row 3, column 3 is not a number"),
-        ("winner,loser\nAsh,Birch\nAsh,Ash", "Row 3 does not name two different"),
+        ("i,j,p\nAsh,Birch,0.4\nAsh,Birch,0.5", "Ash against Birch is given twice"),
+        (
+            "i,j,p\nAsh,Birch,0.4\nAsh,Elm,high\nElm,Birch,0.5",
+            "In row 3, 'p' holds 'high', which is not a number",
+        ),
         ("winner,loser\nAsh,Birch\nAsh,", "Row 3 does not name two different"),
-        (games("home,away\n", "{0},{1}\n"), "does not say who won"),
-        ("home,away,won\nAsh,Elm,Elm\nElm,Ash,Ash\nAsh,Elm,Oak", "In row 4 the winner is neither"),
-        ("winner,loser\n" + "".join(f"t{n},t{n + 1}\n" for n in range(40)), "at most 30 classes"),
+        (games("home,away\n", "{0},{1}\n"), "do not say who won"),
+        ("home,away,won\nAsh,Elm,Elm\nElm,Ash,Ash\nAsh,Elm,Oak", "In row 4, 'won' holds 'Oak'"),
+        ("winner,loser\n" + "".join(f"t{n},t{n + 1}\n" for n in range(300)), "at most 300 competitors"),
     ],
     ids=lambda text: text[:30],
 )
 def test_a_faulty_list_names_its_cause(text, message):
     with pytest.raises(InputError, match=message):
-        parse_matrix(text)
+        read(text, counts=None)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +112,7 @@ def test_a_faulty_list_names_its_cause(text, message):
 )
 def test_a_table_of_data_is_told_from_a_matrix(text):
     with pytest.raises(TableFound):
-        parse_matrix(text)
+        read(text)
 
 
 @pytest.mark.parametrize(("text", "counts"), [(SEASONS[0], True), (SEASONS[2], True), (",0.4\n0.6,", False)])
@@ -120,8 +121,8 @@ def test_a_workbook_reads_as_its_text_does(tmp_path, text, counts):
     for line in text.splitlines():
         book.active.append([float(cell) if cell[:1].isdigit() else cell or None for cell in line.split(",")])
     book.save(tmp_path / "m.xlsx")
-    found = read_matrix(tmp_path / "m.xlsx", counts=counts)
-    assert found.record() == parse_matrix(text, counts=counts).record()
+    found = read(tmp_path / "m.xlsx", counts=counts)
+    assert found.record() == read(text, counts=counts).record()
 
 
 def test_priors_by_name_may_come_in_any_order():
@@ -134,7 +135,7 @@ def test_priors_by_name_may_come_in_any_order():
 
 
 def test_fuzzed_lists_raise_only_the_apps_errors():
-    chance, read = random.Random(0), 0
+    chance, readable = random.Random(0), 0
     pieces = [*',;\t "\n-[]', "1e999", "1e300", "0", "1", "nan", "draw", "Ash", "winner", "[2,]", "# "]
     for _ in range(2000):
         text = chance.choice(SEASONS + PROBABILITIES)
@@ -142,9 +143,9 @@ def test_fuzzed_lists_raise_only_the_apps_errors():
             at = chance.randrange(len(text) + 1)
             text = text[:at] + chance.choice(pieces) + text[at + chance.choice([0, 1, 3, 20]) :]
         try:
-            problem = parse_matrix(text, counts=chance.random() < 0.6)
+            problem = read(text, counts=chance.random() < 0.6)
         except InputError:
             continue
         assert problem.compare("bradley_terry").before.sum() == pytest.approx(1)
-        read += 1
-    assert read > 100
+        readable += 1
+    assert readable > 100

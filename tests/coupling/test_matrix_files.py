@@ -6,9 +6,11 @@ import pytest
 from hnbapp.coupling.logits import mirrored, probabilities
 from hnbapp.coupling.problem import Problem
 from hnbapp.errors import InputError
+from hnbapp.limits import MAX_TABLE_BYTES
 from hnbapp.report.coupling import matrix_sheet
 from hnbapp.report.spreadsheet import write_csv
-from hnbapp.tables.matrix.reader import parse_matrix, parse_priors, read_matrix
+from hnbapp.tables.matrix.reader import parse_priors
+from tests.coupling.reading import read
 
 UPPER = [0.4, 0.2, 0.9]
 UNNAMED = [
@@ -21,6 +23,7 @@ UNNAMED = [
     "-,0.4,0.2\n,-,0.9\n,,-\n",
     "NA,0.4,0.2\nNA,NA,0.9\nNA,NA,NA\n",
     "NA,NA,NA\n0.6,NA,NA\n0.8,0.1,NA\n",
+    ",0.4,0.2\n0.6,,nan\n0.8,0.1,",
     "0.4,0.2\n0.9\n",
     "0.4\t0.2\n\t0.9\n",
     "0.5 0.4 0.2\n0.5 0.9\n0.5\n",
@@ -50,6 +53,9 @@ NAMED = [
     "Ash Birch Cedar\nAsh 0 0.4 0.2\nBirch 0.6 0 0.9\nCedar 0.8 0.1 0\n",
     ",Ash,Birch,Cedar\nCedar,0.8,0.1,\nAsh,,0.4,0.2\nBirch,0.6,,0.9\n",
     ",Ash,Birch,Cedar\nA,,0.4,0.2\nB,0.6,,0.9\nC,0.8,0.1,\n",
+    ",Ash,Birch,Cedar,Remarks\nAsh,,0.4,0.2,checked\nBirch,0.6,,0.9,\nCedar,0.8,0.1,,checked\n",
+    ",Ash,Birch,Cedar\nAsh,,0.4,0.2\nBirch,0.6,,0.9\nCedar,0.8,0.1,\nTotal,1.4,0.5,1.1\n",
+    ",Ash,Birch,Cedar,Mean\nAsh,,NaN,0.2,0.3\nBirch,0.6,,0.9,0.75\nCedar,0.8,0.1,,0.45\n",
     "Week 3;;;;\n;;;;\n;;Ash;Birch;Cedar\n;Ash;;0,4;0,2\n;Birch;0,6;;0,9\n;Cedar;0,8;0,1;\n",
     "| |Ash|Birch|Cedar|\n|---|---|---|---|\n|Ash|-|.4|.2|\n|Birch|.6|-|.9|\n|Cedar|.8|.1|-|\n",
 ]
@@ -61,7 +67,7 @@ def upper(problem):
 
 @pytest.mark.parametrize("text", UNNAMED + NAMED)
 def test_ordinary_spellings_give_one_matrix(text):
-    problem = parse_matrix(text)
+    problem = read(text)
     assert problem.names == (("Ash", "Birch", "Cedar") if text in NAMED else ("A", "B", "C"))
     np.testing.assert_allclose(upper(problem), UPPER)
 
@@ -83,7 +89,7 @@ def test_ordinary_spellings_give_one_matrix(text):
     ],
 )
 def test_awkward_but_clear_files(text, names, expected):
-    problem = parse_matrix(text)
+    problem = read(text)
     assert problem.names == tuple(names)
     np.testing.assert_allclose(upper(problem), expected)
 
@@ -99,7 +105,6 @@ def test_awkward_but_clear_files(text, names, expected):
         (",1.2\n-0.2,", "Row 1, column 2 .* is 1.2. Give a probability between 0 and 1"),
         (",0.4,75\n,,0.9", "Row 1, column 3 .* is 75"),
         (",0.4,0.2\n0.6,,high\n0.8,0.1,", "Row 2, column 3 .* “high”, which is not a number"),
-        (",0.4,0.2\n0.6,,nan\n0.8,0.1,", "Row 2, column 3 .* not a number"),
         (",abc\n0.4,", "Row 1, column 2 .* “abc”"),
         (",0.4,0.2\nabc,,0.9\n0.8,0.1,", "Row 2, column 1 .* “abc”"),
         (",0.7\n0.4,", "Row 1, column 2 .* sum to 1.1, not 1. Correct one"),
@@ -123,20 +128,20 @@ def test_awkward_but_clear_files(text, names, expected):
 )
 def test_bad_input_names_the_cell_and_the_remedy(text, message):
     with pytest.raises(InputError, match=message):
-        parse_matrix(text)
+        read(text)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(tmp_path, encoding):
     (tmp_path / "m.csv").write_text(";Zoë;René\nZoë;;0,8\nRené;0,2;\n", encoding=encoding)
-    assert read_matrix(tmp_path / "m.csv").names == ("Zoë", "René")
+    assert read(tmp_path / "m.csv").names == ("Zoë", "René")
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "m.csv").open("wb") as file:
-        file.truncate(50_000_000)
-    with pytest.raises(InputError, match="at most 1,000,000 bytes"):
-        read_matrix(tmp_path / "m.csv")
+        file.truncate(MAX_TABLE_BYTES + 1)
+    with pytest.raises(InputError, match=f"at most {MAX_TABLE_BYTES:,} bytes"):
+        read(tmp_path / "m.csv")
 
 
 @pytest.mark.parametrize(
@@ -149,7 +154,7 @@ def test_a_saved_matrix_reads_back(tmp_path, names, priors):
     problem = Problem.of(names, logits, priors, priors and priors[::-1])
     write_csv(matrix_sheet(problem, with_priors=True), tmp_path / "m.csv")
     assert "\n=1+1" not in (tmp_path / "m.csv").read_text(encoding="utf-8")
-    again = read_matrix(tmp_path / "m.csv")
+    again = read(tmp_path / "m.csv")
     assert again.names == names
     for key in ("logits", "priors", "trained"):
         np.testing.assert_allclose(getattr(again, key), getattr(problem, key), atol=1e-9)
@@ -176,7 +181,7 @@ def test_fuzzed_files_raise_only_the_apps_errors(tmp_path):
         "sep=;\n",
         "---",
     ]
-    read = 0
+    readable = 0
     for _ in range(3000):
         text = chance.choice(UNNAMED + NAMED)
         for _ in range(chance.randint(1, 4)):
@@ -189,11 +194,11 @@ def test_fuzzed_files_raise_only_the_apps_errors(tmp_path):
         try:
             if chance.random() < 0.05:
                 (tmp_path / "m.csv").write_bytes(text.encode() + chance.randbytes(3))
-                problem = read_matrix(tmp_path / "m.csv")
+                problem = read(tmp_path / "m.csv")
             else:
-                problem = parse_matrix(text, clip=chance.choice([None, 0.01]))
+                problem = read(text, clip=chance.choice([None, 0.01]))
         except InputError:
             continue
         assert problem.compare("covariant").gap < 1e-9
-        read += 1
-    assert read > 100
+        readable += 1
+    assert readable > 100

@@ -42,10 +42,6 @@ def parse_table(text: str, reading: Reading | None = None, title: str = "The pas
     return _table("", title, text_grid(text, reading), reading or Reading(), silent)
 
 
-def file_records(path: Path) -> Iterator[Record]:
-    return open_grid(path).records
-
-
 def _table(source: str, title: str, grid: Grid, reading: Reading, progress: Progress) -> Table:
     if not grid.head:
         remedy = " ".join(grid.notes) or "Save the table again, with one row for each example."
@@ -59,7 +55,7 @@ def _table(source: str, title: str, grid: Grid, reading: Reading, progress: Prog
         _require_cells(grid.length - layout.first_row - HEAD_ROWS, layout.width)
     stretches: list[list[str]] = [[] for _ in range(layout.width)]
     numbers = array("i")
-    for batch in _data_rows(grid, layout):
+    for batch in data_rows(grid, layout):
         its_numbers, rows = zip(*batch, strict=True)
         numbers.extend(its_numbers)
         _require_cells(len(numbers), layout.width)
@@ -95,7 +91,7 @@ def _require_cells(rows: int, width: int) -> None:
     limits.require_within(rows * width, limits.MAX_TABLE_CELLS, "cells in a table", FEWER_ROWS)
 
 
-def _data_rows(grid: Grid, layout: Layout) -> Iterator[list[Record]]:
+def data_rows(grid: Grid, layout: Layout) -> Iterator[list[Record]]:
     """The rows of data in batches, each of the layout's width. All others are counted in the grid's notes."""
     header = dict(grid.head).get(layout.header_row or 0) if layout.width > 1 else None
     first, last = layout.first_row, layout.last_row or float("inf")

@@ -12,7 +12,7 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.errors import HnbError, InputError
 from hnbapp.report.content import Report
 from hnbapp.report.coupling import matrix_report
-from hnbapp.tables.matrix.reader import CountsFound, TableFound, parse_matrix, read_matrix
+from hnbapp.tables.matrix.reader import PairFile, TableFound
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
 from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
@@ -193,10 +193,6 @@ class PairwiseState:
 def _read(source: Path | str, counts: bool, clip: float | None) -> Problem | HnbError:
     """An error is returned, since its kind decides what is offered next."""
     try:
-        if isinstance(source, Path):
-            return read_matrix(source, counts=counts, clip=clip)
-        return parse_matrix(source, counts=counts, clip=clip)
-    except CountsFound:
-        return _read(source, True, clip)
+        return PairFile(source).read(counts=counts or None, clip=clip).problem
     except HnbError as error:
         return error

@@ -1,0 +1,115 @@
+"""A ranking as a picture, a table, sentences and a report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from hnbapp.coupling.problem import Problem
+from hnbapp.coupling.ranking import Ranking
+from hnbapp.report.content import Cell, IntervalChart, Report, Sheet
+from hnbapp.report.coupling import Parts
+from hnbapp.report.coupling_words import counts_notes, method_colour, short
+
+_ABOUT_STRENGTH = (
+    "The strengths add up to 1. A side that is twice as strong as another is expected to win two of their "
+    "games for each one that it loses. A draw is half a win."
+)
+
+
+def ranking_chart(ranking: Ranking) -> IntervalChart:
+    rows = ranking.standings
+    return IntervalChart(
+        "Ranking",
+        "Strength (share of the total, on a logarithmic scale)",
+        names=[f"{each.rank}. {each.name}" for each in rows],
+        values=np.array([each.strength for each in rows]),
+        low=np.array([each.low for each in rows]),
+        high=np.array([each.high for each in rows]),
+        others=np.array([each.covariant for each in rows]),
+        legend=(
+            ("Bradley-Terry, with its 95 % interval", method_colour("bradley_terry")),
+            ("Bayes covariant", method_colour("covariant")),
+        ),
+        columns={
+            "Won": [f"{each.won:,}" for each in rows],
+            "Drawn": [f"{each.drawn:,}" for each in rows],
+            "Lost": [f"{each.lost:,}" for each in rows],
+            "Strength": [format(each.strength, _number_format(ranking)) for each in rows],
+        },
+    )
+
+
+def ranking_sheet(ranking: Ranking) -> Sheet:
+    rows: list[list[Cell]] = [
+        [
+            each.name,
+            each.rank,
+            each.won,
+            each.drawn,
+            each.lost,
+            each.strength,
+            each.low,
+            each.high,
+            each.covariant,
+        ]
+        for each in ranking.standings
+    ]
+    columns = ["Name", "Rank", "Won", "Drawn", "Lost", "Strength", "Low", "High", "Covariant"]
+    note = f"Strength is Bradley-Terry's, and Low to High is its 95 % interval. {_ABOUT_STRENGTH}"
+    return Sheet("Ranking", columns, rows, _number_format(ranking), note)
+
+
+def ranking_verdict(ranking: Ranking) -> tuple[str, str]:
+    """Who leads and whether that could be chance, and what the covariant method makes of it."""
+    leader, second, *_ = ranking.standings
+    name, level = short(leader.name), [short(each) for each in ranking.level_with_leader]
+    if second.rank == 1:
+        tied = [short(each.name) for each in ranking.standings if each.rank == 1]
+        headline = (
+            f"{' and '.join(tied) if len(tied) == 2 else f'{len(tied)} competitors'} share first place."
+        )
+    elif not level:
+        headline = f"{name} is the strongest, and is clearly ahead of all the others."
+    else:
+        rivals = " and ".join(level) if len(level) <= 2 else f"{len(level)} others"
+        headline = f"{name} comes first, but its lead over {rivals} could be chance."
+    best = max(ranking.standings, key=lambda each: round(each.covariant, 12))
+    if best is leader:
+        return headline, f"The covariant method also puts {name} first."
+    return headline, f"The covariant method puts {short(best.name)} first."
+
+
+def ranking_report(
+    problem: Problem, ranking: Ranking, reading: Sequence[str], command: Sequence[str]
+) -> Report:
+    """``reading`` says how the file was read. With no ``command``, the report holds the games themselves."""
+    parts: Parts = [
+        " ".join(ranking_verdict(ranking)),
+        ranking_chart(ranking),
+        ranking_sheet(ranking),
+        *reading,
+        *counts_notes(problem),
+    ]
+    if not command:
+        parts.append(
+            replace(_games_sheet(problem), note="To repeat this report, save this table as games.csv.")
+        )
+    settings: dict[str, Cell] = {"Competitors": len(problem), "Seed": "none, as nothing here is random"}
+    return Report("A ranking from games", command or ["couple", "games.csv", "--counts"], parts, settings)
+
+
+def _games_sheet(problem: Problem) -> Sheet:
+    counts, names = problem.counts, problem.names
+    assert counts
+    won = (counts.wins - counts.drawn / 2).tolist()
+    pairs = np.argwhere(np.triu(counts.games)).tolist()
+    rows: list[list[Cell]] = [
+        [names[i], names[j], won[i][j], won[j][i], float(counts.drawn[i, j])] for i, j in pairs
+    ]
+    return Sheet("Games", ["a", "b", "wins a", "wins b", "draws"], rows, ".12g")
+
+
+def _number_format(ranking: Ranking) -> str:
+    """The more competitors share a total of 1, the more places they need."""
+    return ".3f" if len(ranking.standings) <= 30 else ".5f"
