@@ -22,6 +22,7 @@ from benchmarks.scenes import Condition
 from hnbapp.arrays import Floats
 from hnbapp.bayes.growing_sets import STEP_ROWS
 from hnbapp.progress import silent
+from hnbapp.speech.features.fingerprint import Fingerprint
 from hnbapp.speech.models.clues import clues_from
 from hnbapp.speech.models.constants import WEIGHTS_FILE, Population
 from hnbapp.speech.models.hnb_plus import HNB_PLUS, HnbPlus
@@ -178,6 +179,7 @@ def fit(corpora: Path, preset: Preset, pool: ProcessPoolExecutor) -> dict[str, A
         jobs.append(pool.submit(try_classes, preset.key, wanted, population, tested, seed))
     trials = by_size([each for job in jobs for each in job.result()])
     fitted: dict[str, Any] = {
+        "fitted_for": vars(Fingerprint.of(preset.features)),
         "temperatures": {each.key: fit_temperature(trials, each.key) for each in preset.models}
     }
     if tells_microphones:

@@ -1,6 +1,7 @@
 """The fitted constants, which are data. ``python -m scripts.fit_speech`` writes them.
 
-A part that has none still works: it gets a cautious temperature, and no test for new voices.
+They record the features that they were fitted for, and are not used with any others. A part that has none
+still works: it gets a cautious temperature, and no test for new voices.
 """
 
 import json
@@ -15,7 +16,7 @@ from hnbapp.arrays import Floats
 from hnbapp.bayes.correlated import CellMoments, average_cells, average_covariances
 from hnbapp.resources import ASSETS
 from hnbapp.speech.features.feature_set import FeatureSet
-from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.features.fingerprint import Fingerprint
 
 FOLDER = ASSETS / "fitted"
 WEIGHTS_FILE = FOLDER / "speech.json"
@@ -23,8 +24,27 @@ WEIGHTS_FILE = FOLDER / "speech.json"
 
 @cache
 def fitted_weights(features: FeatureSet) -> dict[str, Any]:
-    """The regressions for these features, as far as there are any."""
-    return dict(json.loads(WEIGHTS_FILE.read_bytes()).get(features.key, {}))
+    """The regressions for these features. Empty if there are none, or if the features have changed since."""
+    fitted: dict[str, Any] = _stored_weights().get(features.key, {})
+    if fitted and Fingerprint(**fitted["fitted_for"]).matches(Fingerprint.of(features)):
+        return fitted
+    return {}
+
+
+def out_of_date_notes(features: FeatureSet) -> list[str]:
+    """What to tell the user if there are constants under these features' key, but they cannot be trusted."""
+    if fitted_weights(features) or features.key not in _stored_weights():
+        return []
+    return [
+        f"The {features.key} features have changed since the app's constants were fitted, so those are not "
+        "used. The probabilities are rough, and a voice that is not enrolled gets someone's name. To fit "
+        "them again, run: python -m scripts.fit_speech"
+    ]
+
+
+@cache
+def _stored_weights() -> dict[str, Any]:
+    return dict(json.loads(WEIGHTS_FILE.read_bytes()))
 
 
 @dataclass(frozen=True)
@@ -55,18 +75,13 @@ class Population:
     def save(self, features: str) -> None:
         arrays: dict[str, Any] = {name: array.astype(np.float32) for name, array in vars(self).items()}
         np.savez_compressed(FOLDER / f"voices-{features}.npz", **arrays)
-        _load.cache_clear()
-
-
-def population_of(voice: Voice, cells: int) -> Population | None:
-    """None if there is none for this voice's features, or if they have changed in number since the fit."""
-    population = _load(voice.features.key)
-    return population if population and population.means.shape == (cells, voice.rows.shape[1]) else None
 
 
 @cache
-def _load(features: str) -> Population | None:
-    if not (path := FOLDER / f"voices-{features}.npz").exists():
+def population_for(features: FeatureSet) -> Population | None:
+    """None if there is none for these features, or if they have changed since the fit."""
+    path = FOLDER / f"voices-{features.key}.npz"
+    if not fitted_weights(features) or not path.exists():
         return None
     with np.load(path) as arrays:
         return Population(**{name: array.astype(float) for name, array in arrays.items()})

@@ -13,7 +13,7 @@ from hnbapp.bayes.correlated import Cells, average_covariances, regularised
 from hnbapp.bayes.shared_offset import OffsetMixture
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.cells import cell_changes, cell_moments
-from hnbapp.speech.models.constants import Population, population_of
+from hnbapp.speech.models.constants import Population, population_for
 from hnbapp.speech.models.set_model import SetModel
 from hnbapp.speech.models.shared_microphone import SPEAKERS, SharedMicrophone
 from hnbapp.speech.models.speaker_model import SpeakerModel
@@ -30,7 +30,7 @@ class HnbPlus:
     def __init__(self, voices: Sequence[Voice], people: Population | None = None) -> None:
         moments = [cell_moments(voice) for voice in voices]
         self._changes = cell_changes(voices[0])
-        people = people or population_of(voices[0], len(self._changes)) or Population.of_class(moments)
+        people = people or population_for(voices[0].features) or Population.of_class(moments)
         usual = average_covariances(moments, people.within, _POPULATION_FRAMES)
         cells = Cells.estimated(moments, usual, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
         # "Anyone" is the same integral over another unknown that the frames share: the voice itself.

@@ -7,6 +7,7 @@ from typing import Any
 from hnbapp.progress import Progress
 from hnbapp.speech.classes.roster import Speaker
 from hnbapp.speech.classes.voice_cache import VoiceCache
+from hnbapp.speech.models.constants import out_of_date_notes
 from hnbapp.speech.models.presets import TUNED, Preset
 from hnbapp.speech.models.trained import Models
 from hnbapp.ui.speakers.state.editor import ClassEditor
@@ -60,7 +61,8 @@ class Trainer:
 
         def analyse(progress: Progress) -> tuple[ClassModels, list[str]]:
             heard = cache.usable(roster, speakers, preset.features, progress)
-            return ClassModels(heard.speakers, Models.quick(heard.voices, preset)), heard.notes
+            notes = heard.notes + out_of_date_notes(preset.features)
+            return ClassModels(heard.speakers, Models.quick(heard.voices, preset)), notes
 
         def keep_first(found: tuple[ClassModels, list[str]]) -> None:
             self._trained_for, self._round = inputs, self._round + 1
