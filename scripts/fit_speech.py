@@ -180,7 +180,7 @@ def fit(corpora: Path, preset: Preset, pool: ProcessPoolExecutor) -> dict[str, A
     trials = by_size([each for job in jobs for each in job.result()])
     fitted: dict[str, Any] = {
         "fitted_for": vars(Fingerprint.of(preset.features)),
-        "temperatures": {each.key: fit_temperature(trials, each.key) for each in preset.models}
+        "temperatures": {each.key: fit_temperature(trials, each.key) for each in preset.models},
     }
     if tells_microphones:
         fitted |= {

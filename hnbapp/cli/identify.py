@@ -18,6 +18,9 @@ from hnbapp.errors import InputError
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.evidence.options import DEFAULT_SENSITIVITY, EvidenceOptions
+from hnbapp.speech.features.bandwidth import BandMeter
+from hnbapp.speech.models.constants import out_of_date_notes
+from hnbapp.speech.models.presets import Preset
 from hnbapp.speech.speakers import Identification, Speakers, TrainedClass, checked_options, no_speech
 
 _JSON_KEYS = ("frames", "speaker", "sure", "someone_new", "methods")
@@ -63,7 +66,7 @@ def run(args: argparse.Namespace) -> None:
     preset, options = checked_options(args.preset, args.discount, args.sensitivity)
     with progress_line("Training") as progress:
         trained = Speakers.of(ClassFile.open(args.class_file)).trained(preset, progress)
-    for note in trained.notes:
+    for note in trained.notes + out_of_date_notes(trained.models.preset.features):
         warn(note)
     problems = []
     for source in expanded(args.audio) or ["microphone"]:
@@ -76,41 +79,64 @@ def run(args: argparse.Namespace) -> None:
 
 def _judge(source: str, trained: TrainedClass, options: EvidenceOptions, args: argparse.Namespace) -> None:
     blocks = microphone_blocks(args) if args.mic else audio_blocks(Path(source))
+    meter = BandMeter()
     result = None
-    for result in trained.results(blocks, options, args.frames, raw=args.raw):
+    for result in trained.results(meter.through(blocks), options, args.frames, raw=args.raw):
         if args.json:
             print_json({"source": source} | {key: getattr(result, key) for key in _JSON_KEYS})
         else:
-            print_sheet(_sheet(source, result, trained.models.preset.titles))
+            print_sheet(_sheet(source, result, trained.models.preset, raw=args.raw))
     if not result and args.frames:
         warn(f"{source} holds fewer than {args.frames} frames of speech, so it gives no result.")
     elif not result:
         raise no_speech(source)
-
-
-def _sheet(source: str, result: Identification, titles: dict[str, str]) -> Sheet:
-    is_withheld = result.speaker is None and result.someone_new is None
-    if is_withheld:
-        who = "no name"
-    elif result.sure:
-        who = result.speaker or "someone new"
-    else:
-        who = f"probably {result.speaker or 'someone new'}"
-    shares = list(result.methods.values())
-    names = sorted(shares[0], key=lambda name: (name != result.likeliest, -max(p[name] for p in shares)))
-    rows: list[list[Cell]] = [[name, *(100 * p[name] for p in shares)] for name in names[:_MOST_ROWS]]
-    notes = []
-    if len(names) > _MOST_ROWS:
-        notes.append(f"{len(names) - _MOST_ROWS} less likely speakers are not shown.")
-    if is_withheld:
-        notes.append(
-            "This preset can only rank the enrolled speakers, and HNB+ doubts that this is "
-            f"{result.likeliest}. Use --preset tuned for its verdict."
+    elif meter.is_narrower_than(trained.models.voices):
+        warn(
+            f"The sound of {source} is narrow-band, as from a telephone or a Bluetooth headset, and the "
+            "enrolment is not. That makes a speaker harder to recognise. Use the same device for both."
         )
-    if result.someone_new is not None:
+
+
+def _sheet(source: str, result: Identification, preset: Preset, *, raw: bool) -> Sheet:
+    shares = dict(result.methods)
+    notes = []
+    last_rows: list[list[Cell]] = []
+    if result.someone_new is not None and raw:
         notes.append(
             f"The probability of someone new is {100 * result.someone_new:.1f} %. "
             "The table assumes that the speaker is in the class."
         )
-    columns = ["Speaker", *(f"{titles[key]} %" for key in result.methods)]
-    return Sheet(f"{source}: {who}, after {result.frames} frames", columns, rows, ".1f", " ".join(notes))
+    elif result.someone_new is not None:
+        # The column that decides shows all its hypotheses, so that its largest number is the verdict.
+        judge = preset.verdict.key
+        shares[judge] = {name: (1 - result.someone_new) * p for name, p in shares[judge].items()}
+        last_rows.append(
+            ["Someone new", *(100 * result.someone_new if key == judge else None for key in shares)]
+        )
+        notes.append(
+            f"{preset.verdict.title} gives the verdict. The others can only rank the enrolled speakers."
+        )
+    elif result.speaker is None:
+        notes.append(
+            "This preset can only rank the enrolled speakers, and HNB+ doubts that this is "
+            f"{result.likeliest}. Use --preset tuned for its verdict."
+        )
+
+    methods = list(shares.values())
+    names = sorted(methods[0], key=lambda name: (name != result.likeliest, -max(p[name] for p in methods)))
+    rows: list[list[Cell]] = [[name, *(100 * p[name] for p in methods)] for name in names[:_MOST_ROWS]]
+    if len(names) > _MOST_ROWS:
+        notes.append(f"{len(names) - _MOST_ROWS} less likely speakers are not shown.")
+    title = f"{source}: {_verdict(result, shares[preset.verdict.key])}, after {result.frames} frames"
+    columns = ["Speaker", *(f"{preset.titles[key]} %" for key in shares)]
+    return Sheet(title, columns, rows + last_rows, ".1f", " ".join(notes))
+
+
+def _verdict(result: Identification, deciding: dict[str, float]) -> str:
+    if result.speaker is None and result.someone_new is None:
+        return "no name"
+    who = result.speaker or "someone new"
+    if result.sure:
+        return who
+    probability = deciding[result.speaker] if result.speaker else result.someone_new or 0
+    return f"probably {who}" if probability >= 0.5 else f"perhaps {who}"
