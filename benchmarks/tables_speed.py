@@ -39,7 +39,7 @@ def with_scikit_learn(rows: Floats, labels: Ints) -> Floats:
 
 def main(folder: Path) -> None:
     data = load_uci(folder, "letter")
-    rows, options = np.ascontiguousarray(data.values.T), Options(sizes=SIZES, rules=("hnb",))
+    rows, options = np.ascontiguousarray(data.values.T), Options(sizes=SIZES, rules=("hnb",), repeats=1)
     result, peer = evaluate(data, options), with_scikit_learn(rows, data.labels)
     gap = max(abs(result.score(size, "hnb").accuracy - peer[size - 1]) for size in SIZES)
     show("Widest gap between the two curves", 100 * gap, "points", most=1)
@@ -48,7 +48,11 @@ def main(folder: Path) -> None:
     show("hnbapp", 1000 * ours, "ms")
     show("StratifiedKFold, KBinsDiscretizer and CategoricalNB", 1000 * theirs, "ms")
     show("Times faster", theirs / ours, "×", least=5)
-    show("All six rules at the 13 usual sizes", 1000 * best_seconds(lambda: evaluate(data, Options())), "ms")
+    show(
+        "All six rules at the 13 usual sizes",
+        1000 * best_seconds(lambda: evaluate(data, Options(repeats=1))),
+        "ms",
+    )
 
 
 if __name__ == "__main__":

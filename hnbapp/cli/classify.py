@@ -10,9 +10,11 @@ from hnbapp.report.classification import classification_score, classification_sh
 from hnbapp.report.evaluation import recall_sheet
 from hnbapp.report.spreadsheet import write_csv
 from hnbapp.tables.checks.review import review
-from hnbapp.tables.classification import Classification, Pooling, classify
+from hnbapp.tables.classification import Classification, Pooling, classify, usual_pooling
 from hnbapp.tables.preparing.samples import open_table
 from hnbapp.tables.priors import complete_priors
+from hnbapp.tables.reading.cells import counted, quoted
+from hnbapp.tables.reading.table import Table
 from hnbapp.tables.reading.text import parse_number
 
 
@@ -28,7 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
     parser.add_argument("--output", type=Path, metavar="FILE.csv", help="also write the result as CSV")
     add_json(parser)
-    add_table_options(parser, "QUERY's column that says which rows share a class (without it, they all do)")
+    add_table_options(
+        parser, "QUERY's column that says which rows share a class (default: the one that groups TRAIN)"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -41,18 +45,17 @@ def run(args: argparse.Namespace) -> None:
     its_group = train.find(query.columns[group].name) if group is not None and query.has_header else None
     data, notes = dataset_of(args, train, preset, its_group)
     priors = complete_priors(data, args.priors) if args.priors else None
+    pooling = Pooling(group, args.group_parts or 0, args.each_row)
+    if group is None and not args.each_row and not args.no_groups:
+        pooling = usual_pooling(data, query)
+        notes += _pooling_notes(pooling, query)
     with progress_line("Classifying") as progress:
-        found = classify(
-            data, recipe, query, Pooling(group, args.group_parts or 0, args.each_row), priors, progress
-        )
+        found = classify(data, recipe, query, pooling, priors, progress)
     if args.output:
         write_csv(classification_sheet(found), args.output)
     notes += [str(each) for each in review(data, groups=False) if each.matters(recipe.binning)]
-    if group is None and not args.each_row and len(query) > 1:
-        notes.append(
-            f"All {len(query):,} rows of {query.title} were pooled into one set, as if they shared a class. "
-            "Add --each-row for one answer a row, or --group COL for one answer a group."
-        )
+    warn(f"{train.title}: {data.layout_sentence()} {train.form}")
+    warn(f"{query.title}: {counted(len(query), 'row')}. {query.form}")
     for note in [*notes, *found.notes]:
         warn(note)
     score = ". ".join(filter(None, classification_score(found)))
@@ -65,6 +68,22 @@ def run(args: argparse.Namespace) -> None:
         if found.confusion is not None:
             print_sheet(recall_sheet(found.confusion, found.classes, "Recall of each class"))
             print(score)
+
+
+def _pooling_notes(pooling: Pooling, query: Table) -> list[str]:
+    """Which rows were judged together, where the user did not say."""
+    if len(query) == 1:
+        return []
+    if pooling.group is not None:
+        done = f"The rows of {query.title} were grouped by {quoted(query.columns[pooling.group].name)}."
+    elif pooling.each_row:
+        done = f"The rows of {query.title} have different labels, so each was judged alone."
+    else:
+        return [
+            f"All {len(query):,} rows of {query.title} were pooled into one set, as if they shared a class. "
+            "Add --each-row for one answer a row, or --group COL for one answer a group."
+        ]
+    return [f"{done} Add --no-groups to judge them all as one set."]
 
 
 def _print_records(found: Classification) -> None:

@@ -23,6 +23,7 @@ from hnbapp.tables.collection import evaluate_all
 from hnbapp.tables.paper import PaperTable, recognise
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES, open_table
+from hnbapp.tables.reading.cells import counted
 from hnbapp.tables.validation.evaluation import Evaluation, Options, Score, evaluate
 from hnbapp.tables.validation.folds import WHOLE_GROUP
 from hnbapp.tables.validation.measures import recalls
@@ -47,7 +48,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"some of {', '.join(RULES)} (all); the others are compared with the first",
     )
     parser.add_argument(
-        "--repeats", type=whole_number(1), default=1, metavar="R", help="how many times to cross-validate (1)"
+        "--repeats",
+        type=whole_number(1),
+        metavar="R",
+        help="how many times to cross-validate (10, or fewer for a large table)",
     )
     parser.add_argument(
         "--wrong-share",
@@ -94,9 +98,12 @@ def _run_one(args: argparse.Namespace, options: Options) -> None:
     for note in [*notes, *result.notes, *map(str, findings)]:
         warn(note)
     if args.json:
+        warn(f"{data.layout_sentence()} {data.table.form}")
         _print_records(result)
         return
-    print(f"{data.table.title}: {shown.describe(data)}\n{options.recipe.describe()}\n")
+    print(f"{data.table.title}: {shown.describe(data)}")
+    print(data.layout_sentence(), data.table.form, sep="\n")
+    print(f"{options.recipe.describe()}. {counted(result.repeats, 'repeat')}.\n")
     print_sheet(shown.accuracy_sheet(result))
     print_sheet(shown.accuracy_sheet(result, intervals=True))
     print_sheet(shown.rules_sheet(result, size, first))

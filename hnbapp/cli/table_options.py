@@ -6,17 +6,21 @@ import re
 
 from hnbapp.bayes.recipe import BINNINGS, MODELS, Recipe
 from hnbapp.cli.options import whole_number
+from hnbapp.cli.output import warn
 from hnbapp.errors import InputError
-from hnbapp.tables.preparing.dataset import Dataset, prepare
+from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping
-from hnbapp.tables.preparing.roles import Role, guess_roles
-from hnbapp.tables.reading.cells import quoted
+from hnbapp.tables.preparing.preview import preview
+from hnbapp.tables.preparing.roles import Role, guess_roles, likely_labels
+from hnbapp.tables.reading.cells import listed, quoted
 from hnbapp.tables.reading.layout import Reading
+from hnbapp.tables.reading.question import Answer, Question, flag
 from hnbapp.tables.reading.table import Table
 from hnbapp.tables.reading.text import SEPARATORS
 
 _TABLE_FLAGS = ("label", "group", "group_parts", "discrete", "continuous", "ignore", "encoding", "header",
                 "rows", "separator", "quotes", "decimal", "sheet", "missing")  # fmt: skip
+_MOST_ANSWERS = 4
 _YES_NO = {"yes": True, "no": False}
 _SEPARATORS = {name: mark for mark, name in SEPARATORS.items()}
 
@@ -31,6 +35,9 @@ def add_reading_options(parser: argparse.ArgumentParser, group_help: str) -> Non
         "--group-parts", type=int, metavar="N",
         help="use the first N parts of a group's name: 1 turns S01_3 into S01; -1 drops the last part",
     )  # fmt: skip
+    roles.add_argument(
+        "--no-groups", action="store_true", help="do not use a column that is found to group the rows"
+    )
     roles.add_argument(
         "--discrete",
         metavar="COL,..",
@@ -91,7 +98,8 @@ def given_table_flags(args: argparse.Namespace) -> tuple[str, ...]:
     given = {
         key.replace("_", "-"): value for key in _TABLE_FLAGS if (value := getattr(args, key)) is not None
     }
-    return (*(f"--{key}={value}" for key, value in given.items()), *["--group-similar"] * args.group_similar)
+    switches = {"--group-similar": args.group_similar, "--no-groups": args.no_groups}
+    return (*(f"--{key}={value}" for key, value in given.items()), *filter(switches.get, switches))
 
 
 def split_list(text: str | None) -> list[str]:
@@ -146,6 +154,24 @@ def dataset_of(
         )
     if args.group_similar and args.group is not None:
         raise InputError("--group and --group-similar are two ways to find the groups. Give only one.")
+    if args.no_groups and (args.group_similar or args.group is not None):
+        raise InputError("--no-groups cannot go with --group or --group-similar. Give only one.")
+    chosen = preset | _chosen_roles(args, table, preset, group)
+    found = preview(table, chosen, Grouping(args.group_parts or 0, args.group_similar, not args.no_groups))
+    rivals = [table.columns[index].name for index in found.rivals]
+    if found.data is None:
+        for note in table.notes:
+            warn(note)
+        answers = [Answer(f"Predict {quoted(name)}", flag("label", name)) for name in rivals[:_MOST_ANSWERS]]
+        raise Question(found.problem, answers)
+    if rivals:
+        return found.data, [*found.notes, f"The label could also be {listed(rivals)}. Name it with --label."]
+    return found.data, found.notes
+
+
+def _chosen_roles(
+    args: argparse.Namespace, table: Table, preset: dict[int, Role], group: int | None
+) -> dict[int, Role]:
     named = {
         Role.LABEL: [] if args.label is None else [table.index(args.label)],
         Role.GROUP: [] if group is None else [group],
@@ -162,19 +188,18 @@ def dataset_of(
             ):
                 name = quoted(table.columns[index].name)
                 raise InputError(f"Column {name} cannot be both {chosen[index]} and {role}. Name it once.")
+    if args.discrete is None:
+        return chosen
     # Nor does it stop a column from being guessed as the label.
-    guessed = guess_roles(
-        table, preset | {i: role for i, role in chosen.items() if role is not Role.DISCRETE}
-    )[0]
-    if Role.LABEL in guessed and chosen.get(guessed.index(Role.LABEL)) is Role.DISCRETE:
-        del chosen[guessed.index(Role.LABEL)]
-    roles, notes = guess_roles(table, preset | chosen)
-    if args.discrete is not None:
-        for index, column in enumerate(table.columns):
-            if roles[index] is Role.DISCRETE and column.numeric and index not in chosen:
-                roles[index] = Role.CONTINUOUS
-    data = prepare(table, roles, Grouping(args.group_parts or 0, args.group_similar))
-    return data, [*table.notes, *notes, *data.notes]
+    others = preset | {index: role for index, role in chosen.items() if role is not Role.DISCRETE}
+    guessed = guess_roles(table, others)[0]
+    labels = [guessed.index(Role.LABEL)] if Role.LABEL in guessed else likely_labels(table, guessed, others)
+    for index, column in enumerate(table.columns):
+        if index in labels and index not in others:
+            chosen.pop(index, None)
+        elif guessed[index] is Role.DISCRETE and column.numeric:
+            chosen.setdefault(index, Role.CONTINUOUS)
+    return chosen
 
 
 def _indices(table: Table, names: str | None) -> list[int]:

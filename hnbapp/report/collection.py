@@ -22,11 +22,25 @@ def _published(entry: Entry, size: int, rule: str) -> float | None:
     return entry.paper.published(size, rule) if entry.paper else None
 
 
-def _cell(entries: list[Entry], size: int, rule: str) -> str:
+def _cell(entries: list[Entry], set_size: int, size: int, rule: str) -> str:
     """The mean of our figures, and of the published ones if every entry has one."""
-    ours = f"{100 * fmean(entry.scores[size, rule].accuracy for entry in entries):.1f}"
+    figures = [each.one_row[set_size] if size == 1 else each.scores[size, rule].accuracy for each in entries]
+    ours = f"{100 * fmean(figures):.1f}"
     published = [figure for entry in entries if (figure := _published(entry, size, rule)) is not None]
     return f"{ours} ({100 * fmean(published):.1f})" if len(published) == len(entries) else ours
+
+
+def _interval(entry: Entry, set_size: int, size: int, rule: str) -> str | None:
+    """None where it would cover more classes than the intervals beside it."""
+    score = entry.scores[size, rule]
+    return interval(score) if score.classes == entry.scores[set_size, rule].classes else None
+
+
+def _row_title(entry: Entry, size: int, rule: str) -> str:
+    title = entry.title
+    if (tested := entry.scores[size, rule].classes) < entry.classes:
+        title += f" ({tested} of {entry.classes} classes)"
+    return f"{title} *" if entry.warnings else title
 
 
 def _entries(found: Collection, size: int) -> list[Entry]:
@@ -38,7 +52,7 @@ def collection_sheet(found: Collection, size: int, *, intervals: bool = False) -
     cases = {RULES[rule].title: (size, rule) for rule in found.rules}
     if 1 in found.sizes:
         cases = {"One row": (1, first)} | (cases if size != 1 else {})
-    lines = [(entry.title + " *" * bool(entry.warnings), [entry]) for entry in entries]
+    lines = [(_row_title(entry, size, first), [entry]) for entry in entries]
     in_paper = [entry for entry in entries if entry.paper]
     if not intervals and len(entries) > 1:
         lines.append(("Mean", entries))
@@ -47,16 +61,21 @@ def collection_sheet(found: Collection, size: int, *, intervals: bool = False) -
     rows: list[list[Cell]] = [
         [
             title,
-            *(interval(some[0].scores[case]) if intervals else _cell(some, *case) for case in cases.values()),
+            *(
+                _interval(some[0], size, *case) if intervals else _cell(some, size, *case)
+                for case in cases.values()
+            ),
             100 * fmean(entry.scores[size, first].baseline for entry in some),
         ]
         for title, some in lines
     ]
     note = "The baseline always names the commonest class."
-    note += " Huang and Hsu's published figures are in brackets." * (
-        bool(in_paper) and size in _PAPER_TITLES and not intervals
-    )
-    note += " A table marked * has a warning." * any(entry.warnings for entry in entries)
+    if in_paper and size in _PAPER_TITLES and not intervals:
+        note += " Huang and Hsu's published figures are in brackets."
+    if any(entry.scores[size, first].classes < entry.classes for entry in entries):
+        note += " Where some classes are too small for a set, all of our figures in that line leave them out."
+    if any(entry.warnings for entry in entries):
+        note += " A table marked * has a warning."
     title = "95 % confidence intervals" if intervals else "Accuracy"
     paper = "" if intervals else _PAPER_TITLES.get(size, "")
     return Sheet(
@@ -79,7 +98,7 @@ def collection_warnings(found: Collection) -> list[str]:
 
 
 def collection_notes(found: Collection) -> list[str]:
-    return [f"{entry.title}: {text}" for entry in found.entries for text in entry.notes]
+    return [f"{entry.title}: {text}" for entry in found.entries for text in (entry.layout, *entry.notes)]
 
 
 def collection_scores(found: Collection) -> Sheet:

@@ -55,8 +55,11 @@ def headline(result: Evaluation, size: int, rules: list[str] | None = None) -> s
     if size == 1:
         found = [percent(first.accuracy)]
     elif 1 in result.sizes:
-        found.append(f"one row {percent(result.score(1, shown[0]).accuracy)}")
-    return f"{size_name(size).capitalize()}: {', '.join(found)}, baseline {percent(first.baseline)}"
+        found.append(f"one row {percent(result.one_row_beside(size, shown[0]))}")
+    subject = size_name(size).capitalize()
+    if first.classes < len(result.data.classes):
+        subject += f", in {first.classes} of the {len(result.data.classes)} classes"
+    return f"{subject}: {', '.join(found)}, baseline {percent(first.baseline)}"
 
 
 def verdict(result: Evaluation, size: int, rule: str, other: str | None) -> str:
@@ -93,7 +96,7 @@ def _places(result: Evaluation) -> dict[int, float]:
     sizes = [size for size in result.sizes if result.score(size, result.rules[0]).classes > 1] or result.sizes
     places = {size: float(size) for size in sizes if size != WHOLE_GROUP}
     if WHOLE_GROUP in sizes and len(places) < 2:
-        sets = result.score(WHOLE_GROUP, result.rules[0]).sets / result.options.repeats
+        sets = result.score(WHOLE_GROUP, result.rules[0]).sets / result.repeats
         places[WHOLE_GROUP] = len(result.data.labels) / sets
     return dict(sorted(places.items(), key=lambda item: item[1]))
 
@@ -149,6 +152,8 @@ def accuracy_sheet(result: Evaluation, *, intervals: bool = False) -> Sheet:
         return Sheet("95 % confidence intervals (%)", columns, rows, ".1f", note)
     model = "standard naive Bayes" if result.options.recipe.model == "naive" else "the model on single rows"
     note = f"Size 1 is {model}. The baseline always names the commonest class."
+    if result.repeats > 1:
+        note += f" The sets of all {result.repeats} repeats are added up."
     return Sheet("Accuracy (%) ± SD between folds", columns, rows, ".1f", note)
 
 
@@ -176,20 +181,22 @@ def rules_sheet(result: Evaluation, size: int, other: str) -> Sheet:
     return Sheet(f"The rules on {size_name(size)} (%)", columns, rows, ".1f", note)
 
 
-def recall_sheet(confusion: Ints, names: list[str], title: str = "Each class") -> Sheet:
-    shares, sizes = (100 * measures.recalls(confusion)).tolist(), confusion.sum(axis=1).tolist()
+def recall_sheet(confusion: Ints, names: list[str], title: str, repeats: int = 1) -> Sheet:
+    shares = (100 * measures.recalls(confusion)).tolist()
+    sizes = np.ceil(confusion.sum(axis=1) / repeats).astype(int).tolist()
+    tested = "Tested" if repeats == 1 else "Tested per repeat"
     note = (
         f"Balanced accuracy, the mean recall, is {percent(measures.balanced_accuracy(confusion))}. "
         f"Always naming one class gives {percent(1 / int(np.count_nonzero(sizes)))}."
     )
     return Sheet(
-        title, ["Class", "Recall (%)", "Tested"], list(zip(names, shares, sizes, strict=True)), ".1f", note
+        title, ["Class", "Recall (%)", tested], list(zip(names, shares, sizes, strict=True)), ".1f", note
     )
 
 
 def class_recalls(result: Evaluation, size: int, rule: str, names: list[str] | None = None) -> Sheet:
     title = f"Recall of each class: {RULES[rule].title}, {size_name(size)}"
-    return recall_sheet(result.confusion(size, rule), names or result.data.classes, title)
+    return recall_sheet(result.confusion(size, rule), names or result.data.classes, title, result.repeats)
 
 
 def class_sheet(names: list[str], sizes: list[int]) -> Sheet:
@@ -209,8 +216,11 @@ def scores_sheet(result: Evaluation) -> Sheet:
 
 def confusion_map(result: Evaluation, size: int, rule: str, names: list[str] | None = None) -> HeatMap:
     title = f"Confusion matrix: {RULES[rule].title}, {size_name(size)}"
-    counts = result.confusion(size, rule).astype(float)
-    return HeatMap(title, "Predicted class", "True class", names or result.data.classes, counts)
+    if result.repeats > 1:
+        title += f", mean of {result.repeats} repeats"
+    counts = result.confusion(size, rule) / result.repeats
+    spelling = ".1f" if result.repeats > 1 and counts.max() < 100 else ".0f"
+    return HeatMap(title, "Predicted class", "True class", names or result.data.classes, counts, spelling)
 
 
 def _reliability_sizes(result: Evaluation) -> list[int]:

@@ -1,6 +1,7 @@
 """A cross-validation as a report, with the command that repeats it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hnbapp.report import evaluation as shown
 from hnbapp.report.content import HeatMap, LineChart, Report, Sheet
@@ -39,7 +40,8 @@ def evaluation_report(
     parts: list[str | Sheet | LineChart | HeatMap] = [
         f"The table has {shown.describe(data)}. {shown.headline(result, size)}.",
         f"{shown.verdict(result, size, rule, other)} {published_note(result, size, rule)}",
-        *(f"Warning: {finding.text}" for finding in findings),
+        f"{data.layout_sentence()} {data.table.form}",
+        *(each.text if each.is_settled else f"Warning: {each.text}" for each in findings),
         shown.accuracy_chart(result, kept=kept),
         *comparison,
         shown.rules_sheet(result, size, other),
@@ -52,5 +54,6 @@ def evaluation_report(
         *((shown.reliability_of_sets(result), shown.trust(result)) if result.answers else ()),
         shown.class_sheet(data.classes, data.class_sizes.tolist()),
     ]
-    command = ["evaluate", data.table.source, *table_flags(data), *option_flags(result.options)]
+    options = replace(result.options, repeats=result.repeats)
+    command = ["evaluate", data.table.source, *table_flags(data), *option_flags(options)]
     return Report(f"Classifying sets of rows: {data.table.title}", command, parts, run_settings(result))

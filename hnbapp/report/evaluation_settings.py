@@ -1,12 +1,17 @@
 """All that a cross-validation depends on: in words, and as the flags that repeat it."""
 
+from dataclasses import replace
+
 from hnbapp.report.content import Cell
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role, guess_roles
 from hnbapp.tables.reading.cells import listed, quoted
-from hnbapp.tables.validation.evaluation import Evaluation, Options
+from hnbapp.tables.reading.table import Table
+from hnbapp.tables.reading.text import SEPARATORS
+from hnbapp.tables.validation.evaluation import MOST_USUAL_REPEATS, Evaluation, Options
 from hnbapp.tables.validation.folds import FOLDS, WHOLE_GROUP
 
+_YES_NO = {True: "yes", False: "no", None: None}
 _ROLE_TITLES = {
     Role.CONTINUOUS: "Continuous features",
     Role.DISCRETE: "Discrete features",
@@ -14,18 +19,12 @@ _ROLE_TITLES = {
 }
 
 
-def _groups(data: Dataset) -> str:
-    if not (names := data.named(Role.GROUP)):
-        return "near copies" if data.grouping.similar else "none"
-    return ("the start of " if data.grouping.parts else "") + quoted(names[0])
-
-
 def option_settings(options: Options) -> dict[str, Cell]:
     return {
         "Model": options.recipe.describe(),
         "Wrong-class rows": f"{100 * options.wrong_share:g} %",
         "Folds": FOLDS,
-        "Repeats": options.repeats,
+        "Repeats": options.repeats or f"{MOST_USUAL_REPEATS}, or fewer for a large table",
         "Seed": options.seed,
     }
 
@@ -34,9 +33,9 @@ def run_settings(result: Evaluation) -> dict[str, Cell]:
     data = result.data
     settings: dict[str, Cell] = {"Table": data.table.source, "Read as": data.table.form}
     settings |= {"Taken as missing": listed(list(data.table.reading.missing), 100) or "none"}
-    settings |= {"Label": quoted(data.named(Role.LABEL)[0]), "Groups": _groups(data)}
+    settings |= {"Label": quoted(data.named(Role.LABEL)[0]), "Groups": data.group_source}
     settings |= {title: listed(data.named(role), 100) or "none" for role, title in _ROLE_TITLES.items()}
-    return settings | option_settings(result.options)
+    return settings | option_settings(replace(result.options, repeats=result.repeats))
 
 
 def differences(old: Evaluation, new: Evaluation) -> str:
@@ -45,7 +44,7 @@ def differences(old: Evaluation, new: Evaluation) -> str:
     changes = {
         key: (before[key], after[key])
         for key in before
-        if before[key] != after[key] and key not in _ROLE_TITLES.values()
+        if before[key] != after[key] and key not in (*_ROLE_TITLES.values(), "Read as")
     }
     if "Table" in changes:
         changes = {key: its for key, its in changes.items() if key in option_settings(new.options)}
@@ -60,7 +59,17 @@ def differences(old: Evaluation, new: Evaluation) -> str:
             ", ".join(p for p in was if p not in now),
             ", ".join(p for p in now if p not in was),
         )
-    return " ".join(f"{key}: changed from {was} to {now}." for key, (was, now) in changes.items())
+    said = [f"{key}: changed from {was} to {now}." for key, (was, now) in changes.items()]
+    if not changes.keys() & {"Table", "Taken as missing"} and not _same_cells(old.data.table, new.data.table):
+        said.insert(0, "The table's cells have changed since the kept run.")
+    return " ".join(said)
+
+
+def _same_cells(old: Table, new: Table) -> bool:
+    before, after = (
+        [(each.name, each.decimal, each.stretches) for each in its.columns] for its in (old, new)
+    )
+    return before == after
 
 
 def table_flags(data: Dataset) -> list[str]:
@@ -72,6 +81,7 @@ def table_flags(data: Dataset) -> list[str]:
         for column, role, guess in zip(table.columns, data.roles, guessed, strict=True)
         if role is Role.CONTINUOUS and (guess is Role.IGNORED or not column.numeric)
     ]
+    rows = f"{reading.first_row or ''}-{reading.last_row or ''}"
     flags = {
         "label": data.named(Role.LABEL)[0],
         "group": next(iter(data.named(Role.GROUP)), None),
@@ -80,12 +90,20 @@ def table_flags(data: Dataset) -> list[str]:
         "continuous": _spell(forced) or None,
         "ignore": _spell(data.named(Role.IGNORED)) or None,
         "encoding": reading.encoding,
-        "header": {True: "yes", False: "no", None: None}[reading.header],
+        "header": reading.header_row or _YES_NO[reading.header],
+        "rows": None if rows == "-" else rows,
+        "separator": SEPARATORS.get(reading.separator or ""),
+        "quotes": _YES_NO[reading.quotes],
         "decimal": reading.decimal,
         "sheet": reading.sheet,
         "missing": _spell(list(reading.missing)) or None,
     }
-    return _words(**flags) + ["--group-similar"] * data.grouping.similar
+    words = _words(**flags)
+    if data.grouping.similar:
+        words.append("--group-similar")
+    elif not data.grouping.find:
+        words.append("--no-groups")
+    return words
 
 
 def option_flags(options: Options) -> list[str]:

@@ -17,11 +17,12 @@ from hnbapp.tables.preparing.dataset import Dataset, Feature, find_groups, match
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import counted, listed, quoted
 from hnbapp.tables.reading.table import Column, Table
+from hnbapp.tables.reading.units import conversion
 
 
 @dataclass(frozen=True)
 class Pooling:
-    """Which of the second table's rows are judged together. By default they all are."""
+    """Which of the second table's rows are judged together. With nothing set, they all are."""
 
     group: int | None = None
     """Rows that share a value in this column."""
@@ -81,6 +82,7 @@ def classify(
     rows = np.full((len(query), len(data.features)), np.nan, order="F")
     matched, label = _match_columns(data, query, pooling.group, notes)
     for place, column in matched.items():
+        column = _in_trained_unit(data.features[place], column, query, notes)
         rows[:, place] = data.features[place].values(column)
         notes += _value_notes(data.features[place], data.values[place], column, query)
 
@@ -122,20 +124,16 @@ def _truths(data: Dataset, label: Column, groups: Ints, notes: list[str]) -> Int
     return truths
 
 
-def guess_group(query: Table, data: Dataset) -> int | None:
-    """The query column named as the training group is; or else its first that is no feature and recurs."""
+def usual_pooling(data: Dataset, query: Table) -> Pooling:
+    """By the column that groups the training rows, if the query has it. Otherwise all the rows are one set,
+    unless their own labels show that they do not share a class."""
+    if not (query.has_header and data.table.has_header):
+        return Pooling()
     for name in data.named(Role.GROUP):
-        if (found := query.find(name)) is not None:
-            return found
-    taken = {
-        query.find(name) for role in (Role.LABEL, Role.CONTINUOUS, Role.DISCRETE) for name in data.named(role)
-    }
-    spare = [
-        i for i, column in enumerate(query.columns) if i not in taken and column.distinct > 1 and column.whole
-    ]
-    recurring = [index for index in spare if query.columns[index].distinct <= 0.75 * len(query)]
-    names = [index for index in spare if query.columns[index].distinct == len(query)]
-    return next(iter(recurring or names), None) if query.has_header and data.table.has_header else None
+        if (group := query.find(name)) is not None:
+            return Pooling(group, data.grouping.parts)
+    label = query.find(data.named(Role.LABEL)[0])
+    return Pooling(each_row=label is not None and query.columns[label].distinct > 1)
 
 
 def _groups(query: Table, pooling: Pooling, notes: list[str]) -> tuple[Sequence[str | None], Ints]:
@@ -193,6 +191,23 @@ def _match_by_place(data: Dataset, query: Table, group: int | None) -> tuple[lis
     )
 
 
+def _in_trained_unit(feature: Feature, column: Column, query: Table, notes: list[str]) -> Column:
+    if feature.categories is not None or column.unit == feature.unit:
+        return column
+    ours, theirs = (
+        f"is in {quoted(unit)}" if unit else "has no unit" for unit in (feature.unit, column.unit)
+    )
+    difference = f"{quoted(feature.name)} {ours} in the training table, but {theirs} in {query.title}."
+    if not feature.unit:
+        notes.append(f"{difference} Its numbers were taken as they stand.")
+        return column
+    if conversion(column.unit, feature.unit) is None:
+        raise InputError(f"{difference} Convert the numbers, so that both tables use one unit.")
+    done = "converted to" if column.unit else "taken to be in"
+    notes.append(f"{difference} Its numbers were {done} {quoted(feature.unit)}.")
+    return column.in_unit(feature.unit)
+
+
 def _value_notes(feature: Feature, trained: Floats, column: Column, query: Table) -> list[str]:
     notes = []
     if feature.categories is None and len(column.word_rows):
@@ -210,6 +225,19 @@ def _value_notes(feature: Feature, trained: Floats, column: Column, query: Table
             unseen = [name for name, place in zip(names, places, strict=True) if place is None]
         if unseen:
             notes.append(
-                f"The training table has no {listed(unseen)} in {quoted(feature.name)}, so it is skipped."
+                f"In {query.title}, the column {quoted(feature.name)} holds {listed(unseen)}, which the "
+                "training table never does. Such cells add no evidence for any class."
             )
+    elif _lie_apart(column.numbers, trained):
+        notes.append(
+            f"In {query.title}, most numbers in {quoted(feature.name)} lie far outside the training table's "
+            "range. Check that both tables use the same unit."
+        )
     return notes
+
+
+def _lie_apart(numbers: Floats, trained: Floats) -> bool:
+    """Whether most numbers are further from the trained ones than those are from each other."""
+    low, high = np.fmin.reduce(trained), np.fmax.reduce(trained)
+    far = (numbers < 2 * low - high) | (numbers > 2 * high - low)
+    return bool(2 * far.sum() > np.isfinite(numbers).sum())

@@ -25,6 +25,10 @@ class Entry:
     source: str
     scores: dict[tuple[int, str], Score]
     """By set size and rule."""
+    one_row: dict[int, float]
+    """By set size, the accuracy on single rows of the classes that fill such sets."""
+    classes: int
+    layout: str
     paper: PaperTable | None
     warnings: list[str]
     notes: list[str]
@@ -80,10 +84,8 @@ def evaluate_all(
     for source, share in steps(tables_in(sources), progress):
         try:
             data, notes = load(source, part(share, 0, 0.2))
-            warnings = [
-                each.text
-                for each in review(data, part(share, 0.2, 0.3))
-                if each.matters(options.recipe.binning)
+            found = [
+                each for each in review(data, part(share, 0.2, 0.3)) if each.matters(options.recipe.binning)
             ]
             result = evaluate(data, options, part(share, 0.3, 1))
         except InputError as error:
@@ -91,8 +93,19 @@ def evaluate_all(
             failures.append(str(error) if name in str(error) else f"{name}: {error}")
             continue
         scores = {(size, rule): result.score(size, rule) for size in result.sizes for rule in result.rules}
+        singles = result.sizes if 1 in result.sizes else []
         entries.append(
-            Entry(data.table.title, source, scores, recognise(data), warnings, [*notes, *result.notes])
+            Entry(
+                title=data.table.title,
+                source=source,
+                scores=scores,
+                one_row={size: result.one_row_beside(size, result.rules[0]) for size in singles},
+                classes=len(data.classes),
+                layout=data.layout_sentence(),
+                paper=recognise(data),
+                warnings=[each.text for each in found if not each.is_settled],
+                notes=[*notes, *(each.text for each in found if each.is_settled), *result.notes],
+            )
         )
     if not entries:
         raise InputError(failures[0])

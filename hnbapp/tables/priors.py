@@ -31,7 +31,7 @@ def complete_priors(data: Dataset, given: Mapping[str, float]) -> tuple[float, .
                 "These priors add up to more than 1, which leaves nothing for the other classes. "
                 "Name every class, or give smaller priors."
             )
-        priors[unnamed] = max(left, 0) * data.class_sizes[unnamed] / data.class_sizes[unnamed].sum()
+        priors[unnamed] = max(left, 0) * data.class_shares[unnamed] / data.class_shares[unnamed].sum()
     if not priors.sum():
         raise InputError("Every prior is 0. Give at least one class a larger one.")
     return tuple((priors / priors.sum()).tolist())

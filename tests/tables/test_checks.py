@@ -49,26 +49,48 @@ def test_a_names_parts(name, parts, expected):
     assert name_part(name, parts) == expected
 
 
+ONE_ROW = "--sizes=1", "--methods=hnb", "--repeats=3", "--json"
+
+
 @pytest.mark.parametrize(
-    ("names", "shuffled", "flag"),
+    ("names", "shuffled"),
     [
-        ([f"S{p:02}_{n % 6}" for n, p in enumerate(PEOPLE)], True, "--group-parts"),
-        ([f"rec-S{p}-take{n % 6}.wav" for n, p in enumerate(PEOPLE)], True, "--group-parts"),
-        ([f"person {p}" for p in PEOPLE], True, "--group who"),
-        (100 + PEOPLE, False, "--group who"),
-        (None, False, "--group-similar"),
-        (None, True, "--group-similar"),
+        ([f"S{p:02}_{n % 6}" for n, p in enumerate(PEOPLE)], True),
+        ([f"rec-S{p}-take{n % 6}.wav" for n, p in enumerate(PEOPLE)], True),
+        ([f"person {p}" for p in PEOPLE], True),
+        (100 + PEOPLE, False),
     ],
 )
-def test_groups_are_found_and_the_advice_removes_the_flattery(cli, write, names, shuffled, flag):
+def test_a_column_of_groups_is_used_by_default_and_that_can_be_undone(cli, write, names, shuffled):
     order = np.random.default_rng(1).permutation(192) if shuffled else slice(None)
-    path = write(*voices(0.15), order, **({} if names is None else {"who": names}))
-    [finding] = warnings_on(path)
-    assert flag in finding.remedy.flags
-    command = "evaluate", path, "--sizes=1", "--methods=hnb", "--repeats=3", "--json"
-    before, after = cli(*command), cli(*command, *shlex.split(finding.remedy.flags))
+    path = write(*voices(0.15), order, who=names)
+    whole, split = cli("evaluate", path, *ONE_ROW), cli("evaluate", path, *ONE_ROW, "--no-groups")
+    assert split.records[0]["low"] > 0.6 and whole.records[0]["low"] < 0.5
+    assert "32 groups" in whole.err and "--no-groups" in whole.err
+    advice = shlex.split(split.err.partition("Keep each group together with ")[2].splitlines()[0])
+    assert cli("evaluate", path, *ONE_ROW, *advice).records == whole.records
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_near_copies_are_found_and_the_advice_removes_the_flattery(cli, write, shuffled):
+    path = write(*voices(0.15), np.random.default_rng(1).permutation(192) if shuffled else slice(None))
+    before, after = cli("evaluate", path, *ONE_ROW), cli("evaluate", path, *ONE_ROW, "--group-similar")
     assert before.records[0]["low"] > 0.6 and after.records[0]["low"] < 0.5
-    assert "groups" in before.err and "groups" not in after.err
+    assert "--group-similar" in before.err and "--group-similar" not in after.err
+
+
+def test_a_feature_of_few_categories_stays_a_feature_though_it_names_the_class(write):
+    smell = np.arange(240) % 8
+    path = write(np.random.default_rng(0).normal(size=(240, 2)), smell % 2, smell=[f"s{n}" for n in smell])
+    assert preview(*open_table(path)).data.groups is None
+
+
+@pytest.mark.parametrize("again", [lambda mass: 2.2 * mass, np.exp])
+@pytest.mark.parametrize("seed", range(3))
+def test_one_measure_given_twice_makes_no_near_copies(write, seed, again):
+    labels = np.arange(90) % 3
+    length, mass = np.random.default_rng(seed).normal(size=(2, 90))
+    assert warnings_on(write(np.array([length + 2 * labels, mass, again(mass)]).T, labels)) == []
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -122,9 +144,9 @@ def test_a_table_of_the_same_shape_is_not_taken_for_the_papers(write):
 
 
 def test_the_fifteen_are_recognised_and_only_their_true_far_values_are_warned_of(cli, corpora):
-    done = cli("evaluate", corpora / "tables" / "uci", "--methods=hnb", "--sizes=2", "--json")
+    done = cli("evaluate", corpora / "tables" / "uci", "--methods=hnb", "--sizes=2", "--repeats=1", "--json")
     assert np.mean([record["published"] for record in done.records]) == pytest.approx(0.892, abs=0.0005)
-    warned = [line.split()[1] for line in done.err.splitlines()]
+    warned = [line.split()[1] for line in done.err.splitlines() if " rows. Label: " not in line]
     assert warned == ["australian.csv:", "crx.csv:"] and done.err.count("far values") == 2
 
 

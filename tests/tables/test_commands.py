@@ -39,22 +39,22 @@ def test_evaluate_prints_one_record_for_each_size_and_method(cli):
         "sets",
         "classes",
     ]
-    assert done.records[6]["sets"] == 75
+    assert done.records[6]["sets"] == 750
     assert "Sets of 50 cannot be filled" in done.err
     assert f"{100 * done.records[6]['accuracy']:.1f} ±" in cli("evaluate", "sample:iris").out
 
 
 def test_a_group_is_a_set(cli, odd, write):
-    records = cli("evaluate", odd, "--group", "PLANT", "--model", "aode", "--json").records
+    records = cli("evaluate", odd, "--group", "PLANT", "--model", "aode", "--repeats=1", "--json").records
     assert {r["size"]: r["sets"] for r in records} == {1: 90, 2: 30, 3: 30}
     uneven = write("uneven.csv", odd.read_text(encoding="utf-8").rpartition("\n")[0])
-    last = cli("evaluate", uneven, "--group", "plant", "--json").records[-1]
+    last = cli("evaluate", uneven, "--group", "plant", "--repeats=1", "--json").records[-1]
     assert (last["size"], last["sets"]) == (None, 30)
 
 
 def test_a_class_of_one_row_does_not_stop_the_run(cli, write):
     done = cli("evaluate", write("t.csv", TRAIN + "5,EU,c\n"), "--json")
-    assert done.records[0]["sets"] == 6
+    assert done.records[0]["sets"] == 60
     assert "Class 'c' has a single row" in done.err
 
 
@@ -111,13 +111,13 @@ def test_classify_equals_the_sum_worked_by_hand(cli, write):
     assert done.records[0]["posterior"] == pytest.approx({"a": a / (a + b), "b": b / (a + b)})
     assert done.records[0]["label"] == "a"
     assert done.records[1]["posterior"] == pytest.approx({"a": 0.6, "b": 0.4})
-    assert "has no 'ASIA'" in done.err
+    assert "holds 'ASIA', which the training table never does" in done.err
 
 
 def test_with_no_group_the_file_is_one_set(cli, write):
     done = cli("classify", write("t.csv", TRAIN), write("q.csv", "region\nNA\nNA\nNA\n"), "--json")
     assert [(r["group"], r["rows"], r["label"]) for r in done.records] == [(None, 3, "b")]
-    assert "lacks 'x'" in done.err
+    assert "lacks 'x'" in done.err and "pooled into one set" in done.err
 
 
 def test_files_with_no_header_match_by_order(cli, write):
@@ -132,3 +132,17 @@ def test_the_exported_result_holds_no_formula(cli, odd, tmp_path):
     rows = list(csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert len(rows) == 31
     assert {row[2] for row in rows[1:]} == {"<b>Zoë</b>", "'=1+1", "话者"}
+
+
+def test_figures_side_by_side_cover_the_same_classes_and_one_repeat(cli, write):
+    rows = [f"{n % 2},{'ab'[n % 2]}" for n in range(60)] + ["0,c"] * 5
+    done = cli("evaluate", write("t.csv", "\n".join(["x,class", *rows])), "--sizes=1,3", "--methods=hnb")
+    assert "Sets of 3, in 2 of the 3 classes: HNB 100.0 %, one row 100.0 %, baseline 50.0 %" in done.out
+    assert re.search(r"Tested per repeat\n.*\na +100.0 +10\n", done.out)
+
+
+def test_a_query_is_grouped_as_the_training_rows_were_found_to_be(cli, examples):
+    files = "leaves.csv", "leaves_query.csv"
+    found = cli("classify", *files, "--json")
+    assert found.records == cli("classify", *files, "--group=tree", "--json").records
+    assert "grouped by 'tree'" in found.err and len(found.records) == 3

@@ -38,7 +38,7 @@ def test_no_group_is_split_and_a_set_stays_inside_one(vowels):
         for start, size, _ in zip(*split.sets([2, WHOLE_GROUP]), strict=True):
             members = split.test[start : start + size]
             assert len(set(zip(groups[members], data.labels[members], strict=True))) == 1
-    result = evaluate(data, Options())
+    result = evaluate(data, Options(repeats=1))
     assert result.score(WHOLE_GROUP, "hnb").sets == len(set(zip(groups, data.labels, strict=True)))
 
 
@@ -49,7 +49,7 @@ def test_the_estimator_gives_the_same_confusions(vowels):
         members = split.test[split.sets([3])[0][:, None] + np.arange(3)].ravel()
         predicted = model.predict(vowels.rows(members), np.arange(len(members)) // 3)
         np.add.at(expected, (vowels.labels[members][::3], predicted[::3]), 1)
-    np.testing.assert_array_equal(evaluate(vowels, Options()).confusion(3, "hnb"), expected)
+    np.testing.assert_array_equal(evaluate(vowels, Options(repeats=1)).confusion(3, "hnb"), expected)
 
 
 def test_a_pair_helps_hnb_and_not_voting(vowels):

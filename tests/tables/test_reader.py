@@ -1,3 +1,4 @@
+import io
 import zipfile
 
 import numpy as np
@@ -61,6 +62,9 @@ SPELLINGS = {
     "trailing separator in the header": "size,mass,kind,\n" + BODY,
     "total": CLEAN + "Total,4400,\n",
     "header again": CLEAN.replace("2,1500", "size,mass,kind\n2,1500"),
+    "source": CLEAN + "\nSource: the canteen, 2024\n",
+    "footer over spaces": CLEAN.replace(",", " ") + "Page 1 of\n",
+    "padded footers": CLEAN + "Mean,1100,\nPrinted on Monday,,\n",
     "fenced": f"```csv\n{CLEAN}```\n",
     **{
         f"missing as {word}": CLEAN.replace("?", word)
@@ -69,6 +73,9 @@ SPELLINGS = {
     "arff": "% note\n@RELATION r\n@attribute size real\n@attribute 'mass' numeric\n"
     "@attribute kind{café,'thé'}\n@data\n"
     "1.5, 1200, 'café'\n% note\n?,900,\"thé\"\n{0 2, 1 1500}\n3.25,800,thé,{2}\n",
+    "loose arff": "@relation r\n@attribute size real % cm\n@attribute mass\n real\n"
+    "@attribute kind {café,\nthé}\n"
+    "@data % rows\n1.5,1200,café % it's hot\n?\t900\t'thé'\n2 1500 'café' {3}\n3.25,800,thé%\n",
 }
 
 
@@ -132,7 +139,9 @@ def test_the_user_can_overrule_the_header(read):
         ("3,b\n1,2,a\n4,5,a\n6,7,b", "Row 1 has 2 cells"),
         ("a,b,c\nx,y\nx,y,z\nu,v,w", "Row 2 has 2 cells"),
         (CLEAN.replace(",thé", ',"thé', 1), "Row 3 has a quotation mark"),
+        ('x,k,c\n1,oak,a\n2,",b\n3,",a\n', "row 3 and another in row 4"),
         ("@relation r\n@attribute x real\n", "no @data"),
+        ("@relation r\n@attribute x real\n@data\n1,{-2}", "weight of row 4"),
         (b"\xd0\xcf\x11\xe0rest", "Save it as xlsx or CSV"),
         (b"PK\x03\x04rest", "not a readable xlsx"),
         (bytes(range(256)) * 4, "not text"),
@@ -141,6 +150,10 @@ def test_the_user_can_overrule_the_header(read):
 def test_a_fault_is_named(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_very_long_cell_is_read(read):
+    assert len(read(CLEAN.replace(",thé", f',"{"thé " * 50_000}"', 1))) == 4
 
 
 @pytest.fixture
@@ -164,6 +177,13 @@ def test_a_workbook_gives_its_first_sheet_with_a_table_or_the_named_one(book):
     assert content(read_table(book, Reading(sheet="other"))) == {"x": [2.5]}
     with pytest.raises(InputError, match="'Sheet', 'Data', 'Other'"):
         read_table(book, Reading(sheet="none"))
+
+
+def test_a_strict_workbook_is_named(read):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("_rels/.rels", '<Relationship Type="http://purl.oclc.org/ooxml/officeDocument"/>')
+    with pytest.raises(InputError, match="Strict Open XML"):
+        read(packed.getvalue())
 
 
 def test_a_workbook_is_refused_by_its_unpacked_size(book, monkeypatch):

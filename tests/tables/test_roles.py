@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from hnbapp.tables.preparing.preview import preview
@@ -32,6 +33,13 @@ def look(tmp_path):
         ("income", [20000 + n * 37 % 61 * 100 for n in ROWS], "continuous", ""),
         ("order", [n * 37 % 61 for n in ROWS], "ignored", "numbers the rows"),
         ("humid", [n * n % 61 for n in ROWS], "continuous", ""),
+        ("seen", [f"2024-03-{1 + n % 25:02}" for n in ROWS], "ignored", "holds dates"),
+        ("seen", [f"{1 + n % 25}.3.2024" for n in ROWS], "ignored", "holds dates"),
+        ("seen", [f"{1 + n % 25} March 2024" for n in ROWS], "ignored", "holds dates"),
+        ("seen", [20240301 + n % 25 for n in ROWS], "ignored", "holds dates"),
+        ("maker", ["Marker 12", "Decoy 30", "Junior 14"] * 20, "discrete", ""),
+        ("price", [f"{'$€'[n % 2]}{n % 25}" for n in ROWS], "ignored", "cannot be converted"),
+        ("section", ["041", "41", "42"] * 20, "discrete", "several ways"),
         ("grade", [n % 3 for n in ROWS], "discrete", ""),
         ("doors", [2, 4, "more"] * 20, "discrete", "'more'"),
         ("depth", ["about 3", *SIZE[1:]], "continuous", "In row 2, 'depth' holds 'about 3'"),
@@ -52,6 +60,22 @@ def test_the_label_goes_by_name_then_by_place_and_a_guess_is_noted(look):
     assert "'colour' was taken as the label" in found.notes[0]
 
 
+def test_columns_that_could_equally_be_the_label_get_a_question(look):
+    colour = ["red", "red", "blue"] * 20
+    for found in (
+        look(survived=colour, size=SIZE, Class=KIND),
+        look(tree=KIND, size=SIZE, colour=colour, mass=SIZE),
+    ):
+        assert (found.data, sorted(found.rivals)) == (None, [0, 2]) and "Which column" in found.problem
+    assert look(target=[0, 1] * 30, size=SIZE, species=KIND).roles[0] == "label"
+    assert look(target=SIZE, size=SIZE, species=KIND).roles[2] == "label"
+
+
+def test_a_column_that_is_mostly_one_word_can_be_made_continuous(look):
+    found = look({0: Role.CONTINUOUS}, depth=[1, 2, *["undefined"] * 8] * 6, species=KIND)
+    assert np.isnan(found.data.values).sum() == 48
+
+
 @pytest.mark.parametrize(
     ("labels", "note"),
     [
@@ -59,7 +83,7 @@ def test_the_label_goes_by_name_then_by_place_and_a_guess_is_noted(look):
         ([" oak", *KIND[1:]], "count as one class"),
         (["red oak", "red  oak"] * 30, "kept apart"),
         (["yew", *KIND[1:]], "Class 'yew' has a single row"),
-        (["", "?", *KIND[2:]], "Row 2 and 1 more have no label"),
+        (["", "?", *KIND[2:]], "Row 2 and 1 more have no label. Left out 2 rows"),
         (["NA", *[1, 2] * 29, 1], "Row 2 has no label"),
     ],
 )

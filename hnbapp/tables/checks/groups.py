@@ -7,12 +7,13 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.progress import Progress, steps
+from hnbapp.tables.checks.columns import LEAST_ROWS
 from hnbapp.tables.checks.warning import Remedy, TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
-from hnbapp.tables.preparing.grouping import Grouping, merge_names, name_part, similar_groups
+from hnbapp.tables.preparing.grouping import Grouping, describe_groups, merge_names, similar_groups
 from hnbapp.tables.preparing.roles import Role
-from hnbapp.tables.reading.cells import quoted
 from hnbapp.tables.reading.question import flag
+from hnbapp.tables.reading.table import FEW_VALUES
 from hnbapp.tables.validation.evaluation import Options, evaluate
 
 _MOST_VALUES = 60_000
@@ -21,6 +22,8 @@ _MOST_NAMES = 200_000
 _MOST_TRIALS = 4
 _LEAST_FALL = 0.04
 _PURE = 0.98
+_SAME_THING = 0.9
+"""Two features with this rank correlation, or more, say nearly the same thing."""
 
 
 @dataclass(frozen=True)
@@ -32,32 +35,55 @@ class _Candidate:
     """Nearly every group holds one class only."""
 
 
-def hidden_groups(data: Dataset, progress: Progress) -> Iterator[TableWarning]:
-    """The likeliest grouping that the user has not named, if there is one."""
-    if data.groups is not None:
-        return
+@dataclass(frozen=True)
+class GroupColumn:
+    column: int
+    parts: int
+    count: int
+    harm: str
+    """What splitting the groups does."""
+    is_certain: bool
+    """It cannot be an ordinary feature that happens to tell the classes apart."""
+
+
+def find_group_column(data: Dataset, progress: Progress) -> GroupColumn | None:
+    """The column that is likeliest to name rows that belong together, if there is one."""
+    if len(data.labels) < LEAST_ROWS:
+        return None
     candidates = sorted(_named_groups(data), key=lambda each: (not each.pure, len(np.unique(each.groups))))
     for each, _ in steps(candidates[:_MOST_TRIALS], progress):
-        fall = _fall(data, each.groups)
-        if fall or (each.pure and data.roles[each.column] is Role.IGNORED):
-            column, count = data.table.columns[each.column], len(np.unique(each.groups))
-            example = name_part(column.labels.names[0], each.parts)
-            source = (
-                f"the start of {quoted(column.name)}, such as {quoted(example)}"
-                if each.parts
-                else quoted(column.name)
-            )
-            flags = flag("group", column.name) + (f" --group-parts {each.parts}" if each.parts else "")
-            yield TableWarning(
-                f"The rows come in {count:,} groups, named by {source}. {_harm(fall)}",
-                Remedy("Keep each group together", flags, {each.column: Role.GROUP}, Grouping(each.parts)),
-            )
-            return
+        fall, count = _fall(data, each.groups), len(np.unique(each.groups))
+        set_aside = data.roles[each.column] is Role.IGNORED
+        if fall or (each.pure and set_aside):
+            return GroupColumn(each.column, each.parts, count, _harm(fall), set_aside or count > FEW_VALUES)
+    return None
+
+
+def group_findings(data: Dataset, progress: Progress) -> Iterator[TableWarning]:
+    """That found groups are kept together, or else the likeliest grouping that is being split."""
+    if data.why_grouped:
+        yield TableWarning(
+            f"The rows come in {data.group_count:,} groups, named by {data.group_source}, so each group is "
+            f"kept together. {data.why_grouped}",
+            Remedy("Split the groups anyway", "--no-groups", grouping=Grouping(find=False)),
+            is_settled=True,
+        )
+    if data.groups is not None:
+        return
+    if data.why_grouped is None and (found := find_group_column(data, progress)):
+        column = data.table.columns[found.column]
+        flags = flag("group", column.name) + (f" --group-parts {found.parts}" if found.parts else "")
+        yield TableWarning(
+            f"The rows come in {found.count:,} groups, named by {describe_groups(column, found.parts)}. "
+            f"{found.harm}",
+            Remedy("Keep each group together", flags, {found.column: Role.GROUP}, Grouping(found.parts)),
+        )
+        return
     if data.discrete.all():
         return  # Different things often agree in all their categories.
     # Stretches of the file, as near copies often stand side by side.
     stretches = np.arange(len(data.labels)) // 50
-    some = _some_rows(data, np.flatnonzero(stretches % -(-len(stretches) // _row_budget(data)) == 0))
+    some = data.subset(np.flatnonzero(stretches % -(-len(stretches) // _row_budget(data)) == 0))
     groups = similar_groups(some.values, some.discrete, some.labels)
     if _more_copies_than_chance(some, groups) and (fall := _fall(some, groups)):
         yield TableWarning(
@@ -67,7 +93,7 @@ def hidden_groups(data: Dataset, progress: Progress) -> Iterator[TableWarning]:
 
 
 def _harm(fall: tuple[float, float] | None) -> str:
-    harm = "Each group is split between training and test, so the accuracy looks too good"
+    harm = "Splitting a group between training and test makes the accuracy look too good"
     if fall is None:
         return f"{harm}."
     split, whole = (f"{100 * share:.0f}\xa0%" for share in fall)
@@ -109,12 +135,6 @@ def _row_budget(data: Dataset) -> int:
     return min(_MOST_ROWS, max(200, _MOST_VALUES // len(data.features)))
 
 
-def _some_rows(data: Dataset, rows: Ints) -> Dataset:
-    return replace(
-        data, values=data.values[:, rows], labels=data.labels[rows], row_numbers=data.row_numbers[rows]
-    )
-
-
 def _fall(data: Dataset, groups: Ints) -> tuple[float, float] | None:
     """One row's accuracy with the groups split and with them whole, if the second is clearly lower."""
     codes = np.unique(groups, return_inverse=True)[1]
@@ -123,7 +143,7 @@ def _fall(data: Dataset, groups: Ints) -> tuple[float, float] | None:
     turn = np.random.default_rng(0).permutation(codes.max() + 1)[codes]
     rows = np.flatnonzero(turn <= max(20, codes.max() * _row_budget(data) // len(codes)))
     rows = rows[:: 1 + len(rows) // (4 * _row_budget(data))]
-    some, options = _some_rows(data, rows), Options(sizes=(1,), rules=("hnb",), repeats=3)
+    some, options = data.subset(rows), Options(sizes=(1,), rules=("hnb",), repeats=3)
     split, whole = (
         evaluate(replace(some, groups=its), options).score(1, "hnb") for its in (None, codes[rows])
     )
@@ -138,9 +158,25 @@ def _more_copies_than_chance(data: Dataset, groups: Ints) -> bool:
     chained = np.mean(np.bincount(groups)[groups] / np.bincount(data.labels)[data.labels]) > 0.2
     if merged < 0.1 or chained:
         return False
+    by_chance = similar_groups(_without_copies(data), data.discrete, data.labels)
+    return merged - (1 - len(np.unique(by_chance)) / len(groups)) >= 0.1
+
+
+def _without_copies(data: Dataset) -> Floats:
+    """Rows like the table's, but independent: each feature is shuffled within each class.
+
+    Features that say nearly the same thing, as a mass in two units does, are shuffled as one. Apart, they
+    would spread the rows over more dimensions than the table has, and so make close rows seem rare.
+    """
+    from scipy.sparse.csgraph import connected_components
+
     rng, by_class = np.random.default_rng(0), np.argsort(data.labels, kind="stable")
+    ranks = np.array([np.searchsorted(np.sort(values), values) for values in data.values], dtype=float)
+    ranks -= ranks.mean(axis=1, keepdims=True)
+    ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1e-9)
+    _, families = connected_components(np.abs(ranks @ ranks.T) >= _SAME_THING)
+    orders = [np.lexsort((rng.random(len(by_class)), data.labels)) for _ in range(families.max() + 1)]
     shuffled = np.empty_like(data.values)
-    for into, values in zip(shuffled, data.values, strict=True):
-        into[by_class] = values[np.lexsort((rng.random(len(values)), data.labels))]
-    by_chance = 1 - len(np.unique(similar_groups(shuffled, data.discrete, data.labels))) / len(groups)
-    return merged - by_chance >= 0.1
+    for into, values, family in zip(shuffled, data.values, families, strict=True):
+        into[by_class] = values[orders[family]]
+    return shuffled

@@ -24,6 +24,8 @@ class TableWarning:
     remedy: Remedy | None = None
     binnings: tuple[str, ...] = ()
     """The only binnings under which it matters, if it does not matter under all."""
+    is_settled: bool = False
+    """The app has already dealt with it, and ``remedy`` undoes that."""
 
     def matters(self, binning: str) -> bool:
         return not self.binnings or binning in self.binnings

@@ -1,8 +1,8 @@
 """A table with its roles settled, as the numbers that models take."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -14,10 +14,11 @@ from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_TABLE_CLASSES, require_within
 from hnbapp.progress import Progress, silent
-from hnbapp.tables.preparing.grouping import Grouping, merge_names, similar_groups
+from hnbapp.tables.preparing.grouping import Grouping, describe_groups, merge_names, similar_groups
 from hnbapp.tables.preparing.roles import Role, holds_measurements
 from hnbapp.tables.reading.cells import counted, listed, loosely, quoted
-from hnbapp.tables.reading.table import UNTICKED, Categories, Column, Table
+from hnbapp.tables.reading.table import FEW_VALUES, UNTICKED, Categories, Column, Table
+from hnbapp.tables.reading.units import CLOCK, units_in
 
 
 def match_names(names: Sequence[str], known: Sequence[str]) -> list[int | None]:
@@ -36,12 +37,14 @@ class Feature:
     discrete: bool
     categories: list[str] | None
     """The names that the codes stand for, or None where the values are the numbers themselves."""
+    unit: str = ""
 
     @classmethod
     def of(cls, column: Column, role: Role) -> Self:
         discrete = role is Role.DISCRETE
-        worded = discrete and (not column.numeric or len(column.word_rows) > 0)
-        return cls(column.name, discrete, column.categories.names if worded else None)
+        if discrete and (not column.numeric or len(column.word_rows) > 0 or _has_many_codes(column)):
+            return cls(column.name, discrete, column.categories.names)
+        return cls(column.name, discrete, None, column.unit)
 
     def values(self, column: Column) -> Floats:
         """A column of this or another table as this feature; NaN where it gives no evidence."""
@@ -71,6 +74,10 @@ class Dataset:
     row_numbers: Ints
     notes: list[str]
     grouping: Grouping = field(default_factory=Grouping)
+    weights: Floats | None = None
+    """How many cases each row stands for in training, if not one."""
+    why_grouped: str | None = None
+    """Why a column was found to group the rows; "" if none was found, and None if none was sought."""
 
     @cached_property
     def group_count(self) -> int:
@@ -88,6 +95,51 @@ class Dataset:
     def class_sizes(self) -> Ints:
         return np.bincount(self.labels)
 
+    @property
+    def class_shares(self) -> Floats:
+        """The priors that training gives."""
+        totals = np.bincount(self.labels, self.weights)
+        shares: Floats = totals / totals.sum()
+        return shares
+
+    @property
+    def group_source(self) -> str:
+        """What names the groups, to go in a sentence."""
+        if Role.GROUP not in self.roles:
+            return "near copies" if self.grouping.similar else "none"
+        return describe_groups(self.table.columns[self.roles.index(Role.GROUP)], self.grouping.parts)
+
+    def layout_sentence(self) -> str:
+        """What each column was taken for."""
+        parts = {
+            "Label": listed(self.named(Role.LABEL)),
+            "Groups": "" if self.groups is None else self.group_source,
+            "Features": listed([feature.name for feature in self.features]),
+            "Not used": listed(self.named(Role.IGNORED)),
+        }
+        said = [f"{title}: {names}." for title, names in parts.items() if names]
+        return " ".join([f"{counted(len(self.labels), 'row')}.", *said])
+
+    def grouping_sentence(self) -> str:
+        if self.groups is None:
+            return ""
+        source = (
+            "Near copies of a row form a group"
+            if self.grouping.similar
+            else f"The groups are named by {self.group_source}"
+        )
+        return f"{source}, and no group is split between training and test."
+
+    def subset(self, rows: Ints) -> Self:
+        return replace(
+            self,
+            values=self.values[:, rows],
+            labels=self.labels[rows],
+            groups=None if self.groups is None else self.groups[rows],
+            row_numbers=self.row_numbers[rows],
+            weights=None if self.weights is None else self.weights[rows],
+        )
+
     def named(self, role: Role) -> list[str]:
         return [
             column.name for column, its in zip(self.table.columns, self.roles, strict=True) if its is role
@@ -99,7 +151,8 @@ class Dataset:
 
     def train(self, recipe: Recipe, which: Ints, progress: Progress = silent) -> Trained:
         learner = Learner(recipe, self.discrete, len(self.classes))
-        return learner.add(self.rows(which), self.labels[which], progress)
+        weights = None if self.weights is None else self.weights[which]
+        return learner.add(self.rows(which), self.labels[which], progress, weights)
 
 
 def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = None) -> Dataset:
@@ -123,7 +176,7 @@ def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = Non
     notes = _label_notes(label, table)
     values = np.empty((len(used), len(kept)))
     for place, (column, feature) in enumerate(used):
-        if not feature.discrete and len(column.word_rows) > column.number_count:
+        if not feature.discrete and len(column.word_rows) > column.number_count and not _has_blanks(column):
             raise InputError(
                 f"{stray_word(column, table)}, so the column cannot be continuous. Make it discrete."
             )
@@ -137,10 +190,27 @@ def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = Non
     if Role.GROUP in roles:
         groups = find_groups(table.columns[roles.index(Role.GROUP)], table, notes, grouping.parts).codes[kept]
         grouping = Grouping(grouping.parts)
-    elif (grouping := Grouping(similar=grouping.similar)).similar:
+    elif (grouping := replace(grouping, parts=0)).similar:
         groups = similar_groups(values, np.array([feature.discrete for feature in features]), labels)
     rows = table.row_numbers[kept]
-    return Dataset(table, list(roles), features, values, found.names, labels, groups, rows, notes, grouping)
+    weights = None if table.weights is None else table.weights[kept]
+    if weights is not None:
+        notes.append(
+            "The rows have weights. Training counts a row as often as its weight says; a test, once."
+        )
+    return Dataset(
+        table, list(roles), features, values, found.names, labels, groups, rows, notes, grouping, weights
+    )
+
+
+def _has_blanks(column: Column) -> bool:
+    """Whether all that is not a number is one word, such as "undefined", however many cells hold it."""
+    return column.number_count > 0 and column.has_one_word()
+
+
+def _has_many_codes(column: Column) -> bool:
+    """A column with few has already been taken for names."""
+    return column.distinct > FEW_VALUES and column.has_codes()
 
 
 def find_groups(column: Column, table: Table, notes: list[str], parts: int = 0) -> Categories:
@@ -179,7 +249,7 @@ def _check_label(label: Column, table: Table) -> None:
 def _label_notes(label: Column, table: Table) -> list[str]:
     found, notes = label.labels, []
     if len(unlabelled := np.flatnonzero(found.codes < 0)):
-        notes.append(f"{_rows(unlabelled, table)} no label. Such rows were left out.")
+        notes.append(f"{_rows(unlabelled, table)} no label. Left out {counted(len(unlabelled), 'row')}.")
         if 2 * len(unlabelled) > len(table):
             notes[-1] += " If a label also holds for the rows under it, copy it into each of them."
     if lone := [name for name, count in zip(found.names, found.counts, strict=True) if count == 1]:
@@ -203,11 +273,28 @@ def _feature_notes(column: Column, feature: Feature, table: Table) -> list[str]:
     if column.ticked:
         return [f"{quoted(column.name)} holds one mark or nothing, so an empty cell is a value, {UNTICKED}."]
     strays = len(column.word_rows)
-    if strays and not feature.discrete:
-        return [f"{stray_word(column, table)}. {counted(strays, 'such cell')} counted as missing."]
+    if not feature.discrete:
+        notes = [f"{quoted(column.name)} {how}." for how in _conversions(column)]
+        if strays:
+            notes.append(f"{stray_word(column, table)}. {counted(strays, 'such cell')} counted as missing.")
+        return notes
+    if feature.categories and not strays and not column.nominal and column.has_codes():
+        return [
+            f"{quoted(column.name)} spells a number in several ways, as in 4.1 and 4.10. Each is a category."
+        ]
     if 0 < strays < column.number_count and not column.nominal:
         return [f"{stray_word(column, table)}, so the column's values count as categories."]
     return _near_twins(feature.categories or [], f"Categories in {quoted(column.name)}")
+
+
+def _conversions(column: Column) -> Iterator[str]:
+    """How the cells that were not plain numbers became numbers."""
+    if column.unit == CLOCK:
+        yield "holds times, which were counted in their last part: 2:12 is 132"
+    elif column.unit and len(units := units_in(column.texts())) > 1:
+        yield f"mixes the units {listed(units)}. All its numbers were converted to {quoted(column.unit)}"
+    if any(sign in stretch for stretch in column.stretches for sign in "<>≤≥"):
+        yield "holds limits. A cell such as <3 counts as half its limit, and one such as >9 as the limit"
 
 
 def _near_twins(names: list[str], subject: str) -> list[str]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hnbapp.arrays import Bools, Floats, Ints
-from hnbapp.tables.reading.table import Categories
+from hnbapp.tables.reading.cells import quoted
+from hnbapp.tables.reading.table import Categories, Column
 
 _MOST_ROWS_COMPARED = 4000
 _NEIGHBOURHOOD = 30
@@ -22,6 +23,8 @@ class Grouping:
     """How many parts of a group's name count: 1 makes S01 of S01_3, -1 drops the last, and 0 is all."""
     similar: bool = False
     """With no group column, keep near copies together."""
+    find: bool = True
+    """With no group column, use one that is found to group the rows."""
 
 
 def name_part(name: str, parts: int) -> str:
@@ -31,6 +34,13 @@ def name_part(name: str, parts: int) -> str:
         ends = [match.end() for match in re.finditer(r"\d+|[^\W\d_]+", name)]
     kept = ends[:parts]
     return name[: kept[-1]] if kept else name
+
+
+def describe_groups(column: Column, parts: int) -> str:
+    if not parts or not column.labels.names:
+        return quoted(column.name)
+    name = column.labels.names[0]
+    return f"the start of {quoted(column.name)} ({quoted(name_part(name, parts))} in {quoted(name)})"
 
 
 def merge_names(found: Categories, parts: int) -> Categories:

@@ -10,6 +10,7 @@ from hnbapp.limits import MAX_TABLE_CLASSES
 from hnbapp.tables.reading.cells import listed, loosely, quoted
 from hnbapp.tables.reading.layout import LABEL_NAMES
 from hnbapp.tables.reading.table import FEW_VALUES, Column, Table
+from hnbapp.tables.reading.units import units_in
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|index)|id[\W_].*|idx|no\.?|nr\.?|#|row|rownames|unnamed: \d+|serial)"
@@ -30,7 +31,10 @@ class Role(StrEnum):
 
 
 def guess_roles(table: Table, chosen: Mapping[int, Role]) -> tuple[list[Role], list[str]]:
-    """A role for every column, keeping to the ``chosen`` ones, and notes on the guesses that matter most."""
+    """A role for every column, keeping to the ``chosen`` ones, and notes on the guesses that matter most.
+
+    Where several columns are as likely to be the label, none is.
+    """
     free = [index for index in range(len(table.columns)) if index not in chosen]
     reasons = {index: reason for index in free if (reason := why_set_aside(table, index))}
     roles = [
@@ -38,7 +42,8 @@ def guess_roles(table: Table, chosen: Mapping[int, Role]) -> tuple[list[Role], l
         for index, column in enumerate(table.columns)
     ]
     notes = []
-    if Role.LABEL not in roles and (label := _guess_label(table, roles, chosen)) is not None:
+    if Role.LABEL not in roles and len(likely := likely_labels(table, roles, chosen)) == 1:
+        [label] = likely
         roles[label] = Role.LABEL
         reasons.pop(label, None)
         if loosely(name := table.columns[label].name) not in LABEL_NAMES:
@@ -85,6 +90,8 @@ def why_set_aside(table: Table, index: int) -> str:
     present = len(table) - column.missing
     if column.distinct < 2:
         return "every row has the same value" if present else "it is empty"
+    if column.holds_dates:
+        return "it holds dates"
     if column.numeric and not column.whole:
         return ""
     unique = column.distinct >= 0.9 * present
@@ -99,6 +106,8 @@ def why_set_aside(table: Table, index: int) -> str:
         )
         serial = index == 0 and not table.has_header and present >= 50 and np.nanmin(column.numbers) >= 1000
         return "it only numbers the rows" if counting or (serial and unique) else ""
+    if column.distinct > FEW_VALUES and len(units := units_in(column.texts())) > 1:
+        return f"its numbers have units that cannot be converted to one another: {listed(units)}"
     if present >= FEW_VALUES and (unique or column.distinct > max(100, present / 2)):
         return "few of its values repeat, as in names or free text"
     return ""
@@ -144,31 +153,34 @@ def rival_labels(table: Table, roles: Sequence[Role]) -> list[int]:
     return [index for index in possible_labels(table, roles, others) if not columns[index].ticked]
 
 
-def _guess_label(table: Table, roles: list[Role], chosen: Mapping[int, Role]) -> int | None:
+def likely_labels(table: Table, roles: Sequence[Role], chosen: Mapping[int, Role]) -> list[int]:
+    """The column that is the label by its name or its values, or all those that could equally be."""
     columns = table.columns
-    free = [i for i in range(len(columns)) if i not in chosen]
-    for name in LABEL_NAMES:
-        for index in free:
-            if loosely(columns[index].name) == name:
-                return index
+    free = [index for index in range(len(columns)) if index not in chosen]
+    if named := [index for name in LABEL_NAMES for index in free if loosely(columns[index].name) == name]:
+        first, *others = possible_labels(table, roles, named) or named[:1]
+        return [first, *(index for index in others if not _same_classes(columns[first], columns[index]))]
     usable = possible_labels(table, roles, free)
-    worded = [index for index in usable if not columns[index].numeric]
-    likely = [index for index in usable if index in worded or columns[index].distinct <= FEW_VALUES]
+    likely = [
+        index for index in usable if not columns[index].numeric or columns[index].distinct <= FEW_VALUES
+    ]
     kept = [i for i in free if roles[i] is not Role.IGNORED and 2 * columns[i].missing < len(table)]
-    last = max(kept, default=None)
-    if last in likely:
-        # Files with no header put the label first about as often as last.
-        first_is_better = not table.has_header and 0 in likely and _told(table, 0) > 1.25 * _told(table, last)
-        return 0 if first_is_better else last
-    if worded:
-        return worded[-1]
+    # Files with no header put the label first about as often as last.
+    if not table.has_header and 0 in likely and _told(table, 0) > 1.25 * _told(table, likely[-1]):
+        return [0]
+    if kept and kept[-1] in (likely or usable):
+        return kept[-1:]
     if likely:
-        return 0 if 0 in likely else likely[-1]
-    if last in usable:
-        return last
+        return likely
     # Nothing will do. Choose the column whose fault says most: one class only, or measurements.
-    constant = [i for i in free if columns[i].distinct == 1 and not columns[i].numeric]
-    return max(constant or [index for index in free if not columns[index].numeric] or free, default=None)
+    worded = [index for index in free if not columns[index].numeric]
+    return ([index for index in worded if columns[index].distinct == 1] or worded or free)[-1:]
+
+
+def _same_classes(one: Column, other: Column) -> bool:
+    """Whether two columns are the same label under two names, as a species and its number are."""
+    pairs = one.labels.codes.astype(np.int64) * (len(other.labels.names) + 1) + other.labels.codes
+    return len(np.unique(pairs)) == len(np.unique(one.labels.codes)) == len(np.unique(other.labels.codes))
 
 
 def _told(table: Table, index: int) -> float:

@@ -13,7 +13,8 @@ _NO_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _CODE_WITH_POINT = re.compile(r"([+-]?\d+)[.,]0{1,2}")
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_MONTHS = "january february march april may june july august september sept october november december"
+_MONTH = rf"({'|'.join(f'{name}|{name[:3]}' for name in _MONTHS.split())})\.?"
 _DATES = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(\d\d)?",
     r"(19|20)\d\d(-[01]\d|(0[1-9]|1[0-2])[0-3]\d)",

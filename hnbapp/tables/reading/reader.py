@@ -69,20 +69,19 @@ def _table(source: str, title: str, grid: Grid, reading: Reading, progress: Prog
     header = f"The header is row {layout.header_row}" if layout.header_row else "There is no header"
     extent = f"data are rows {numbers[0]:,} to {numbers[-1]:,}"
     form = f"{grid.form}. The {extent}." if grid.attributes else f"{grid.form}. {header}, and the {extent}."
-    weights = np.array([grid.weights.get(number, 1) for number in numbers]) if grid.weights else None
-    excerpt = grid.head + grid.tail
     return Table(
-        source,
-        title,
-        columns,
-        np.array(numbers),
-        layout,
-        form,
-        grid.notes,
-        grid.sheets,
-        reading,
-        weights,
-        excerpt,
+        source=source,
+        title=title,
+        columns=list(columns.values()),
+        row_numbers=np.array(numbers),
+        layout=layout,
+        form=form,
+        notes=grid.notes,
+        sheets=grid.sheets,
+        reading=reading,
+        weights=np.array([grid.weights.get(number, 1) for number in numbers]) if grid.weights else None,
+        excerpt=grid.head + grid.tail,
+        places=list(columns),
     )
 
 
@@ -140,8 +139,8 @@ def _wrong_width(record: Record, grid: Grid, layout: Layout) -> Question:
 
 def _columns(
     stretches: list[list[str]], grid: Grid, layout: Layout, reading: Reading, progress: Progress
-) -> list[Column]:
-    """A column with neither a name nor a value is only the margin of a spreadsheet."""
+) -> dict[int, Column]:
+    """By their places in a row. A column with neither a name nor a value is only a spreadsheet's margin."""
     given = layout.names or [""] * layout.width
     kept = [at for at in range(layout.width) if given[at] or any(each.strip("\0 ") for each in stretches[at])]
     limits.require_within(len(kept), limits.MAX_TABLE_COLUMNS, "columns in a table", "Keep fewer.")
@@ -151,13 +150,13 @@ def _columns(
     packed = [stretches[at] for at in kept]
     blank_out(reading.missing, reading.decimal or ".", packed, names, grid.notes)
     marks = [reading.decimal] * len(kept) if reading.decimal else decimal_marks(packed, names, grid)
-    columns = []
+    columns = {}
     for at, _ in steps(range(len(kept)), progress):
         declared = grid.attributes[kept[at]].declared if grid.attributes else []
         if len(declared) == 1:  # Weka writes a basket so: the one value is a tick, and ? is none.
             packed[at] = [pack([text.strip("?") for text in unpack(each)]) for each in packed[at]]
-        unit = shared_unit(unpack(packed[at][0])[:HEAD_ROWS])
-        columns.append(Column(names[at], packed[at], marks[at], nominal=bool(declared), unit=unit))
+        unit = shared_unit(unpack(packed[at][0]))
+        columns[kept[at]] = Column(names[at], packed[at], marks[at], nominal=bool(declared), unit=unit)
     return columns
 
 

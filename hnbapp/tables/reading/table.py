@@ -99,8 +99,7 @@ class Column:
 
     @cached_property
     def holds_dates(self) -> bool:
-        named = filter(None, map(cells.category, islice(self.texts(), 200)))
-        sample = [name for name in named if not cells.says_missing(name)]
+        sample = list(islice((text for text in islice(self.texts(), 200) if len(text.strip()) > 4), 20))
         return sum(map(cells.is_date, sample)) > 0.9 * len(sample)
 
     def _holds_ticks(self) -> bool:
@@ -110,6 +109,9 @@ class Column:
         if len(marks) != 2 or "" not in marks or any(map(cells.says_missing, marks)):
             return False
         return not self.numeric or (len(self.numbers) >= FEW_VALUES and bool(marks & {"1", "1.0"}))
+
+    def in_unit(self, unit: str) -> "Column":
+        return Column(self.name, self.stretches, self.decimal, nominal=self.nominal, unit=unit)
 
     def texts(self) -> Iterator[str]:
         for stretch in self.stretches:
@@ -192,6 +194,8 @@ class Table:
     """How many cases each row stands for, if the file says so."""
     excerpt: list[Record] = field(default_factory=list)
     """The file's first and last rows as they stand, to show beside the layout."""
+    places: list[int] = field(default_factory=list)
+    """Where each column stands in those rows."""
 
     @property
     def has_header(self) -> bool:

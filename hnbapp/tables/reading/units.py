@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 from math import isnan
 
 from hnbapp.tables.reading.cells import number
@@ -63,12 +64,16 @@ def measurement(cell: str, unit: str, decimal: str = ".") -> float | None:
     value, factor = number(amount, decimal), conversion(its_unit, unit)
     if value is None or factor is None or isnan(value):
         return None
+    if value > 0 and cell.lstrip().startswith(("<", "≤")):
+        factor /= 2  # The usual stand-in for an amount too small to detect.
     return float(f"{value * factor:.14g}")  # 104 mm must equal 10.4 cm exactly.
 
 
-def units_in(sample: Iterable[str]) -> list[str]:
-    """The units of a column's values, the commonest first, if most of its values carry one."""
-    present = [cell for cell in sample if (value := number(cell, ".")) is None or not isnan(value)]
+def units_in(column: Iterable[str]) -> list[str]:
+    """The units of a column's first values, the commonest first, if most of those carry one."""
+    present = [
+        cell for cell in islice(column, 200) if (value := number(cell, ".")) is None or not isnan(value)
+    ]
     units = Counter(split_unit(cell)[1] for cell in present)
     return [unit for unit, _ in units.most_common() if unit] if 2 * units[""] < len(present) else []
 

@@ -20,6 +20,7 @@ from hnbapp.tables.validation.folds import FOLDS, WHOLE_GROUP, Split, deal, with
 from hnbapp.tables.validation.intervals import Comparison, Spread, unit_moments
 
 USUAL_SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100)
+MOST_USUAL_REPEATS = 10
 _MOST_ANSWERS_KEPT = 4000
 _MOST_SIZES_KEPT = 7
 
@@ -31,12 +32,13 @@ class Options:
     """None takes the usual sizes, and whole groups if there are groups."""
     rules: tuple[str, ...] | None = None
     """None takes all that the model can serve."""
-    repeats: int = 1
+    repeats: int | None = None
+    """None takes the table's ``usual_repeats``."""
     seed: int = 0
     wrong_share: float = 0.0
 
     def __post_init__(self) -> None:
-        require_within(self.repeats, MAX_REPEATS, "repeats", "Ask for fewer.")
+        require_within(self.repeats or 1, MAX_REPEATS, "repeats", "Ask for fewer.")
         require_within(len(self.sizes or ()), MAX_SET_SIZES, "set sizes in one run", "Ask for fewer.")
         if not 0 <= self.wrong_share <= 1:
             raise InputError("The share of wrong-class rows must be from 0 to 1, such as 0.2 for 20 %.")
@@ -44,6 +46,9 @@ class Options:
             raise InputError(
                 f"The methods for this model are {', '.join(self.possible_rules)}. Choose from those."
             )
+
+    def repeats_for(self, table: Table) -> int:
+        return self.repeats or usual_repeats(table)
 
     @property
     def possible_rules(self) -> tuple[str, ...]:
@@ -87,6 +92,10 @@ class Evaluation:
     """For the smaller sizes, some of HNB's answers: its choice's posterior, and whether it was right."""
     notes: list[str]
 
+    @property
+    def repeats(self) -> int:
+        return self.options.repeats_for(self.data.table)
+
     def confusion(self, size: int, rule: str) -> Ints:
         counts: Ints = self.confusions[self.sizes.index(size), self.rules.index(rule)]
         return counts
@@ -108,14 +117,18 @@ class Evaluation:
             measures.balanced_accuracy(confusion),
         )
 
+    def one_row_beside(self, size: int, rule: str) -> float:
+        """The accuracy on single rows of those classes that fill sets of ``size``, to compare with it."""
+        tested = self.confusion(size, rule).any(axis=1)
+        single = self.confusion(1, rule)
+        return int(single.diagonal()[tested].sum()) / int(single[tested].sum())
+
     def compare(self, size: int, rule: str, other: str) -> Comparison:
         """How much better ``rule`` is than ``other``, on the same sets."""
         return self.spread(size).compare(self.rules.index(rule), self.rules.index(other))
 
     def spread(self, size: int) -> Spread:
-        return Spread(
-            self.moments[self.sizes.index(size)] / self.options.repeats, self.data.groups is not None
-        )
+        return Spread(self.moments[self.sizes.index(size)] / self.repeats, self.data.groups is not None)
 
 
 @dataclass(frozen=True)
@@ -134,20 +147,21 @@ class _Verdicts:
 
 def usual_repeats(table: Table) -> int:
     """Up to ten repeats, as many as take about a second."""
-    return max(1, min(10, 600_000 // (len(table) * len(table.columns))))
+    return max(1, min(MOST_USUAL_REPEATS, 600_000 // (len(table) * len(table.columns))))
 
 
 def evaluate(data: Dataset, options: Options, progress: Progress = silent) -> Evaluation:
+    """The one cross-validation that the command and the window both run."""
     sizes, rules = _sizes(data, options), list(options.rules or options.possible_rules)
-    classes = len(data.classes)
-    correct = np.zeros((len(sizes), len(rules), options.repeats * FOLDS), dtype=np.int64)
-    judged = np.zeros((len(sizes), options.repeats * FOLDS), dtype=np.int64)
+    classes, repeats = len(data.classes), options.repeats_for(data.table)
+    correct = np.zeros((len(sizes), len(rules), repeats * FOLDS), dtype=np.int64)
+    judged = np.zeros((len(sizes), repeats * FOLDS), dtype=np.int64)
     confusions = np.zeros((len(sizes), len(rules), classes, classes), dtype=np.int64)
     moments = np.zeros((len(sizes), len(rules) + 2, len(rules) + 2))
     answers: list[tuple[Ints, Floats, Bools]] = []
     hnb_place = rules.index("hnb") if "hnb" in rules else 0
     largest = np.zeros(classes, dtype=np.int64)
-    for repeat, repeat_progress in steps(range(options.repeats), progress):
+    for repeat, repeat_progress in steps(range(repeats), progress):
         rng = np.random.default_rng([options.seed, repeat])
         splits = deal(data, rng)
         for (fold, split), fold_progress in steps(list(enumerate(splits, repeat * FOLDS)), repeat_progress):
@@ -205,7 +219,7 @@ def _test_fold(
     starts, lengths, places = split.sets(sizes)
     choices = np.empty((len(starts), len(rules)), dtype=np.int16)
     confidence = np.full(len(starts), np.nan)
-    sampled = luck[starts] * len(data.labels) * options.repeats < _MOST_ANSWERS_KEPT * lengths
+    sampled = luck[starts] * len(data.labels) * options.repeats_for(data.table) < _MOST_ANSWERS_KEPT * lengths
     sampled &= (places < _MOST_SIZES_KEPT) | (np.array(sizes)[places] == WHOLE_GROUP)
     for sets, rule, scores in score_runs(model, rows, starts, lengths, rules, part(progress, 0.3, 1)):
         choices[sets, rules.index(rule)] = winners(scores, luck[starts[sets]])

@@ -12,7 +12,6 @@ from hnbapp.report.content import Report
 from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.tables.collection import tables_in
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
-from hnbapp.tables.reading.layout import Reading
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state import exports
 from hnbapp.ui.datasets.state.commands import commands
@@ -118,9 +117,12 @@ class DatasetsPage(Page):
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         sources = [str(path.absolute()) for path in paths]
-        self.state.open_several(sources) if len(paths) > 1 or paths[0].is_dir() else self.state.open(
-            sources[0]
-        )
+        if len(paths) > 1 or paths[0].is_dir():
+            self.state.open_several(sources)
+        elif self.state.awaits_query:
+            self.state.open_query(paths[0])
+        else:
+            self.state.open(sources[0])
 
     def files_in_use(self) -> list[Path]:
         state = self.state
@@ -163,8 +165,8 @@ class DatasetsPage(Page):
         self.state.drawing.pause()
 
     def _ask_table(self) -> None:
-        if path := ask_open(self, self.open_caption, self.open_filter):
-            self.open_path(path)
+        if path := ask_open(self, DatasetsPage.open_caption, self.open_filter):
+            self.state.open(str(path.absolute()))
 
     def _ask_tables(self) -> None:
         if paths := ask_open_many(self, "Choose the tables to compare", self.open_filter):
@@ -191,6 +193,7 @@ class DatasetsPage(Page):
         self._header.setVisible(not state.presenting)
         self._side.setVisible(state.options_shown and not state.presenting and state.view != "theory")
         self.tabs.select(state.view)
+        self.open_caption = "Open a table to classify" if state.awaits_query else DatasetsPage.open_caption
         # Once there is a result it follows every change, so Run is needed only at the start and after Cancel.
         self.run_button.setVisible(
             bool(state.jobs.halted or (state.view == "table" and state.source.preview))
@@ -217,7 +220,9 @@ class DatasetsPage(Page):
         elif state.source.data is None:
             title, advice = (
                 "This table cannot be run yet",
-                "Go to Table, and change the roles of its columns.",
+                "Choose its label above."
+                if state.doubtful_labels
+                else "Go to Table, and change the roles of its columns.",
             )
         elif state.view == "draw":
             title, advice = (
@@ -237,14 +242,11 @@ class DatasetsPage(Page):
     def _show_problem(self, problem: str) -> None:
         if problem == self._problem:
             return
-        self._problem, source = problem, self.state.unread and self.state.unread[0]
+        self._problem, unread = problem, self.state.unread
         if not problem:
             self.notice.clear()
-        elif source and ("encoding" in problem or "UTF-8" in problem):
-            self.notice.say(
-                problem,
-                "error",
-                ("Name its encoding…", partial(ask_encoding, self, self.state, source, Reading())),
-            )
+        elif unread and ("encoding" in problem or "UTF-8" in problem):
+            ask = partial(ask_encoding, self, self.state, unread.source, unread.reading)
+            self.notice.say(problem, "error", ("Name its encoding…", ask))
         else:
-            self.notice.error(problem)
+            self.notice.say(problem, "error", *self.state.answers)

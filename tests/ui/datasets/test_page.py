@@ -45,14 +45,17 @@ def test_a_lesson_can_ask_for_everything_at_once(page, settle):
         [1, 2],
         Recipe(smoothing=0.5),
     )
-    assert page.accuracy_view.confusion.heat_map.title == "Confusion matrix: Voting, sets of 2"
+    assert (
+        page.accuracy_view.confusion.heat_map.title
+        == "Confusion matrix: Voting, sets of 2, mean of 2 repeats"
+    )
 
 
 def test_the_preview_shows_roles_that_can_be_changed_and_undone(opened, settle, choose, qtbot):
     view = opened.table_view
     assert [row[1] for row in view.columns.sheet.rows] == [
         "ignored",
-        "ignored",
+        "group",
         "continuous",
         "discrete",
         "label",
@@ -61,9 +64,9 @@ def test_the_preview_shows_roles_that_can_be_changed_and_undone(opened, settle, 
     assert [row[1] for row in view.classes.sheet.rows] == [30, 30, 30]
     view.columns.selectRow(1)
     qtbot.keyClick(view.columns, Key.Key_Return)
-    qtbot.keyClick(view.columns.menu, Key.Key_G)
+    qtbot.keyClick(view.columns.menu, Key.Key_I)
     settle()
-    assert opened.state.source.data.named(Role.GROUP) == ["plant_id"]
+    assert opened.state.source.data.named(Role.IGNORED) == ["id", "plant_id"]
     choose(view.label, "2")
     settle()
     assert "measurements" in opened.notice.text

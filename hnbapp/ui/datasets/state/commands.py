@@ -35,7 +35,8 @@ def commands(state: DatasetsState, send_table: Callable[[Dataset], object]) -> C
             lambda: state.options_shown, "Show or hide the options of the model and the test",
         ),
         "remedy": Command(
-            "Follow the warning's advice", state.take_remedy, ("F",), "run", hint="follow the advice",
+            "Follow the warning's advice, or undo it", state.take_remedy, ("F",), "run",
+            hint="follow the advice",
             enabled=lambda: bool(state.warnings and state.warnings[0].remedy),
         ),
         "all_rules": on_result(

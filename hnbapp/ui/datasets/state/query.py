@@ -1,13 +1,16 @@
 """A second table, to be classified by a model of the first."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hnbapp.tables.classification import Classification, Pooling, classify, guess_group
+from hnbapp.progress import Progress
+from hnbapp.tables.classification import Classification, Pooling, classify, usual_pooling
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.layout import Reading
+from hnbapp.tables.reading.question import Answer, Question
 from hnbapp.tables.reading.reader import read_table
 from hnbapp.tables.reading.table import Table
 from hnbapp.ui.datasets.state.source import TableSource
@@ -24,6 +27,9 @@ class QueryState:
         self.table: Table | None = None
         self.pooling, self.picture = Pooling(), "reliability"
         self.found: Classification | None = None
+        self.question: Question | None = None
+        """Why the table at ``path`` could not be read, with the ways in which it could."""
+        self._reading = Reading()
         self._priors: dict[str, float] = {}
         self._source, self._update = source, update
 
@@ -34,7 +40,7 @@ class QueryState:
             return ()
         if list(self._priors) == data.classes:
             return tuple(self._priors.values())
-        return tuple((data.class_sizes / len(data.labels)).tolist())
+        return tuple(data.class_shares.tolist())
 
     def set_priors(self, priors: list[float] | None) -> None:
         data = self._source.data
@@ -66,16 +72,26 @@ class QueryState:
         self.picture = picture
         self._update()
 
+    def open(self, path: Path) -> None:
+        self.path = path
+        self._reading = Reading()
+        self.question = None
+
+    def answer(self, answer: Answer) -> None:
+        self._reading = replace(self._reading, **answer.changes)
+        self.question = None
+        self._update()
+
     def clear(self) -> None:
-        self.path = self.table = self.found = None
+        self.path = self.table = self.found = self.question = None
         self._priors = {}
 
     def jobs(self) -> Iterator[Job[Any]]:
         if self.path:
-            inputs = self.path, Reading(missing=self._source.setup.missing)
+            inputs = self.path, replace(self._reading, missing=self._source.setup.missing)
             yield Job(
                 "Reading the second table",
-                partial(read_table, *inputs),
+                partial(_read, *inputs),
                 self._keep_table,
                 inputs,
                 key=READING,
@@ -90,7 +106,19 @@ class QueryState:
                 key=CLASSIFYING,
             )
 
-    def _keep_table(self, table: Table) -> None:
-        self.table, self.found = table, None
-        group = guess_group(table, self._source.data) if self._source.data else None
-        self.pool(group, each_row=group is None)
+    def _keep_table(self, outcome: Table | Question) -> None:
+        self.found = None
+        if isinstance(outcome, Question):
+            self.table, self.question = None, outcome
+            return
+        data = self._source.data
+        self.table, self.question = outcome, None
+        self.pooling = usual_pooling(data, outcome) if data else Pooling()
+        self._update()
+
+
+def _read(path: Path, reading: Reading, progress: Progress) -> Table | Question:
+    try:
+        return read_table(path, reading, progress)
+    except Question as question:
+        return question

@@ -11,7 +11,7 @@ from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import PREFIX, open_table
 from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.reading.table import Table
-from hnbapp.tables.validation.evaluation import Options, usual_repeats
+from hnbapp.tables.validation.evaluation import Options
 from hnbapp.ui.state.shared import Store
 
 _KEY = "datasets/files"
@@ -54,7 +54,7 @@ def load(source: str, reading: Reading | None, known: Remembered | None, progres
             pass  # The file has been saved in another way since.
     reading = reading or Reading()
     table, roles = open_table(source, reading, progress)
-    setup = fresh = Setup(roles, Options(repeats=usual_repeats(table)))
+    setup = fresh = Setup(roles)
     if known:
         roles = {
             i: known.roles[each.name] for i, each in enumerate(table.columns) if each.name in known.roles

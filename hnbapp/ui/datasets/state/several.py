@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress
@@ -10,6 +11,7 @@ from hnbapp.report.collection import shown_sizes
 from hnbapp.tables.collection import Collection, evaluate_all
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.preview import preview
+from hnbapp.tables.reading.layout import Reading
 from hnbapp.ui.datasets.state.setup import Remembered, load
 from hnbapp.ui.datasets.state.source import TableSource
 from hnbapp.ui.state.jobs import Job
@@ -22,11 +24,11 @@ class SeveralState:
         self.sources: tuple[str, ...] = ()
         self.found: Collection | None = None
         self.size, self.intervals = 2, False
-        self._known: dict[str, Remembered] = {}
         self._source, self._update = source, update
 
     def choose(self, sources: tuple[str, ...]) -> None:
-        self.sources, self.found, self._known = sources, None, self._source.memory.recall_all()
+        self.sources = sources
+        self.found = None
 
     def select(self, size: int) -> None:
         self.size = size
@@ -44,8 +46,18 @@ class SeveralState:
     def jobs(self) -> Iterator[Job[Collection]]:
         if self.sources:
             options = replace(self._source.options, sizes=None)
-            work = partial(evaluate_all, self.sources, partial(_dataset, self._known), options)
-            yield Job("Cross-validating the tables", work, self._keep, (self.sources, options), key=COMPARING)
+            known = self._source.memory.recall_all()
+            work = partial(evaluate_all, self.sources, partial(_dataset, known), options)
+            inputs = self.sources, options, self._choices(known)
+            yield Job("Cross-validating the tables", work, self._keep, inputs, key=COMPARING)
+
+    def _choices(self, known: dict[str, Remembered]) -> frozenset[object]:
+        """What was chosen under Table for the files that are among the sources, or in a folder that is."""
+        return frozenset(
+            (source, its.reading, frozenset(its.roles.items()), its.grouping)
+            for source, its in known.items()
+            if source in self.sources or str(Path(source).parent) in self.sources
+        )
 
     def _keep(self, found: Collection) -> None:
         self.found = found
@@ -57,7 +69,10 @@ def _dataset(known: dict[str, Remembered], source: str, progress: Progress) -> t
     found = preview(loaded.table, loaded.setup.roles, loaded.setup.grouping)
     if found.data is None:
         raise InputError(found.problem)
+    if (
+        replace(loaded.setup, options=loaded.fresh.options) == loaded.fresh
+        and loaded.table.reading == Reading()
+    ):
+        return found.data, found.notes
     own = "It is read with the choices that you made for it under Table. A report's command leaves those out."
-    return found.data, found.notes + [own] * (
-        replace(loaded.setup, options=loaded.fresh.options) != loaded.fresh
-    )
+    return found.data, [*found.notes, own]

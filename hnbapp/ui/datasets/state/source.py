@@ -7,7 +7,7 @@ from typing import Any
 
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
-from hnbapp.progress import Progress
+from hnbapp.progress import Progress, part
 from hnbapp.tables.checks.review import review
 from hnbapp.tables.checks.warning import Remedy, TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
@@ -16,7 +16,8 @@ from hnbapp.tables.preparing.preview import Preview, preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import open_table
 from hnbapp.tables.reading.layout import Reading
-from hnbapp.tables.validation.evaluation import Options
+from hnbapp.tables.reading.question import Question
+from hnbapp.tables.validation.evaluation import MOST_USUAL_REPEATS, Options
 from hnbapp.ui.datasets.state.setup import Loaded, Memory, Remembered, Setup, load
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job
@@ -40,6 +41,8 @@ class Opening:
 class TableSource:
     def __init__(self, store: Store, undo: UndoStack, update: Callable[[], None]) -> None:
         self.opened = Event[()]()
+        self.asked = Event[Opening, Question]()
+        """The file that was being opened can be read in more than one way."""
         self.setup, self.memory = Setup(), Memory(store)
         self.preview: Preview | None = None
         self.opening: Opening | None = None
@@ -53,6 +56,12 @@ class TableSource:
     @property
     def options(self) -> Options:
         return self.setup.options
+
+    @property
+    def repeats(self) -> int:
+        if self.preview:
+            return self.options.repeats_for(self.preview.table)
+        return self.options.repeats or MOST_USUAL_REPEATS
 
     @property
     def reading(self) -> Reading:
@@ -74,11 +83,11 @@ class TableSource:
 
     @property
     def doubtful_labels(self) -> list[int]:
-        """If the label is only a guess, it and the other columns that it could have been."""
+        """If the label is only a guess, it and the other columns that it could be."""
         found = self.preview
         if not found or not found.rivals or Role.LABEL in self.setup.roles.values():
             return []
-        return [found.roles.index(Role.LABEL), *found.rivals]
+        return [found.roles.index(Role.LABEL), *found.rivals] if found.data else found.rivals
 
     def set_role(self, column: int, role: Role) -> None:
         regrouped = Role.GROUP in (role, self.setup.roles.get(column))
@@ -134,7 +143,7 @@ class TableSource:
         self.set_options(wrong_share=max(0.0, min(MOST_WRONG_SHARE, share)))
 
     def reset_options(self) -> None:
-        self.set_options(**vars(Options(Recipe.of(self.options.recipe.model), repeats=self.options.repeats)))
+        self.set_options(**vars(Options(Recipe.of(self.options.recipe.model))))
 
     def jobs(self) -> Iterator[Job[Any]]:
         setup, loaded = self.setup, self._loaded
@@ -169,7 +178,10 @@ class TableSource:
             self.memory.keep(self._loaded, setup)
         self._update()
 
-    def _keep_table(self, opening: Opening, outcome: tuple[Loaded, Preview]) -> None:
+    def _keep_table(self, opening: Opening, outcome: tuple[Loaded, Preview] | Question) -> None:
+        if isinstance(outcome, Question):
+            self.asked.emit(opening, outcome)
+            return
         loaded = outcome[0]
         self._keep_preview(loaded.setup, outcome)
         self.setup = replace(loaded.setup, options=replace(loaded.setup.options, **opening.changes))
@@ -185,9 +197,14 @@ class TableSource:
         self._reviewed = data, found
 
 
-def _open(opening: Opening, known: Remembered | None, progress: Progress) -> tuple[Loaded, Preview]:
-    loaded = load(opening.source, opening.reading, known, progress)
-    return _prepare(loaded, loaded.setup, progress)
+def _open(
+    opening: Opening, known: Remembered | None, progress: Progress
+) -> tuple[Loaded, Preview] | Question:
+    try:
+        loaded = load(opening.source, opening.reading, known, part(progress, 0, 0.9))
+    except Question as question:
+        return question
+    return _prepare(loaded, loaded.setup, part(progress, 0.9, 1))
 
 
 def _prepare(loaded: Loaded, setup: Setup, progress: Progress) -> tuple[Loaded, Preview]:
@@ -197,4 +214,4 @@ def _prepare(loaded: Loaded, setup: Setup, progress: Progress) -> tuple[Loaded, 
         if [each.name for each in table.columns] != [each.name for each in loaded.table.columns]:
             raise InputError(f"The columns of {table.title} have changed since it was opened. Open it again.")
         loaded = replace(loaded, table=table)
-    return loaded, preview(loaded.table, setup.roles, setup.grouping)
+    return loaded, preview(loaded.table, setup.roles, setup.grouping, progress)

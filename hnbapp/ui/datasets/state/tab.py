@@ -1,12 +1,15 @@
 """The whole tab's state. Callers say what they want; what is missing is made in the background."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.tables.reading.layout import Reading
+from hnbapp.tables.reading.question import Answer, Question
 from hnbapp.ui.datasets.state.accuracy import AccuracyState
 from hnbapp.ui.datasets.state.drawing import DRAWING, DrawingState
 from hnbapp.ui.datasets.state.query import CLASSIFYING, READING, QueryState
@@ -16,6 +19,7 @@ from hnbapp.ui.datasets.state.theory import ALL_WAYS, TheoryState
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop
+from hnbapp.ui.state.messages import Remedy
 from hnbapp.ui.state.shared import Store
 from hnbapp.ui.state.undo import UndoStack
 from hnbapp.ui.wording import letter
@@ -24,13 +28,22 @@ VIEWS = {"table": "Table", "accuracy": "Accuracy", "draw": "Draw a set", "classi
          "several": "Several tables", "theory": "Theory"}  # fmt: skip
 
 
+@dataclass(frozen=True)
+class Unread:
+    """A file that could not be read, why not, and the ways in which it could be."""
+
+    source: str
+    reading: Reading
+    problem: str
+    answers: Sequence[Answer] = ()
+
+
 class DatasetsState:
     def __init__(self, loop: Loop, store: Store, undo: UndoStack) -> None:
         self.changed = Event[()]()
         self.view, self.anonymous, self.presenting, self.options_shown = "table", False, False, False
         self._dismissed: set[str] = set()
-        self.unread: tuple[str, str] | None = None
-        """A file that could not be read, and why not."""
+        self.unread: Unread | None = None
         self.source = TableSource(store, undo, self._update)
         self.accuracy = AccuracyState(self.source, self._update)
         self.drawing = DrawingState(self.source, loop, self._update)
@@ -40,15 +53,40 @@ class DatasetsState:
         self.jobs.changed.connect(self._announce)
         self.jobs.failed.connect(self._give_up_opening)
         self.jobs.cancelled.connect(self._give_up_opening)
+        self.source.asked.connect(self._ask)
         self.source.opened.connect(self._forget_results)
 
     @property
     def problem(self) -> str:
         if self.unread:
-            return self.unread[1]
+            return self.unread.problem
+        if self.view == "classify" and self.query.question:
+            return self.query.question.text
         preview = self.source.preview
-        own = preview.problem if preview and self.view not in ("several", "theory") else ""
+        own = (
+            preview.problem
+            if preview and self.view not in ("several", "theory") and not self.doubtful_labels
+            else ""
+        )
         return own or next(filter(None, self.jobs.halted.values()), "")
+
+    @property
+    def answers(self) -> list[Remedy]:
+        """The ways out of ``problem``, where it is a question about a file."""
+        if unread := self.unread:
+            return [
+                (each.title, partial(self.open, unread.source, replace(unread.reading, **each.changes)))
+                for each in unread.answers
+            ]
+        if self.view == "classify" and self.query.question:
+            return [(each.title, partial(self.query.answer, each)) for each in self.query.question.answers]
+        return []
+
+    @property
+    def doubtful_labels(self) -> list[int]:
+        """A guess is questioned under Table. With no guess, nothing can run until the user has chosen."""
+        is_needed = self.source.data is None and self.view not in ("several", "theory")
+        return self.source.doubtful_labels if self.view == "table" or is_needed else []
 
     @property
     def warnings(self) -> list[TableWarning]:
@@ -56,6 +94,11 @@ class DatasetsState:
         if self.view in ("several", "theory") or self.source.opening:
             return []
         return [each for each in self.source.findings if each.text not in self._dismissed]
+
+    @property
+    def awaits_query(self) -> bool:
+        """Whether a file that is opened now is the second table."""
+        return self.view == "classify" and self.source.data is not None
 
     def take_remedy(self) -> None:
         if self.warnings and (remedy := self.warnings[0].remedy):
@@ -103,7 +146,7 @@ class DatasetsState:
         self.drawing.draw(self.drawing.truth)
 
     def open_query(self, path: Path) -> None:
-        self.query.path = path
+        self.query.open(path)
         self.accuracy.wanted = True  # For the reliability diagram.
         self.jobs.forget(READING)
         self.show("classify")
@@ -165,9 +208,13 @@ class DatasetsState:
             self.query.found = None
         self.changed.emit()
 
+    def _ask(self, opening: Opening, question: Question) -> None:
+        self._give_up_opening()
+        self.unread = Unread(opening.source, opening.reading or Reading(), question.text, question.answers)
+
     def _give_up_opening(self, error: str = "") -> None:
         if opening := self.source.opening:
-            self.unread = (opening.source, error) if error else None
+            self.unread = Unread(opening.source, opening.reading or Reading(), error) if error else None
             self.source.opening, self.accuracy.wanted = None, self.accuracy.result is not None
 
     def _forget_results(self) -> None:

@@ -105,11 +105,11 @@ class ClassifyView(Observer):
             self._show_answers(query, found)
 
     def _show_answers(self, query: Table, found: Classification | None) -> None:
-        about = f"{query.title} has {counted(len(query), 'row')}."
+        about = f"{query.title} has {counted(len(query), 'row')}. {query.form}"
         score, detail = classification_score(found) if found else ("", "")
         self.headline.say(
             score or (counted(len(found.groups), "answer") if found else "No answers yet"),
-            f"{about} {detail}",
+            f"{detail} {about}".strip(),
         )
         self.notes.show_notes(found.notes if found else [])
         if found is None:

@@ -116,7 +116,11 @@ class OptionsPanel(Observer):
             self.binning.set_options(offered)
         self.binning.select(recipe.binning)
         self.bins.setEnabled(recipe.counts_bins)
-        shown = {self.bins: recipe.bins, self.smoothing: recipe.smoothing, self.repeats: options.repeats}
+        shown = {
+            self.bins: recipe.bins,
+            self.smoothing: recipe.smoothing,
+            self.repeats: self._state.source.repeats,
+        }
         for box, value in (shown | {self.seed: options.seed}).items():
             # Setting an unchanged value would wipe out what is being typed.
             if box.value() != value:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedLayout
 
 from hnbapp.report import collection as shown
 from hnbapp.report.evaluation import size_name
+from hnbapp.report.evaluation_settings import option_settings
 from hnbapp.tables.collection import PAPER_SAMPLES
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.views.parts import Headline, Notes, TitledSheet
@@ -57,8 +58,9 @@ class SeveralView(Observer):
         if found is None:
             return
         options = found.options
-        settings = f"{options.recipe.describe()}. Repeats: {options.repeats}."
-        settings += f" Wrong-class rows: {100 * options.wrong_share:.0f} %." * bool(options.wrong_share)
+        settings = f"{options.recipe.describe()}. Repeats: {option_settings(options)['Repeats']}."
+        if options.wrong_share:
+            settings += f" Wrong-class rows: {100 * options.wrong_share:.0f} %."
         self.headline.say(shown.collection_headline(found, several.size), settings)
         self.sheet.show_sheet(shown.collection_sheet(found, several.size, intervals=several.intervals))
         self.notes.show_notes(

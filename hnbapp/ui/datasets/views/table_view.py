@@ -1,26 +1,29 @@
-"""How the file was read: its columns and their roles, its first rows, its classes, and notes."""
+"""How the file was read: its columns and their roles, its rows, its classes, and notes."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QHeaderView, QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QInputDialog, QMenu, QWidget
 
-from hnbapp.report.evaluation import class_sheet, describe
+from hnbapp.report.evaluation import class_sheet
 from hnbapp.tables.preparing.grouping import Grouping, name_part
 from hnbapp.tables.preparing.preview import Preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import PREFIX
-from hnbapp.tables.reading.cells import quoted, shortened
+from hnbapp.tables.reading.cells import counted, shortened
 from hnbapp.tables.reading.layout import Reading
+from hnbapp.tables.reading.text import SEPARATORS
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.views.bar_sheet import BarSheet
-from hnbapp.ui.datasets.views.columns_view import ColumnsView, first_rows
+from hnbapp.ui.datasets.views.columns_view import ColumnsView
 from hnbapp.ui.datasets.views.parts import Headline
+from hnbapp.ui.datasets.views.rows_view import RowsView
 from hnbapp.ui.theme import MARGIN
 from hnbapp.ui.widgets.basics import (
     Choice,
@@ -32,18 +35,12 @@ from hnbapp.ui.widgets.basics import (
     scrolled,
 )
 from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.widgets.sheet_view import SheetView
 from hnbapp.ui.wording import menu_text
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift-jis", "gb18030", "euc-kr")
-_HEADERS = {
-    None: "Guess whether there is a header",
-    True: "A row names the columns",
-    False: "There is no header",
-}
-_DECIMALS = {None: "Guess the decimal mark", ".": "Decimal point, as in 1.5", ",": "Decimal comma, as in 1,5"}
-_SHOWN_ROWS = 30
-_FITTED_COLUMNS = 16
+_SEPARATORS = {None: "Guess"} | {mark: name.capitalize() for mark, name in SEPARATORS.items()}
+_QUOTES = {None: "Guess", True: "They enclose cells", False: "They are ordinary text"}
+_DECIMALS = {None: "Guess", ".": "A point, as in 1.5", ",": "A comma, as in 1,5"}
 _MOST_NOTES = 40
 
 
@@ -63,11 +60,8 @@ class TableView(Observer):
         self.headline, self.reading_menu = Headline(), QMenu(self)
         self.reading_menu.aboutToShow.connect(self._offer_readings)
         self._reread = menu_button("Read it another way", self.reading_menu)
-        self.columns, self.rows, self.classes = ColumnsView(), SheetView(), BarSheet()
+        self.columns, self.rows, self.classes = ColumnsView(), RowsView(self._read_again), BarSheet()
         self.columns.role_chosen.connect(lambda index, role: state.source.set_role(index, Role(role)))
-        # Measuring the cells of a thousand columns would block the window.
-        self.rows.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        self.rows.horizontalHeader().setResizeContentsPrecision(8)
         self.classes.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.label = Choice(
             "The column that holds the classes",
@@ -96,14 +90,15 @@ class TableView(Observer):
             )
         )
         side.setMinimumWidth(230)
-        main = column((self.columns, 3), label("First rows", "heading"), (self.rows, 2))
-        self.setLayout(
-            column(row((self.headline, 1), self._reread), (row((main, 2), (side, 1), gap=2 * MARGIN), 1))
-        )
+        self.form = label(role="muted", wrap=True)
+        self.form.setMinimumWidth(1)
+        rows_title = row(label("Rows", "heading"), (self.form, 1), self._reread)
+        main = column((self.columns, 1), rows_title, (self.rows, 1))
+        self.setLayout(column(self.headline, (row((main, 2), (side, 1), gap=2 * MARGIN), 1)))
 
     def _set_groups(self, key: str) -> None:
         place, _, parts = key.partition(" ")
-        grouping = Grouping(int(parts or 0), similar=key == "similar")
+        grouping = Grouping(int(parts or 0), similar=key == "similar", find=key != "")
         self._state.source.set_groups(int(place) if place.isdecimal() else None, grouping)
 
     def _offer_readings(self) -> None:
@@ -111,19 +106,27 @@ class TableView(Observer):
         sheets = source.preview.table.sheets if source.preview else []
         menu.clear()
         menu.addAction("Values that mean “missing”…", self._ask_missing)
-        offers: dict[str, dict[Any, str]] = {"header": _HEADERS}
         if not sheets:
             menu.addAction("Encoding…", lambda: ask_encoding(self, self._state, source.name, source.reading))
-            offers["decimal"] = _DECIMALS
+            self._offer("Between the cells", "separator", _SEPARATORS)
+            self._offer("Quotation marks", "quotes", _QUOTES)
+            self._offer("Decimal mark", "decimal", _DECIMALS)
         elif len(sheets) > 1:
-            offers["sheet"] = {title: f"The sheet {quoted(title)}" for title in sheets}
-        for field, titles in offers.items():
-            menu.addSeparator()
-            for value, title in titles.items():
-                reading = replace(source.reading, **{field: value})
-                action = menu.addAction(menu_text(title), partial(self._state.open, source.name, reading))
-                action.setCheckable(True)
-                action.setChecked(reading == source.reading)
+            self._offer("Sheet", "sheet", {title: shortened(title) for title in sheets})
+
+    def _offer(self, title: str, field: str, values: Mapping[Any, str]) -> None:
+        menu, now = self.reading_menu.addMenu(title), self._state.source.reading
+        # The numbers of one sheet's rows mean nothing on another.
+        base = Reading(missing=now.missing) if field == "sheet" else now
+        for value, text in values.items():
+            action = menu.addAction(
+                menu_text(text), partial(self._read_again, replace(base, **{field: value}))
+            )
+            action.setCheckable(True)
+            action.setChecked(getattr(now, field) == value)
+
+    def _read_again(self, reading: Reading) -> None:
+        self._state.open(self._state.source.name, reading)
 
     def _ask_missing(self) -> None:
         question = (
@@ -150,8 +153,10 @@ class TableView(Observer):
             return
         self._shown = preview, state.anonymous
         table, data = preview.table, preview.data
-        about = f"{describe(data)}. " if data else ""
-        self.headline.say(shortened(table.title, 50), f"{about}{table.form}")
+        self.headline.say(
+            shortened(table.title, 50), data.layout_sentence() if data else f"{counted(len(table), 'row')}."
+        )
+        self.form.setText(table.form)
         self._reread.setVisible(not table.source.startswith(PREFIX))
         self.columns.show_preview(preview)
         labelled = Role.LABEL in preview.roles
@@ -161,16 +166,15 @@ class TableView(Observer):
         self._show_groups(preview)
         classes = data.classes if data else []
         shown = state.names(classes)
-        self.rows.show_sheet(first_rows(preview, _SHOWN_ROWS, dict(zip(classes, shown, strict=True))))
-        for place in range(min(_FITTED_COLUMNS, len(table.columns))):
-            self.rows.resizeColumnToContents(place)
+        self.rows.show_preview(preview, dict(zip(classes, shown, strict=True)))
         self.classes.show_bars(
             class_sheet(shown, data.class_sizes.tolist() if data else []), range(len(classes))
         )
 
     def _show_groups(self, preview: Preview) -> None:
         """Each column that could name groups, and for names such as S01_3 each shorter start of them."""
-        grouping, offers = self._state.source.setup.grouping, {"": "None", "similar": "Near copies"}
+        grouping = preview.data.grouping if preview.data else self._state.source.setup.grouping
+        offers = {"": "None", "similar": "Near copies"}
         for index, (each, role) in enumerate(zip(preview.table.columns, preview.roles, strict=True)):
             if role is Role.GROUP or (role is not Role.LABEL and each.whole and each.distinct > 1):
                 offers[f"{index} 0"] = each.name
@@ -187,5 +191,7 @@ class TableView(Observer):
                         )
         self.groups.set_options(offers)
         self.groups.view().setMinimumWidth(theme.pixels(380))
-        named = f"{preview.roles.index(Role.GROUP)} {grouping.parts}" if Role.GROUP in preview.roles else ""
-        self.groups.select(named or "similar" * grouping.similar)
+        if Role.GROUP in preview.roles:
+            self.groups.select(f"{preview.roles.index(Role.GROUP)} {grouping.parts}")
+        else:
+            self.groups.select("similar" if grouping.similar else "")

@@ -40,24 +40,28 @@ class WarningBar(QFrame):
 
     def _refresh(self) -> None:
         state, preview, warnings = self._state, self._state.source.preview, self._state.warnings
-        doubtful = state.source.doubtful_labels if state.view == "table" else []
+        doubtful = state.doubtful_labels
         if doubtful and preview:
-            names = {str(index): preview.table.columns[index].name for index in doubtful[: 1 + _MOST_RIVALS]}
-            self.text.setText(
-                f"Is {quoted(names.pop(str(doubtful[0])))} the label, the column that you want to predict?"
-            )
-            self.remedy.setText("Yes")
-            self.rivals.set_options(
-                {"": "No, it is…"} | {key: shortened(name) for key, name in names.items()}
-            )
+            names = {
+                str(at): shortened(preview.table.columns[at].name) for at in doubtful[: 1 + _MOST_RIVALS]
+            }
+            if preview.data:
+                guess = quoted(names.pop(str(doubtful[0])))
+                self.text.setText(f"Is {guess} the label, the column that you want to predict?")
+            else:
+                self.text.setText(preview.problem)
+            self.remedy.setText("Yes" if preview.data else "")
+            self.rivals.set_options({"": "No, it is…" if preview.data else "The label is…"} | names)
         elif warnings:
-            more = f" (Warning 1 of {len(warnings)})" if len(warnings) > 1 else ""
+            more = f" (1 of {len(warnings)})" if len(warnings) > 1 else ""
             self.text.setText(warnings[0].text + more)
             self.remedy.setText(warnings[0].remedy.title if warnings[0].remedy else "")
         self._doubtful = doubtful
         self.remedy.setVisible(bool(self.remedy.text()) and not state.presenting)
         self.rivals.setVisible(bool(doubtful))
         self.dismiss.setVisible(not doubtful and not state.presenting)
-        self.setProperty("role", "info" if doubtful else "warning")
+        self.setProperty(
+            "role", "warning" if warnings and not warnings[0].is_settled and not doubtful else "info"
+        )
         self.style().polish(self)
         self.setVisible(bool(doubtful or warnings))
