@@ -83,7 +83,7 @@ def test_tables(app):
     app.settle()
     app.click("Run")
     check(12, accuracy(1), 100 * state.accuracy.result.score(1, "hnb").baseline)
-    app.click("Keep each group together")
+    app.click("Split the groups anyway")
     check(13, accuracy(1))
 
 

@@ -96,8 +96,8 @@ def _harm(fall: tuple[float, float] | None) -> str:
     harm = "Splitting a group between training and test makes the accuracy look too good"
     if fall is None:
         return f"{harm}."
-    split, whole = (f"{100 * share:.0f}\xa0%" for share in fall)
-    return f"{harm}: about {split} on single rows, against {whole} with groups kept together."
+    split, whole = fall
+    return f"{harm}: here by about {100 * (split - whole):.0f} points, on single rows."
 
 
 def _named_groups(data: Dataset) -> Iterator[_Candidate]:

@@ -54,6 +54,9 @@ class RowsView(PillSheet):
             "There is &no header": replace(proposed, header=False, last_row=now.last_row),
             "Let the &app find the header and the data": proposed,
         }
+        if table.has_header and table.layout and table.layout.header_row is None:
+            # ARFF declares its columns.
+            del offers["This row is the &header"], offers["There is &no header"]
         for title, reading in offers.items():
             self.menu.addAction(title, partial(self._read_again, reading)).setEnabled(reading != now)
 

@@ -90,9 +90,7 @@ class TableView(Observer):
             )
         )
         side.setMinimumWidth(230)
-        self.form = label(role="muted", wrap=True)
-        self.form.setMinimumWidth(1)
-        rows_title = row(label("Rows", "heading"), (self.form, 1), self._reread)
+        rows_title = row(label("Rows", "heading"), None, self._reread)
         main = column((self.columns, 1), rows_title, (self.rows, 1))
         self.setLayout(column(self.headline, (row((main, 2), (side, 1), gap=2 * MARGIN), 1)))
 
@@ -104,6 +102,8 @@ class TableView(Observer):
     def _offer_readings(self) -> None:
         source, menu = self._state.source, self.reading_menu
         sheets = source.preview.table.sheets if source.preview else []
+        for submenu in menu.findChildren(QMenu):
+            submenu.deleteLater()
         menu.clear()
         menu.addAction("Values that mean “missing”…", self._ask_missing)
         if not sheets:
@@ -153,10 +153,8 @@ class TableView(Observer):
             return
         self._shown = preview, state.anonymous
         table, data = preview.table, preview.data
-        self.headline.say(
-            shortened(table.title, 50), data.layout_sentence() if data else f"{counted(len(table), 'row')}."
-        )
-        self.form.setText(table.form)
+        columns = data.layout_sentence() if data else f"{counted(len(table), 'row')}."
+        self.headline.say(shortened(table.title, 50), f"{columns}\n{table.form}")
         self._reread.setVisible(not table.source.startswith(PREFIX))
         self.columns.show_preview(preview)
         labelled = Role.LABEL in preview.roles
