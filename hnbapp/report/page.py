@@ -36,6 +36,8 @@ def html_page(report: Report) -> str:
 
 
 def write_html(report: Report, path: Path) -> None:
+    # Drawing the pictures takes a while, and a refusal should not wait for it.
+    saving.check_target(path, saving.HTML)
     saving.write_file(path, html_page(report).encode(errors="replace"), saving.HTML)
 
 
