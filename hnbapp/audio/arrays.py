@@ -1,19 +1,46 @@
 """Samples that a program hands over, in any of the usual layouts."""
 
+from collections.abc import Iterator
 from numbers import Real
 
 import numpy as np
 
 from hnbapp.arrays import Floats
+from hnbapp.audio.channels import Channel, LevelMeter, asked_channel, choose_channel
 from hnbapp.audio.convert import ToMono16k
-from hnbapp.audio.files import LEAST_RATE, MOST_RATE, require_short_enough
+from hnbapp.audio.decoding import LEAST_RATE, MOST_RATE, require_short_enough
+from hnbapp.audio.source import AudioSource
 from hnbapp.errors import InputError
+from hnbapp.progress import Progress, silent, steps
 
 _MOST_CHANNELS = 32
+_BLOCK_SECONDS = 4
 
 
-def from_array(samples: object, rate: float | None) -> Floats:
-    """16 kHz mono, from floats or integers: ``[sample]``, ``[sample, channel]`` or ``[channel, sample]``."""
+class AudioArray(AudioSource):
+    """Floats or integers: ``[sample]``, ``[sample, channel]`` or ``[channel, sample]``."""
+
+    def __init__(self, samples: object, rate: float | None, channel: Channel = None) -> None:
+        super().__init__("the samples", channel)
+        self._samples, self._rate = _checked(samples, rate)
+
+    def blocks(self, progress: Progress = silent) -> Iterator[Floats]:
+        count, length = self._samples.shape[1], round(_BLOCK_SECONDS * self._rate)
+        pieces = [self._samples[start : start + length] for start in range(0, len(self._samples), length)]
+        if self.channel is not None:
+            self.choice = asked_channel(self.channel, count, "the array")
+        elif count > 1:
+            meter = LevelMeter(count)
+            for piece in pieces:
+                meter.add(piece, self._rate)
+            self.choice = choose_channel(meter.by_channel())
+        converter, column = ToMono16k(self._rate), self.choice.number - 1
+        for piece, _ in steps(pieces, progress):
+            yield converter.convert(piece[:, column : column + 1], last=piece is pieces[-1])
+
+
+def _checked(samples: object, rate: float | None) -> tuple[Floats, float]:
+    """``[sample, channel]`` as floats, and the rate."""
     try:
         values = np.asarray(samples)
     except ValueError:
@@ -36,4 +63,4 @@ def from_array(samples: object, rate: float | None) -> Floats:
     if not np.isfinite(values).all():
         raise InputError("The samples hold NaN or infinity. Replace those with 0.")
     scale = 1 if values.dtype.kind == "f" else max(1, int(values.max()), -int(values.min()))
-    return ToMono16k(float(rate)).convert(np.divide(values, scale, dtype=np.float32), last=True)
+    return np.divide(values, scale, dtype=np.float32), float(rate)

@@ -7,6 +7,7 @@ import numpy as np
 
 from hnbapp.cli.output import progress_line, warn
 from hnbapp.cli.speech_options import (
+    add_channel,
     add_microphone,
     check_microphone_options,
     expanded,
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="enrol everyone in a folder that has a subfolder for each speaker",
     )
+    add_channel(parser)
     add_microphone(parser)
 
 
@@ -50,7 +52,10 @@ def run(args: argparse.Namespace) -> None:
             "Say what to enrol, in one of three ways: NAME AUDIO..., NAME --mic --seconds S, or --folder DIR."
         )
     outcome, paths = EnrolmentOutcome(), [Path(name) for name in expanded(args.audio)]
-    incoming = from_folder(args.folder, outcome) if args.folder else from_files(clean_name(args.name), paths)
+    if args.folder:
+        incoming = from_folder(args.folder, outcome, args.channel)
+    else:
+        incoming = from_files(clean_name(args.name), paths, args.channel)
     target = ClassFile.open_or_create(args.class_file)
     outcome.notes += places.note_if_possible(target.path, places.CLASS)
     if args.mic:

@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from hnbapp.audio.files import audio_blocks
+from hnbapp.audio.files import AudioFile
 from hnbapp.cli.options import add_json, whole_number
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
 from hnbapp.cli.speech_options import (
+    add_channel,
     add_microphone,
     add_preset,
     check_microphone_options,
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "class_file", type=Path, metavar="CLASS.hnb", help="the class file of enrolled speakers"
     )
     parser.add_argument("audio", nargs="*", metavar="AUDIO", help="the recordings to identify")
+    add_channel(parser)
     add_microphone(parser)
     add_preset(parser, default=None)
     parser.add_argument(
@@ -78,7 +80,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _judge(source: str, trained: TrainedClass, options: EvidenceOptions, args: argparse.Namespace) -> None:
-    blocks = microphone_blocks(args) if args.mic else audio_blocks(Path(source))
+    file = None if args.mic else AudioFile(Path(source), args.channel)
+    blocks = file.blocks() if file else microphone_blocks(args)
     meter = BandMeter()
     result = None
     for result in trained.results(meter.through(blocks), options, args.frames, raw=args.raw):
@@ -86,6 +89,8 @@ def _judge(source: str, trained: TrainedClass, options: EvidenceOptions, args: a
             print_json({"source": source} | {key: getattr(result, key) for key in _JSON_KEYS})
         else:
             print_sheet(_sheet(source, result, trained.models.preset, raw=args.raw))
+    for note in file.notes("--channel ") if file else []:
+        warn(note)
     if not result and args.frames:
         warn(f"{source} holds fewer than {args.frames} frames of speech, so it gives no result.")
     elif not result:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from hnbapp import limits
 from hnbapp.arrays import Floats
+from hnbapp.audio.channels import channel_number
 from hnbapp.audio.level import ALL_ZERO
 from hnbapp.audio.microphone import OVERFLOW, Microphone
 from hnbapp.cli.output import warn
@@ -25,6 +26,23 @@ def add_preset(parser: argparse.ArgumentParser, default: str | None = "tuned") -
     )
 
 
+def add_channel(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--channel",
+        type=_channel,
+        metavar="N",
+        help="which channel of the audio files to use: 1, 2, ..., left or right "
+        "(default: the one that holds the speech)",
+    )
+
+
+def _channel(text: str) -> int:
+    try:
+        return channel_number(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(f"{text!r} is not left, right or a number from 1") from error
+
+
 def add_microphone(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--mic", action="store_true", help="listen to the microphone")
     parser.add_argument("--seconds", type=float, metavar="S", help="how many seconds to listen for")
@@ -39,6 +57,8 @@ def add_microphone(parser: argparse.ArgumentParser) -> None:
 def check_microphone_options(args: argparse.Namespace) -> None:
     if args.mic != (args.seconds is not None):
         raise InputError("--mic and --seconds go together, as in --mic --seconds 20.")
+    if args.mic and args.channel:
+        raise InputError("--channel is for audio files. A microphone's live channel is found by itself.")
     if args.mic and not 0 < args.seconds <= limits.MAX_AUDIO_SECONDS:
         raise InputError(f"--seconds must be above 0 and at most {limits.MAX_AUDIO_SECONDS}.")
 
@@ -77,4 +97,6 @@ def report_outcome(outcome: EnrolmentOutcome) -> None:
         warn(note)
     if outcome.added:
         print(outcome.summary())
+    if outcome.undecided:
+        outcome.problems.append("Give the speaker's channel, as in --channel 2.")
     finish(outcome.problems)

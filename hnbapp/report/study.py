@@ -54,9 +54,11 @@ def sheets(study: Study) -> list[Sheet]:
     return [replace(table, note=f"{preset} {table.note}".strip()) for table in tables]
 
 
-def study_report(study: Study, source: Path | None) -> Report:
+def study_report(study: Study, source: Path | None, channel: int | None = None) -> Report:
     """``source`` is None for the sample class."""
     command = ["study", str(source) if source else "--sample", "--preset", study.preset.key]
+    if channel:
+        command += ["--channel", str(channel)]
     settings: dict[str, Cell] = {
         "Speech": str(source or "the sample class"),
         "Speakers": _counts(study)[-1],

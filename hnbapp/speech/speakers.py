@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
 from typing import Self
@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hnbapp.arrays import Floats
-from hnbapp.audio import RATE
-from hnbapp.audio.arrays import from_array
-from hnbapp.audio.files import audio_blocks
+from hnbapp.audio.arrays import AudioArray
+from hnbapp.audio.channels import Channel
+from hnbapp.audio.files import AudioFile
 from hnbapp.bayes.model import posterior
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent
 from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, held
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_source
 from hnbapp.speech.classes.memory_class import MemoryClass
 from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import Speaker, named
@@ -35,12 +35,11 @@ from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.workers import side_by_side
 
 Audio = str | os.PathLike[str] | ArrayLike
-_BLOCK_SAMPLES = 4 * RATE
 
 
 @dataclass(frozen=True)
 class Identification:
-    """Who spoke. Apart from ``likeliest`` and ``curves``, the fields are those of ``identify --json``."""
+    """Who spoke. Most of the fields are those of ``identify --json``."""
 
     speaker: str | None
     """None for someone who is not in the class, or if the preset's watch withholds the name."""
@@ -55,6 +54,8 @@ class Identification:
     """For each method, each speaker's probability at the end."""
     curves: dict[str, Floats] = field(repr=False, compare=False)
     """For each method, the probabilities after each frame: ``[frame, speaker]``, speakers as in ``names``."""
+    notes: tuple[str, ...] = ()
+    """What was amiss with the audio, such as a missing end or a second person on another channel."""
 
 
 class Speakers:
@@ -79,15 +80,21 @@ class Speakers:
         """In the order in which they were enrolled."""
         return [speaker.name for speaker in self._class.speakers()]
 
-    def enroll(self, name: str, audio: Audio, rate: float | None = None) -> list[str]:
+    def enroll(
+        self, name: str, audio: Audio, rate: float | None = None, *, channel: Channel = None
+    ) -> list[str]:
         """Add a file, a list or folder of files, or samples at ``rate``. Returns warnings about them."""
         if not isinstance(name, str):
             raise InputError("A speaker's name must be text, as in enroll('Ada', 'ada.flac').")
         paths, outcome = _paths(audio), EnrolmentOutcome()
-        incoming = from_files(name, paths) or [held(name, "The recording", from_array(audio, rate))]
+        incoming = from_files(name, paths, channel)
+        if not incoming:
+            incoming = [from_source(name, "The recording", AudioArray(audio, rate, channel))]
         if isinstance(self._class, ClassFile):
             outcome.notes += places.note_if_possible(self._class.path, places.CLASS)
         enrol(self._class, incoming, outcome)
+        if outcome.undecided:
+            outcome.problems.append("Give it as in channel=2.")
         if outcome.problems:
             raise InputError(" ".join([*outcome.problems, *[outcome.summary()] * bool(outcome.added)]))
         return outcome.notes + enrolment_warnings(self._class, outcome)
@@ -107,19 +114,20 @@ class Speakers:
         discount: float | None = None,
         raw: bool = False,
         sensitivity: float = DEFAULT_SENSITIVITY,
+        channel: Channel = None,
     ) -> Identification:
         """Say who speaks in an audio file, or in samples at ``rate``. The options are the command's."""
         preset, options = checked_options(preset, discount, sensitivity)
         if len(paths := _paths(audio)) > 1:
             raise InputError("Identify one file at a time.")
-        blocks = audio_blocks(paths[0]) if paths else _in_blocks(from_array(audio, rate))
+        source = AudioFile(paths[0], channel) if paths else AudioArray(audio, rate, channel)
         trained = self.trained(preset)
         tally = Tally(trained.models, options)
         stream = FrameStream()
-        rows = (trained.models.preset.features.of_samples(stream, block) for block in blocks)
+        rows = (trained.models.preset.features.of_samples(stream, block) for block in source.blocks())
         if not (pieces := [tally.add(some) for some in rows if len(some)]):
             raise no_speech(str(paths[0]) if paths else "the samples")
-        return trained.result(pieces, raw)
+        return replace(trained.result(pieces, raw), notes=tuple(source.notes("channel=")))
 
     def trained(self, preset: str, progress: Progress = silent) -> "TrainedClass":
         """The models of the class as it is now. They are kept until it changes."""
@@ -195,7 +203,3 @@ def _paths(audio: Audio) -> list[Path]:
     items = audio if isinstance(audio, list | tuple) else [audio]
     paths = [Path(item).expanduser() for item in items if isinstance(item, str | os.PathLike)]
     return paths if len(paths) == len(items) else []
-
-
-def _in_blocks(samples: Floats) -> Iterator[Floats]:
-    return (samples[start : start + _BLOCK_SAMPLES] for start in range(0, len(samples), _BLOCK_SAMPLES))

@@ -7,7 +7,7 @@ from scipy.io import wavfile
 from hnbapp import limits
 from hnbapp.audio import RATE
 from hnbapp.audio.convert import ToMono16k, from_pcm, to_pcm
-from hnbapp.audio.files import read_audio
+from hnbapp.audio.files import AudioFile, read_audio
 from hnbapp.errors import Cancelled, InputError
 from tests.sound_files import FORMATS, encoded, speech, write
 
@@ -25,7 +25,9 @@ def tone(rate, seconds=1):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_every_format_gives_the_speech_back(tmp_path, kind):
     spoken = speech("carlo", 3)
-    heard = read_audio(write(tmp_path / f"Zoë's 100%d take #1.{kind.upper()}", spoken, rate=48_000))
+    file = AudioFile(write(tmp_path / f"Zoë's 100%d take #1.{kind.upper()}", spoken, rate=48_000))
+    heard = file.read()
+    assert file.notes() == []
     assert len(heard) == pytest.approx(len(spoken), abs=0.15 * RATE)
     assert likeness(heard, spoken) > 0.65
 
@@ -51,7 +53,9 @@ def test_a_float_wav_with_stray_values_gives_finite_sound(tmp_path, kind):
 @pytest.mark.parametrize("kind", ["wav", "flac", "mp3", "opus"])
 def test_a_file_written_to_a_pipe_is_read_whole(tmp_path, kind):
     path = write(tmp_path / f"a.{kind}", speech("carlo", 3), streamed=True)
-    assert len(read_audio(path)) == pytest.approx(3 * RATE, abs=0.15 * RATE)
+    file = AudioFile(path)
+    assert len(file.read()) == pytest.approx(3 * RATE, abs=0.15 * RATE)
+    assert file.notes() == []
 
 
 def test_a_tag_in_a_windows_encoding_does_no_harm(tmp_path):
@@ -68,11 +72,18 @@ def test_the_content_decides_the_format_not_the_name(tmp_path):
 
 @pytest.mark.parametrize("kind", ["wav", "flac", "mp3", "ogg", "opus", "m4a", "aiff", "webm"])
 @pytest.mark.parametrize("share", [0.001, 0.37, 0.8])
-def test_a_cut_off_file_is_named(tmp_path, kind, share):
+def test_a_cut_off_file_gives_what_it_holds_with_a_note_or_is_refused(tmp_path, kind, share):
     whole = encoded(speech("carlo", 4), kind)
     (path := tmp_path / f"a.{kind}").write_bytes(whole[: round(share * len(whole))])
-    with pytest.raises(InputError, match=f"a.{kind} .*cut off"):
-        read_audio(path)
+    # An m4a file keeps its index at the end.
+    if share < 0.01 or kind == "m4a":
+        with pytest.raises(InputError, match=f"a.{kind} .*cut off"):
+            read_audio(path)
+    else:
+        file = AudioFile(path)
+        # An Ogg page, which is lost as a whole, holds a second.
+        assert 4 * share - 1.1 < len(file.read()) / RATE < 4 * share + 0.4
+        assert f"a.{kind} is cut off" in file.notes()[0]
 
 
 @pytest.mark.parametrize(
@@ -92,12 +103,6 @@ def test_a_file_with_nothing_to_hear_is_named_with_its_cause(tmp_path, name, con
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=f"{name} .*{cause}"):
         read_audio(tmp_path / name)
-
-
-def test_channels_that_cancel_are_not_called_silence(tmp_path):
-    wavfile.write(tmp_path / "a.wav", RATE, np.column_stack([tone(RATE), -tone(RATE)]))
-    with pytest.raises(InputError, match="cancel each other"):
-        read_audio(tmp_path / "a.wav")
 
 
 @pytest.mark.parametrize("streamed", [False, True])

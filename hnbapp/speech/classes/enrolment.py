@@ -3,12 +3,13 @@
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
-from hnbapp.audio.files import read_audio
+from hnbapp.audio.channels import Channel
+from hnbapp.audio.files import AudioFile
+from hnbapp.audio.source import AudioSource
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.classes.class_file import Removed, decode, encode
@@ -27,6 +28,8 @@ class Incoming:
     name: str
     label: str
     load: Callable[[Progress], Floats]
+    source: AudioSource | None = None
+    """The file or array that ``load`` reads, if the app did not make the sound itself."""
 
 
 @dataclass
@@ -38,6 +41,8 @@ class EnrolmentOutcome:
     """Earlier recordings that made way for those added."""
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    undecided: list[tuple[str, AudioSource]] = field(default_factory=list)
+    """Recordings that wait for the user to say on which channel the named speaker is."""
 
     def summary(self) -> str:
         recordings, speakers = len(self.added), len({name.casefold() for name, _ in self.added})
@@ -45,15 +50,21 @@ class EnrolmentOutcome:
         return f"Added {recordings} recording{'s' * (recordings != 1)}" + (f" of {who}." if speakers else ".")
 
 
-def from_files(name: str, paths: Sequence[Path]) -> list[Incoming]:
+def from_files(name: str, paths: Sequence[Path], channel: Channel = None) -> list[Incoming]:
     """A folder stands for the audio files in it."""
-    return [Incoming(name, file.name, partial(read_audio, file)) for path in paths for file in audio_in(path)]
+    return [
+        from_source(name, file.name, AudioFile(file, channel)) for path in paths for file in audio_in(path)
+    ]
 
 
-def from_folder(folder: Path, outcome: EnrolmentOutcome) -> list[Incoming]:
+def from_folder(folder: Path, outcome: EnrolmentOutcome, channel: Channel = None) -> list[Incoming]:
     found = speaker_folders(folder, outcome.notes)
     outcome.problems += [f"The folder {name} holds no audio files." for name in found if not found[name]]
-    return [incoming for name, paths in found.items() for incoming in from_files(name, paths)]
+    return [incoming for name, paths in found.items() for incoming in from_files(name, paths, channel)]
+
+
+def from_source(name: str, label: str, source: AudioSource) -> Incoming:
+    return Incoming(name, label, source.read, source)
 
 
 def held(name: str, label: str, samples: Floats) -> Incoming:
@@ -80,7 +91,7 @@ def _enrol_speaker(
     frames = 0
     for each, step in steps(own, progress):
         try:
-            name, pcm = clean_name(each.name), encode(each.load(part(step, 0, 0.9)))
+            name, pcm = clean_name(each.name), encode(_load(each, outcome, part(step, 0, 0.9)))
             # As stored: one loud click can leave no bits for very faint speech.
             if not (heard := _speech_frames(decode(pcm), part(step, 0.9, 1))):
                 raise InputError(f"{each.label} holds no speech. {_REMEDY}")
@@ -100,6 +111,17 @@ def _enrol_speaker(
         outcome.problems.append(
             f"{prefix}{holds} only {frames / FRAMES_PER_SECOND:.2g} s of speech. {_REMEDY}"
         )
+
+
+def _load(incoming: Incoming, outcome: EnrolmentOutcome, progress: Progress) -> Floats:
+    """With a different person on each channel, a guess could store the wrong one under this name."""
+    samples = incoming.load(progress)
+    if source := incoming.source:
+        if source.doubt:
+            outcome.undecided.append((incoming.name, source))
+            raise InputError(f"{source.doubt} It is added once you choose the channel.")
+        outcome.notes += source.notes()
+    return samples
 
 
 def _speech_frames(samples: Floats, progress: Progress) -> int:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hnbapp.audio.files import read_audio
+from hnbapp.audio.channels import Channel
+from hnbapp.audio.files import AudioFile
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.classes.class_file import ClassFile
@@ -41,20 +42,24 @@ class Corpus:
             self.recordings[name] = usable
 
 
-def load_corpus(source: Path | None, features: FeatureSet, progress: Progress = silent) -> Corpus:
+def load_corpus(
+    source: Path | None, features: FeatureSet, progress: Progress = silent, *, channel: Channel = None
+) -> Corpus:
     """From a folder with a subfolder per speaker, a class file, or (None) the sample class."""
     if source and source.is_dir():
-        return _from_folder(source, features, progress)
+        return _from_folder(source, features, channel, progress)
     return _from_class(ClassFile.open(source) if source else SampleClass(), features, progress)
 
 
-def _from_folder(folder: Path, features: FeatureSet, progress: Progress) -> Corpus:
+def _from_folder(folder: Path, features: FeatureSet, channel: Channel, progress: Progress) -> Corpus:
     corpus = Corpus()
     for (name, paths), step in steps(list(speaker_folders(folder, corpus.notes).items()), progress):
         voices = []
         for path, each in steps(paths, step):
             try:
-                voices.append(Voice.from_samples(read_audio(path), features, each))
+                file = AudioFile(path, channel)
+                voices.append(Voice.from_samples(file.read(), features, each))
+                corpus.notes += file.notes()
             except InputError as error:
                 corpus.notes.append(str(error))
         corpus.add(name, voices)

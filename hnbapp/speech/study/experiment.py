@@ -11,6 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from hnbapp.arrays import Floats
+from hnbapp.audio.channels import Channel
 from hnbapp.bayes.model import Answers, Model
 from hnbapp.bayes.rules import voting
 from hnbapp.errors import InputError
@@ -60,11 +61,12 @@ class Study:
     notes: list[str]
 
 
-def study_source(source: Path | None, preset: Preset, seed: int, progress: Progress = silent) -> Study:
+def study_source(
+    source: Path | None, preset: Preset, seed: int, progress: Progress = silent, *, channel: Channel = None
+) -> Study:
     """The study of a folder, a class file, or (None) the sample class."""
-    return run_study(
-        load_corpus(source, preset.features, part(progress, 0, 0.2)), preset, seed, part(progress, 0.2, 1)
-    )
+    corpus = load_corpus(source, preset.features, part(progress, 0, 0.2), channel=channel)
+    return run_study(corpus, preset, seed, part(progress, 0.2, 1))
 
 
 def run_study(corpus: Corpus, preset: Preset, seed: int, progress: Progress = silent) -> Study:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from hnbapp.audio.files import SUFFIXES
 from hnbapp.errors import DamagedClassError, HnbError
 from hnbapp.progress import Progress, part
 from hnbapp.speech.classes.class_file import SUFFIX, ClassFile
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, from_source
 from hnbapp.speech.classes.merging import merge, merge_files
 from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import clean_name
@@ -17,7 +18,7 @@ from hnbapp.ui.speakers.state.earlier_places import record_earlier_places
 from hnbapp.ui.speakers.state.editor import Addition, ClassEditor
 from hnbapp.ui.speakers.state.take import Take
 from hnbapp.ui.state.events import Event
-from hnbapp.ui.state.messages import Messages, Remedy
+from hnbapp.ui.state.messages import Kind, Messages, Remedy
 from hnbapp.ui.state.shared import Dialogs, Store
 
 CLASS_FILTER = f"Class files (*{SUFFIX})"
@@ -170,7 +171,20 @@ class ClassFiles:
     def _report(self, outcome: EnrolmentOutcome, problem: str) -> None:
         problems = [problem] * bool(problem) + outcome.problems
         if lines := [outcome.summary()] * bool(outcome.added) + problems + outcome.notes:
-            self._messages.say("\n".join(lines), "error" if problem else "warning" if problems else "info")
+            kind: Kind = "error" if problem else "warning" if problems else "info"
+            self._messages.say("\n".join(lines), kind, *self._channel_remedies(outcome))
+
+    def _channel_remedies(self, outcome: EnrolmentOutcome) -> list[Remedy]:
+        """A button for each channel on which the speaker may be."""
+
+        def import_channel(number: int) -> None:
+            incoming = [
+                from_source(name, each.name, each.on_channel(number)) for name, each in outcome.undecided
+            ]
+            self._import(lambda file, added, progress: enrol(file, incoming, added, progress))
+
+        numbers = sorted({number for _, each in outcome.undecided for number in each.choice.candidates})
+        return [(f"Use channel {number}", partial(import_channel, number)) for number in numbers]
 
 
 def _holds_voices(path: Path) -> bool:
