@@ -150,7 +150,7 @@ class Course:
                 self.changed.emit()
 
     def _close_if_replaced(self) -> None:
-        if self._is_set_up and self.stage.speakers.in_lesson and not self.stage.speakers.session.borrowed:
+        if self._is_set_up and self.stage.has_borrowed and not self.stage.speakers.in_lesson:
             self.close()
 
     def _give_up(self, reason: str) -> None:

@@ -9,7 +9,10 @@ from hnbapp.report.content import LineChart
 from hnbapp.speech.classes.sample_class import SampleClass
 from hnbapp.speech.models.presets import PAPER, TUNED, Preset
 from hnbapp.speech.study.lesson_figures import ClassTrial
-from hnbapp.ui.speakers.state.tab import Display, SpeakersState
+from hnbapp.ui.speakers.state.activity import Lesson
+from hnbapp.ui.speakers.state.display import Display
+from hnbapp.ui.speakers.state.hearing import Hearing
+from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.state.voices import MapChoices
 from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.state.jobs import Job, Jobs
@@ -39,6 +42,10 @@ class Stage:
     def pairwise(self) -> "PairwiseState":
         return cast("PairwiseState", self._show_tab("Pairwise"))
 
+    @property
+    def has_borrowed(self) -> bool:
+        return self._give_back is not None
+
     def when_settled(self, last_touch: Callable[[], object]) -> None:
         """Do this once the tabs' jobs have ended. It may start more, and may ask again."""
         self._last_touch = last_touch
@@ -67,14 +74,16 @@ class Stage:
             self.jobs.submit(Job("Measuring the class", work, partial(self._trials.__setitem__, preset)))
 
         def show() -> None:
-            self.speakers.session.borrow(self.trial().speakers, self.trial().example, "")
+            session = self.speakers.session
+            session.activity.hearing = Hearing(run=self.trial().example, speakers=self.trial().speakers)
+            session.take_up(session.activity)
             then()
 
         self.when_settled(show)
 
     def show_run(self, view: str, frame: int, choices: MapChoices | None = None, **display: Any) -> None:
         state = self.speakers
-        state.set_display(**vars(replace(Display(), **display)))
+        state.display = replace(Display(), **display)
         state.voices.choose(**vars(choices or MapChoices()))
         state.show(view)
         state.cursor.go_to(frame)
@@ -82,7 +91,6 @@ class Stage:
     def show_picture(self, picture: LineChart | HistogramChart) -> None:
         self.speakers.picture = picture
         self.speakers.show("picture")
-        self.speakers.changed.emit()
 
     def stop(self) -> None:
         while self.jobs.busy:
@@ -107,12 +115,13 @@ class Stage:
         view, display, choices = state.view, state.display, state.voices.choices
 
         def give_back() -> None:
-            state.in_lesson, state.picture = False, None
-            state.session.give_back()
+            state.picture = None
+            if isinstance(state.session.activity, Lesson):
+                state.session.take_up(state.session.activity.put_aside)
             state.voices.choose(**vars(choices))
-            state.set_display(**vars(display))
+            state.display = display
             state.show("evidence" if view == "enrol" else view)
 
-        self._give_back, state.in_lesson = give_back, True
+        self._give_back = give_back
+        state.session.take_up(Lesson(put_aside=state.session.activity))
         state.messages.resolve("", "device", "run")
-        state.changed.emit()

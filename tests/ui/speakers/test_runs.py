@@ -30,10 +30,12 @@ def test_a_mystery_speaker_stays_hidden_is_released_in_batches_and_was_not_train
     tab.hear("john")
     before = state.session.run
     tab.run("mystery")
-    hidden = state.mystery.round
-    trained_on = {row.tobytes() for row in hidden.run.models.voices[hidden.speaker].rows}
-    assert not trained_on & {row.tobytes() for row in hidden.run.features.kept()}
-    assert len(trained_on) + hidden.run.count <= len(state.trainer.trained.models.voices[hidden.speaker])
+    hidden = state.session.round
+    trained_on = {row.tobytes() for row in hidden.hearing.run.models.voices[hidden.speaker].rows}
+    assert not trained_on & {row.tobytes() for row in hidden.hearing.run.features.kept()}
+    assert len(trained_on) + hidden.hearing.run.count <= len(
+        state.trainer.trained.models.voices[hidden.speaker]
+    )
     for size in BATCHES[:4]:
         tab.run("release")
         tab.loop.advance(6)

@@ -1,14 +1,16 @@
 """A mystery round: a hidden speaker's frames are released in growing batches, and the room guesses."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hnbapp.progress import Progress, part
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.study.unseen import can_spare, unseen_speech
+from hnbapp.ui.speakers.state.activity import Guess, MysteryRound
 from hnbapp.ui.speakers.state.cursor import Cursor
 from hnbapp.ui.speakers.state.editor import ClassEditor
+from hnbapp.ui.speakers.state.hearing import Hearing
 from hnbapp.ui.speakers.state.session import Session
 from hnbapp.ui.speakers.state.trainer import Trainer
 from hnbapp.ui.state.events import Event
@@ -18,15 +20,6 @@ from hnbapp.ui.state.messages import Messages
 
 BATCHES = (1, 3, 10, 30, 100, 300)
 """How many frames are out after each release."""
-
-
-@dataclass
-class MysteryRound:
-    run: Run
-    speaker: int
-    guess: tuple[int, int] | None = None
-    """Whom the room named, and after how many frames."""
-    revealed: bool = False
 
 
 class Mystery:
@@ -40,7 +33,6 @@ class Mystery:
         messages: Messages,
     ) -> None:
         self.changed = Event[()]()
-        self.round: MysteryRound | None = None
         self.guesses: list[bool] = []
         """For each round that the room guessed in, whether it was right."""
         self.jobs = Jobs(loop)
@@ -48,24 +40,16 @@ class Mystery:
         self._editor, self._trainer, self._session, self._cursor = editor, trainer, session, cursor
         self._messages = messages
         self.jobs.failed.connect(messages.error)
-        session.began.connect(self._end_if_replaced)
         editor.changed.connect(self.end)
-
-    @property
-    def hidden(self) -> bool:
-        return self.round is not None and not self.round.revealed
-
-    @property
-    def covered(self) -> bool:
-        """The app's own beliefs would give the answer away, so they wait for the room's guess."""
-        return self.round is not None and self.hidden and self.round.guess is None
 
     @property
     def next_batch(self) -> int | None:
         """How many frames will be out after the next release; None if all are."""
-        if not self.round or (out := self._cursor.end) == self.round.run.count:
+        present = self._session.round
+        run = self._session.run
+        if present is None or run is None or present.released >= run.count:
             return None
-        return next((min(size, self.round.run.count) for size in BATCHES if size > out), None)
+        return next((min(size, run.count) for size in BATCHES if size > present.released), None)
 
     def begin(self) -> None:
         trained, roster = self._trainer.trained, self._editor.roster
@@ -89,40 +73,42 @@ class Mystery:
             return Run.of(unseen.samples, models, options, progress=part(progress, 0.8, 1))
 
         def show(run: Run) -> None:
-            self.round, self._cursor.limit = MysteryRound(run, speaker), 0
-            self._session.borrow(trained.speakers, run, "")
-            self.changed.emit()
+            session = self._session
+            session.stop()
+            put_aside = session.round.put_aside if session.round else session.activity
+            hearing = Hearing(run=run, speakers=trained.speakers)
+            session.take_up(MysteryRound(put_aside=put_aside, hearing=hearing, speaker=speaker))
 
         self.jobs.cancel()
         self.jobs.submit(Job("Hiding a speaker", prepare, show))
 
     def release(self) -> None:
-        if (size := self.next_batch) is not None:
-            out, self._cursor.limit = self._cursor.end, size
-            self._cursor.play_from(out, slowly=True)
+        present = self._session.round
+        if present and (size := self.next_batch) is not None:
+            heard = present.released
+            present.released = size
+            self._cursor.play_from(heard, slowly=True)
             self.changed.emit()
 
     def guess(self, speaker: int) -> None:
-        if self.round and self.covered:
-            self.round.guess = speaker, self._cursor.end
+        present = self._session.round
+        if present and present.covered:
+            present.guess = Guess(speaker, present.released)
             self.changed.emit()
 
     def reveal(self) -> None:
-        if self.round and self.hidden:
-            if self.round.guess:
-                self.guesses.append(self.round.guess[0] == self.round.speaker)
-            out, self._cursor.limit = self._cursor.end, max(self._cursor.end, BATCHES[-1])
-            self.round.revealed = True
-            self._cursor.play_from(out, slowly=False)
+        present = self._session.round
+        if present and not present.revealed:
+            if present.guess:
+                self.guesses.append(present.guess.speaker == present.speaker)
+            heard = present.released
+            present.released = max(heard, BATCHES[-1])
+            present.revealed = True
+            self._cursor.play_from(heard, slowly=False)
             self.changed.emit()
 
     def end(self) -> None:
         self.jobs.cancel()
         self.guesses = []
-        if self.round:
-            self._session.give_back()
-
-    def _end_if_replaced(self) -> None:
-        if self.round and self._session.run is not self.round.run:
-            self.round = self._cursor.limit = None
-            self.changed.emit()
+        if present := self._session.round:
+            self._session.take_up(present.put_aside)

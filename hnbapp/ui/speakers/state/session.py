@@ -1,6 +1,6 @@
 """What has been heard, and the run that the present models and settings make of it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,13 +13,14 @@ from hnbapp.audio.files import read_audio
 from hnbapp.audio.microphone import Microphone
 from hnbapp.audio.playback import Playback
 from hnbapp.progress import Progress, part, silent
-from hnbapp.speech.classes.roster import Speaker
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
+from hnbapp.ui.speakers.state.activity import Activity, Live, MysteryRound
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.feed import Feed
 from hnbapp.ui.speakers.state.hearing import NO_SOUND, Ghost, Hearing
+from hnbapp.ui.speakers.state.motion import AtFront
 from hnbapp.ui.speakers.state.trainer import ClassModels, Trainer
 from hnbapp.ui.speakers.state.weighing import Weighing, WhatIf
 from hnbapp.ui.state.events import Event
@@ -38,12 +39,12 @@ class Session:
         self.grew = Event[()]()
         self.began = Event[()]()
         """Another hearing has taken the place of the last."""
-        self.hearing, self.options = Hearing(), EvidenceOptions()
+        self.activity: Activity = Live()
+        self.options = EvidenceOptions()
         self.kept: Ghost | None = None
         self.anonymous = False
         self.feed, self.jobs, self.loader = Feed(loop, messages), Jobs(loop, self._wanted), Jobs(loop)
         self._editor, self._trainer, self._messages = editor, trainer, messages
-        self._put_aside: Hearing | None = None
         self.feed.heard.connect(self.hear)
         trainer.changed.connect(self._reweigh)
         editor.opened.connect(self.restore_assumptions)
@@ -51,6 +52,14 @@ class Session:
         self.jobs.cancelled.connect(self._keep_what_holds)
         for jobs in (self.jobs, self.loader):
             jobs.failed.connect(messages.error)
+
+    @property
+    def hearing(self) -> Hearing:
+        return self.activity.hearing
+
+    @property
+    def round(self) -> MysteryRound | None:
+        return self.activity if isinstance(self.activity, MysteryRound) else None
 
     @property
     def run(self) -> Run | None:
@@ -76,7 +85,7 @@ class Session:
     @property
     def borrowed(self) -> bool:
         """A lesson or a mystery round is showing a run of its own."""
-        return self._put_aside is not None
+        return not isinstance(self.activity, Live)
 
     @property
     def ghost(self) -> Ghost | None:
@@ -120,7 +129,8 @@ class Session:
     def discard(self) -> None:
         """Let go of all the sound that is held."""
         self.stop()
-        self.kept = self._put_aside = None
+        self.kept = None
+        self.activity = Live()
         self.reset()
 
     def hear(self, samples: Floats) -> None:
@@ -159,29 +169,23 @@ class Session:
         self.kept = self.kept and replace(self.kept, title="the kept run")
         self.changed.emit()
 
-    def borrow(self, speakers: Sequence[Speaker], run: Run, title: str) -> None:
-        """Show a finished run, and put the user's own aside until ``give_back``."""
-        self.stop()
-        self._put_aside = self._put_aside or self.hearing
-        self._show(Hearing(title, run=run, speakers=speakers))
-
-    def give_back(self) -> None:
-        if hearing := self._put_aside:
-            self._put_aside = None
-            self._show(hearing)
-
     def _begin(self, title: str, samples: Floats = NO_SOUND) -> None:
-        old, self._put_aside = self._put_aside or self.hearing, None
+        activity = self.activity
+        while not isinstance(activity, Live):
+            activity = activity.put_aside
+        old = activity.hearing
         hearing = Hearing(title, what_if=WhatIf(rival=old.what_if.rival, weights=old.what_if.weights))
         if trained := self._trainer.trained:
             self._adopt(hearing, trained, self._weighing(hearing, trained), (None, None), 0)
         if len(samples):
             hearing.audio.add(samples)
             hearing.weighing = None
-        self._show(hearing)
+        activity.hearing = hearing
+        activity.motion = AtFront()
+        self.take_up(activity)
 
-    def _show(self, hearing: Hearing) -> None:
-        self.hearing = hearing
+    def take_up(self, activity: Activity) -> None:
+        self.activity = activity
         self._messages.resolve("run")
         self.began.emit()
         self._reweigh()

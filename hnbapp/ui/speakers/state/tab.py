@@ -1,9 +1,8 @@
 """The tab's state: its parts wired together, which view is in front, and how the evidence is displayed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,11 +11,13 @@ from hnbapp.report.content import LineChart
 from hnbapp.speech.classes.class_store import is_class_file
 from hnbapp.speech.classes.sample_class import CLIPS, clip_path
 from hnbapp.speech.models.presets import PRESETS, Preset
+from hnbapp.ui.speakers.state.activity import Lesson
 from hnbapp.ui.speakers.state.checks import Checks
 from hnbapp.ui.speakers.state.class_files import AUDIO_FILTER, ClassFiles
 from hnbapp.ui.speakers.state.correction import Corrections
 from hnbapp.ui.speakers.state.cursor import Cursor
 from hnbapp.ui.speakers.state.devices import Devices
+from hnbapp.ui.speakers.state.display import MOST_ORDER, Display
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.forgetting import Forgetting
 from hnbapp.ui.speakers.state.mystery import Mystery
@@ -28,6 +29,7 @@ from hnbapp.ui.speakers.state.traces import plotted_steps, trace_of, with_ghost
 from hnbapp.ui.speakers.state.trainer import Trainer
 from hnbapp.ui.speakers.state.verdict_text import VerdictText, mystery_text, verdict_text
 from hnbapp.ui.speakers.state.voices import Voices
+from hnbapp.ui.state.announced import Announced
 from hnbapp.ui.state.events import Event, on_any
 from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.state.loop import Loop
@@ -39,31 +41,14 @@ from hnbapp.ui.state.undo import UndoStack
 VIEWS = {"evidence": "Evidence", "voices": "Voices", "frame": "One frame", "study": "Study"}
 """Those that have a tab. The others are "enrol", "check" and, in a lesson, "picture"."""
 LIVE_VIEWS = ("evidence", "voices", "frame")
-MOST_ORDER = 48
 SAMPLE_ORDER = tuple(CLIPS)
 
 
-@dataclass(frozen=True)
-class Display:
-    """Choices that change what is drawn, and no evidence."""
-
-    raw: bool = False
-    log_odds: bool = False
-    side_by_side: bool = False
-    focus: str = ""
-    """The method whose curves are large; by default, the one that gives the verdict."""
-    hides_extra: bool = False
-    """Leaves out a verdict's model that the paper does not have."""
-    breaking: bool = False
-    """The panel for breaking assumptions takes the speaker list's place."""
-    order: int = 0
-    """Of the envelope in One frame; 0 is the preset's own."""
-    all_features: bool = False
-    only_sound: bool = False
-    """One frame stops at the spectrum, for the lesson on frames."""
-
-
 class SpeakersState:
+    display = Announced(Display())
+    picture = Announced[LineChart | HistogramChart | None](None)
+    """What a lesson shows in the "picture" view."""
+
     def __init__(self, loop: Loop, store: Store, undo: UndoStack, dialogs: Dialogs) -> None:
         self.changed = Event[()]()
         """Anything has changed, but for the cursor's frame and the sound heard."""
@@ -80,10 +65,8 @@ class SpeakersState:
         self.voices, self.study = Voices(self.session, self.cursor), StudyState(loop, self.trainer, messages)
         self.checks = Checks(loop, self.editor, self.session, messages, lambda: self.view == "check")
         self.saved_runs = SavedRuns(self.editor.jobs, dialogs, messages)
-        self.view, self.display = "evidence", Display()
-        self.picture: LineChart | HistogramChart | None = None
-        """What a lesson shows in the "picture" view."""
-        self.presenting = self.in_lesson = False
+        self.view = "evidence"
+        self.presenting = False
         self.dialogs, self._next_sample = dialogs, 0
         self.played_file: Path | None = None
         self.runners = (
@@ -145,14 +128,24 @@ class SpeakersState:
         keys = list(VIEWS)
         self.show(keys[(keys.index(self.view) + step) % len(keys)] if self.view in keys else keys[0])
 
-    def set_display(self, **changes: Any) -> None:
-        self.display = replace(self.display, **changes)
-        self.changed.emit()
+    @property
+    def in_lesson(self) -> bool:
+        return isinstance(self.session.activity, Lesson)
+
+    @property
+    def covered(self) -> bool:
+        return self.session.round is not None and self.session.round.covered
+
+    def set_order(self, order: int) -> None:
+        self.display = replace(self.display, order=min(max(order, 1), MOST_ORDER))
+
+    def toggle_breaking(self) -> None:
+        self.display = replace(self.display, breaking=not self.display.breaking)
 
     def change_order(self, by: int) -> None:
         if run := self.session.run:
             order = self.display.order or run.models.preset.features.order
-            self.set_display(order=min(max(order + by, 1), MOST_ORDER))
+            self.set_order(order + by)
 
     def set_presenting(self, presenting: bool) -> None:
         self.presenting = presenting
@@ -224,17 +217,17 @@ class SpeakersState:
 
     def name_speaker(self, place: int) -> None:
         """The room's guess in a mystery round; otherwise, a correction of the verdict."""
-        (self.mystery.guess if self.mystery.hidden else self.corrections.that_was)(place)
+        (self.mystery.guess if self.session.round else self.corrections.that_was)(place)
 
     @property
     def can_name_speaker(self) -> bool:
         is_own_run = bool(self.cursor.end) and not self.session.borrowed
-        return self.view in LIVE_VIEWS and (self.mystery.covered or is_own_run)
+        return self.view in LIVE_VIEWS and (self.covered or is_own_run)
 
     @property
     def verdict_text(self) -> VerdictText:
-        if self.mystery.round:
-            return mystery_text(self.session, self.mystery, self.mystery.round, self.cursor.end)
+        if self.session.round:
+            return mystery_text(self.session, self.mystery, self.session.round, self.cursor.end)
         return verdict_text(
             self.session, self.cursor.frame, self.corrections.speaker, presenting=self.presenting
         )
@@ -243,7 +236,7 @@ class SpeakersState:
     def aside(self) -> str:
         """What stands beside the headline: that the views are slowed, or else what they show."""
         cursor, session = self.cursor, self.session
-        if cursor.slowed and cursor.end and not self.mystery.round:
+        if cursor.slowed and cursor.end and not self.session.round:
             return f"Slowed down: frame {cursor.frame:,} of {cursor.end:,}"
         if ghost := session.ghost:
             return f"Faint curves and marks: {ghost.title}"
@@ -271,7 +264,7 @@ class SpeakersState:
     @property
     def front(self) -> str:
         """The view, or the reason why it has nothing to show."""
-        if self.mystery.covered and self.view in LIVE_VIEWS:
+        if self.covered and self.view in LIVE_VIEWS:
             return "evidence"
         if self.session.run or self.view not in (*LIVE_VIEWS, "check"):
             return self.view
@@ -282,12 +275,12 @@ class SpeakersState:
     @property
     def weighed(self) -> int:
         """How many frames the bars and curves may show."""
-        return 0 if self.mystery.covered else self.cursor.frame
+        return 0 if self.covered else self.cursor.frame
 
     @property
     def has_sound(self) -> bool:
         session = self.session
-        return bool(session.feed.source or self.mystery.round or (session.run and session.run.samples.end))
+        return bool(session.feed.source or self.session.round or (session.run and session.run.samples.end))
 
     @property
     def methods(self) -> list[str]:
@@ -308,15 +301,17 @@ class SpeakersState:
 
     def focus_on_next_method(self) -> None:
         if methods := self.methods:
-            self.set_display(
-                focus=methods[(methods.index(self.focus) + 1) % len(methods)], side_by_side=False
+            self.display = replace(
+                self.display,
+                focus=methods[(methods.index(self.focus) + 1) % len(methods)],
+                side_by_side=False,
             )
 
     def traces(self, span: int | None = None) -> list[Trace]:
         """Up to the cursor, with any ghost up to ``span``. With no span: every frame, for exporting."""
         if (run := self.session.run) is None:
             return []
-        last = 0 if self.mystery.covered else self.cursor.end
+        last = 0 if self.covered else self.cursor.end
         steps = plotted_steps(run, self.weighed) if span else np.arange(min(run.first, last), last + 1)
         raw, training = self.display.raw, self.trainer.jobs.busy or self.session.jobs.busy
         traces = {method: trace_of(run, method, steps, raw=raw, training=training) for method in self.methods}

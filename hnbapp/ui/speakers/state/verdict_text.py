@@ -7,7 +7,8 @@ from hnbapp.speech.evidence.explain import FrameStep
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.verdict import SURE, Verdict
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
-from hnbapp.ui.speakers.state.mystery import Mystery, MysteryRound
+from hnbapp.ui.speakers.state.activity import MysteryRound
+from hnbapp.ui.speakers.state.mystery import Mystery
 from hnbapp.ui.speakers.state.session import Session
 from hnbapp.ui.wording import counted, percent, signed
 
@@ -65,7 +66,8 @@ def verdict_text(
 def mystery_text(session: Session, mystery: Mystery, present: MysteryRound, out: int) -> VerdictText:
     """``out`` frames have been released."""
     guess = (
-        f"The room guessed {session.names[present.guess[0]]} after {counted(present.guess[1], 'frame')}."
+        f"The room guessed {session.names[present.guess.speaker]} "
+        f"after {counted(present.guess.frames, 'frame')}."
         if present.guess
         else ""
     )
@@ -73,7 +75,9 @@ def mystery_text(session: Session, mystery: Mystery, present: MysteryRound, out:
         covered = "The bars stay at the prior until the room guesses a row's number."
         told = f"{counted(out, 'frame')} heard." if out else "Press Space to hear the first frame."
         return VerdictText("Who is the mystery speaker?", f"{told} {guess or covered}")
-    run, verdict = present.run, present.run.verdict(out)
+    run = present.hearing.run
+    assert run
+    verdict = run.verdict(out)
     judge = run.title(run.models.judge)
     if verdict and verdict.speaker == present.speaker:
         machine = (

@@ -1,5 +1,7 @@
 """The Evidence view: the verdict over the bars and curves."""
 
+from dataclasses import replace
+
 from hnbapp.report import palette
 from hnbapp.report.content import Sheet
 from hnbapp.speech.evidence.verdict import SURE, least_frames
@@ -40,7 +42,7 @@ class SpeakerEvidence(LiveView):
             if (names, colours) != (evidence.contest.names, evidence.contest.colours):
                 evidence.set_classes(names, colours, last_is_open=is_open)
             evidence.contest.focus = None if state.display.side_by_side else methods.index(state.focus)
-            evidence.contest.numbered = (state.presenting and not state.in_lesson) or state.mystery.covered
+            evidence.contest.numbered = (state.presenting and not state.in_lesson) or state.covered
             evidence.keeps_past_leaders = run.options.follow
             curves = evidence.curves
             curves.as_log_odds = state.display.log_odds
@@ -68,7 +70,7 @@ class SpeakerEvidence(LiveView):
             self.turns.show_run(run, cursor.frame, session.names, session.colours)
 
     def _focus_on(self, place: int) -> None:
-        self.state.set_display(focus=self.state.methods[place], side_by_side=False)
+        self.state.display = replace(self.state.display, focus=self.state.methods[place], side_by_side=False)
 
     def _numbers(self) -> Sheet:
         return traces_sheet(self.state.traces(), self.evidence.contest.names, _X_LABEL)

@@ -7,7 +7,8 @@ from hnbapp.speech.evidence.explain import FrameStep, explain_step
 from hnbapp.speech.evidence.run import Run
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
-from hnbapp.ui.speakers.state.tab import MOST_ORDER, SpeakersState
+from hnbapp.ui.speakers.state.display import MOST_ORDER
+from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.state.verdict_text import step_text
 from hnbapp.ui.speakers.views.feature_grid import FeatureGrid
 from hnbapp.ui.speakers.views.frame_plots import FeatureSteps, SpectrumPlot, WaveformPlot
@@ -31,9 +32,7 @@ class FrameView(LiveView):
             FeatureSteps(),
             FeatureGrid(),
         )
-        self.order = slider(
-            "Order of the envelope", 1, MOST_ORDER, lambda order: state.set_display(order=order)
-        )
+        self.order = slider("Order of the envelope", 1, MOST_ORDER, state.set_order)
         self.order.setToolTip(tooltip("Changes the envelope that is drawn. The models keep their own order."))
         self.meaning = ElidedLabel(role="muted")
         alone = EmptyState(

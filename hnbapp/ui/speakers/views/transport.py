@@ -58,19 +58,20 @@ class Transport(LiveView):
             self.state.cursor,
             self.state.mystery,
         )
+        is_hidden = session.round is not None and not session.round.revealed
         finished = cursor.frame == cursor.end and not session.paused and not session.feed.source
         self.play.setText("Pause" if cursor.moving else "Replay" if finished else "Go on")
         self.play.setMinimumWidth(theme.pixels(72))
         self.spectrogram.setFixedHeight(theme.pixels(_STRIP_HEIGHT))
-        self.catch_up.setVisible(cursor.slowed and not mystery.round)
-        self.name.setVisible(not state.in_lesson and (mystery.covered or not mystery.round))
+        self.catch_up.setVisible(cursor.slowed and not session.round)
+        self.name.setVisible(not state.in_lesson and (state.covered or not session.round))
         self.name.setEnabled(state.can_name_speaker)
-        self.name.setText("The room guesses…" if mystery.round else "That was…")
+        self.name.setText("The room guesses…" if session.round else "That was…")
         self._of_run.setVisible(not session.borrowed)
-        self._of_round.setVisible(mystery.round is not None)
-        self.again.setVisible(not mystery.hidden)
+        self._of_round.setVisible(session.round is not None)
+        self.again.setVisible(not is_hidden)
         for each in (self.release, self.reveal):
-            each.setVisible(mystery.hidden)
+            each.setVisible(is_hidden)
         batch = mystery.next_batch
         self.release.setText(
             f"Hear {counted(batch - cursor.end, 'frame')}" if batch else "All frames are out"
@@ -84,6 +85,6 @@ class Transport(LiveView):
         with QSignalBlocker(self.scrubber):
             self.scrubber.setRange(min(run.first, cursor.end), cursor.end)
             self.scrubber.setValue(cursor.frame)
-        end = run.spectrogram.end if cursor.limit is None else run.position(cursor.end) + bool(cursor.end)
+        end = run.position(cursor.end) + bool(cursor.end) if self.state.session.round else run.spectrogram.end
         is_live = cursor.at_the_front or (cursor.moving and not cursor.end)
         self.spectrogram.show_run(run, None if is_live else run.position(cursor.frame), end)

@@ -116,7 +116,7 @@ class VoicesView(LiveView):
             else None
         )
         self.map.pointed_out = ring(voice_map, verdict.leader) if verdict else None
-        title = said if frame or state.mystery.round else VerdictText("What the models know", "")
+        title = said if frame or state.session.round else VerdictText("What the models know", "")
         self.headline.show_text(
             VerdictText(title.headline, state.voices.caption(self.map.mean), title.colour, title.figure),
             state.aside,

@@ -31,7 +31,7 @@ def command_table(state: SpeakersState) -> Commands:
     return {
         **_only_if(lambda: not state.in_lesson and state.view == "enrol", enrolling_commands(state)),
         **_only_if(free, sources_commands(state)),
-        **_only_if(lambda: state.mystery.round is not None and live(), mystery_commands(state)),
+        **_only_if(lambda: state.session.round is not None and live(), mystery_commands(state)),
         **_only_if(live, cursor_commands(state)),
         **_only_if(lambda: own_run() and live(), run_commands(state)),
         **_only_if(own_run, weighing_commands(state)),

@@ -1,6 +1,8 @@
 """Commands that choose how the sound is weighed, and how the evidence is drawn."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from hnbapp.speech.models.presets import PAPER, PRESETS, TUNED
 from hnbapp.speech.models.set_model import FOLLOW_FRAMES
@@ -60,7 +62,8 @@ def display_commands(state: SpeakersState) -> Commands:
         field: str, title: str, key: str, tip: str, view: str = "evidence", group: str = "display"
     ) -> Command:
         def flip() -> None:
-            state.set_display(**{field: not getattr(state.display, field)})
+            flipped: dict[str, Any] = {field: not getattr(state.display, field)}
+            state.display = replace(state.display, **flipped)
 
         return Command(
             title,

@@ -12,7 +12,7 @@ _NOISE_DB = 10.0
 
 def sources_commands(state: SpeakersState) -> Commands:
     def outside_a_round() -> bool:
-        return state.mystery.round is None
+        return state.session.round is None
 
     return {
         "listen": Command(
@@ -56,19 +56,23 @@ def sources_commands(state: SpeakersState) -> Commands:
 
 def mystery_commands(state: SpeakersState) -> Commands:
     mystery = state.mystery
+
+    def is_hidden() -> bool:
+        return state.session.round is not None and not state.session.round.revealed
+
     return {
         "release": Command(
             "Release more frames",
             mystery.release,
             ("Space", "PgDown"),
-            enabled=lambda: mystery.hidden and mystery.next_batch is not None,
+            enabled=lambda: is_hidden() and mystery.next_batch is not None,
             hint="more frames",
         ),
         "reveal": Command(
             "Reveal the speaker",
             mystery.reveal,
             ("Return",),
-            enabled=lambda: mystery.hidden and not state.messages.current.remedies,
+            enabled=lambda: is_hidden() and not state.messages.current.remedies,
             hint="reveal",
         ),
         "end_round": Command("End the round", mystery.end, ("R",), hint="end"),
@@ -140,7 +144,7 @@ def run_commands(state: SpeakersState) -> Commands:
         "save_run": Command("Save this run with its sound…", state.ask_to_save_run, (), "run", has_sound),
         "break": Command(
             "Break it",
-            lambda: state.set_display(breaking=not state.display.breaking),
+            state.toggle_breaking,
             (),
             "break",
             checked=lambda: state.display.breaking,
