@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -118,7 +119,7 @@ def watch(window: Window, speech: list[Path]) -> None:
         ("Voices", "voices", False),
     ):
         state.session.reset()
-        state.session.set_options(follow=follow)
+        state.session.options = replace(state.session.options, follow=follow)
         state.show(view)
         settle(window)
         with tempfile.TemporaryFile() as file:

@@ -43,7 +43,8 @@ def identify_speakers(window: Window) -> None:
     state, toolbar = window.speakers.state, window.speakers.toolbar
 
     def headline() -> str:
-        return state.verdict_text.headline
+        said = state.verdict_text
+        return "" if said.colour is None else said.headline
 
     wait_until("the sample class is trained", lambda: state.session.run and not window.context.loop.busy)
     toolbar.sample.click()

@@ -13,7 +13,6 @@ from benchmarks.driving import drive, pause, settle
 from hnbapp.speech.classes.sample_class import clip_path
 from hnbapp.ui.datasets.page import DatasetsPage
 from hnbapp.ui.lessons.speech_pictures import vowel_frame
-from hnbapp.ui.speakers.state.tab import SAMPLE_ORDER
 from hnbapp.ui.window import Window
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
@@ -45,7 +44,7 @@ def tour(window: Window) -> None:
     state = window.speakers.state
     window.commands.run("view.light")
     settle(window)
-    state.session.play(clip_path(SAMPLE_ORDER[0]), "a sample", aloud=False)
+    state.session.play_file(clip_path("amy"), "a sample", aloud=False)
     settle(window)
     animate(window)
     state.cursor.go_to(120)

@@ -102,6 +102,11 @@ class DiscreteNaiveBayes:
         total: Floats = histogram.astype(float).dot(table)
         return total
 
+    def bin_counts(self, feature: int) -> Ints:
+        """How many training rows fell in each bin of one feature, ``[bin, class]``."""
+        first = self.counts.first_bin_slots[feature]
+        return self.counts.table[first : first + self.counts.bins.sizes[feature]]
+
     def bin_probabilities(self, feature: int) -> Floats:
         """p(bin | class) for one feature, ``[bin, class]``."""
         first = self.counts.first_bin_slots[feature]

@@ -87,20 +87,25 @@ class Actions(QObject):
         self.refresh()
         return result
 
-    def fill(self, menu: QMenu, keys: Iterable[str] | None = None) -> QMenu:
-        """Add these commands to a menu: by default, all that have a group."""
-        listed = [key for key, command in self.table.items() if command.group] if keys is None else keys
+    def fill(self, menu: QMenu, keys: Iterable[str] | None = None, *, inside: str = "") -> QMenu:
+        """Add these commands to a menu: by default, all that have a group.
+
+        If the menu itself stands for a submenu, ``inside`` is its path, as in "Model/".
+        """
+        if keys is None:
+            keys = [key for key, each in self.table.items() if each.group and each.group.startswith(inside)]
+        sections: dict[str, list[str]] = {}
+        for key in keys:
+            name, slash, _ = self.table[key].group.removeprefix(inside).partition("/")
+            sections.setdefault(name + slash, []).append(key)
         menu.setToolTipsVisible(True)
         menu.aboutToShow.connect(self.refresh)
-        for group, members in groupby(listed, lambda key: self.table[key].group):
-            actions = [self._actions[key] for key in members]
-            if group.endswith("/"):
-                submenu = menu.addMenu(group[:-1])
-                submenu.setToolTipsVisible(True)
-                submenu.addActions(actions)
+        for name, members in sections.items():
+            if name.endswith("/"):
+                self.fill(menu.addMenu(name.removesuffix("/")), members, inside=inside + name)
             else:
                 menu.addSeparator()
-                menu.addActions(actions)
+                menu.addActions([self._actions[key] for key in members])
         return menu
 
     def shortcuts(self) -> list[tuple[str, str]]:

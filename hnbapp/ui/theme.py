@@ -112,7 +112,7 @@ def colour(index: int) -> QColor:
 
 def glyph(index: int) -> str:
     """Its marker as a character."""
-    return "?" if index == palette.UNKNOWN else _GLYPHS[palette.marker(index)]
+    return "○" if index == palette.UNKNOWN else _GLYPHS[palette.marker(index)]
 
 
 def symbol(index: int) -> str:

@@ -3,6 +3,8 @@
 from html import escape
 from string import ascii_uppercase
 
+_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
 
 def letter(index: int) -> str:
     """A, B, ... Z, AA, AB, ..."""
@@ -28,6 +30,10 @@ def tooltip(text: str) -> str:
 def menu_text(text: str) -> str:
     """Keep an ampersand in a menu or button from becoming a shortcut."""
     return text.replace("&", "&&")
+
+
+def in_words(count: int) -> str:
+    return _NUMBER_WORDS[count] if count < len(_NUMBER_WORDS) else str(count)
 
 
 def counted(count: int, noun: str) -> str:

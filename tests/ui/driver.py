@@ -82,7 +82,7 @@ class Driver:
 
     def hear(self, key):
         """Weigh a whole sample clip at once."""
-        self.state.session.play(clip_path(key), key, aloud=False)
+        self.state.session.play_file(clip_path(key), key, aloud=False)
         self.settle()
 
     def say(self, sound, samples):
@@ -102,6 +102,12 @@ class Driver:
     @property
     def headline(self):
         return self.page.evidence.headline.text.headline
+
+    @property
+    def sure_of(self):
+        """The headline, once it is sure."""
+        said = self.page.evidence.headline.text
+        return None if said.colour is None else said.headline
 
     @property
     def notice(self):

@@ -9,7 +9,6 @@ import pytest
 from hnbapp.resources import DOCS
 
 SHEET, KEY = ((DOCS / name).read_text("utf-8") for name in ("lab.md", "lab-answers.md"))
-JOHN = "John (synthetic)"
 
 
 def check(question, *values, rel=0.03, off=0.01):
@@ -25,39 +24,56 @@ def test_every_question_has_an_answer_and_every_control_that_it_names_exists():
     assert [name for name in names if name not in source] == []
 
 
-def test_frames_and_broken_assumptions(app):
-    def step_at(frame):
-        app.state.show("frame")
-        app.state.cursor.go_to(frame)
-        app.settle()
-        return app.page.frame.step
+def test_bayes_rule_and_broken_assumptions(app):
+    state, amy, cleo, eve = app.state, 0, 2, 4
 
-    app.run("preset.paper")
-    app.hear("john")
-    names, last, panel = app.state.session.names, app.state.cursor.end, app.page.what_if
-    votes = dict(zip(names, 100 * app.bars["Voting"], strict=True))
-    assert (app.headline, max(votes, key=votes.get)) == (JOHN, "June")
-    check(3, votes["June"], votes[JOHN])
-    features = -np.diff(step_at(100).log_likelihoods)
-    assert len(features) == 12
-    check(4, features.sum())
-    log_odds, end = [step_at(frame).after for frame in (100, 200, 400, 800)], step_at(last).after
-    check(5, *log_odds, slope := log_odds[-1] / 800)
+    def amy_over_eve(frame, column):
+        state.cursor.go_to(frame)
+        app.settle()
+        printed = app.page.bayes.bars.printed(app.page.bayes.bars.table.columns[column])
+        return float(printed[amy]) / float(printed[eve])
+
+    def log_odds(frame, pair=(amy, cleo)):
+        state.show("frame")
+        state.cursor.go_to(frame)
+        app.settle()
+        step = app.page.frame.step
+        assert (step.leader, step.runner_up) == pair
+        return step.after
+
+    app.run("preset.raw")
+    app.run("pitch")
+    app.hear("amy")
+    app.press("V")
+    ratios = [amy_over_eve(frame, 1) for frame in (1, 2, 3)]
+    check(3, *ratios, np.prod(ratios), amy_over_eve(3, -1))
+    state.session.set_prior(amy, 0.6)
+    check(4, amy_over_eve(3, -1))
+    app.press("B", "I")
+    odds = [log_odds(frame) for frame in (200, 400, 800)]
+    check(5, *odds, odds[-1] / 800)
+    raw = log_odds(20, (cleo, amy))
+    assert state.verdict_text.colour == cleo
+    app.run("preset.discounted")
+    state.show("evidence")
+    app.page.model_strip.discount.setValue(40)
+    check(6, raw, log_odds(20, (cleo, amy)))
+    last = state.cursor.end
+    end = log_odds(last)
     app.run("break")
     app.click("Shuffle the frames")
-    check(6, step_at(last).after - end)
-    app.click("Go back")
-    app.choose(panel.whose, JOHN)
-    panel.weight.setValue(panel.weight.minimum())
+    check(7, log_odds(last) - end)
+    app.run("preset.raw")
+    state.show("evidence")
+    app.hear("stranger")
+    state.cursor.go_to(120)
     app.settle()
-    check(7, fall := log_odds[0] - step_at(100).after, fall / slope)
-    app.click("Go back")
-    app.state.show("evidence")
-    app.hear("allison")
-    app.choose(panel.noise, "15 dB signal to noise")
-    check(8, 100 * app.bars["HNB"][names.index("June")])
-    app.run("preset.tuned")
-    assert names[app.bars["HNB+"][: len(names)].argmax()] == "Allison"
+    assert f"HNB names {app.sure_of}," in KEY
+    check(8, 100 * app.bars["HNB"].max())
+    app.press("End", "T")
+    assert app.headline == "This model cannot say who it is"
+    app.press("T")
+    assert app.headline == "Someone new"
 
 
 def test_tables(app):
@@ -117,8 +133,8 @@ def test_python(app, answer_dialogs, tmp_path, monkeypatch):
     answer_dialogs(tmp_path / "samples.hnb")
     app.run("new")
     app.run("add_samples")
-    app.hear("john")
-    answer_dialogs(tmp_path / "john.wav")
+    app.hear("amy")
+    answer_dialogs(tmp_path / "amy.wav")
     app.run("save_run")
     made = {}
     for code in re.findall(r"^```py\n(.*?)^```", SHEET, re.S | re.M):

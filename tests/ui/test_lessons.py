@@ -51,7 +51,7 @@ def test_the_captions_agree_with_what_is_drawn(own):
         steps = walk(tab, course, speech_lessons.ONE_AND_MANY)
         text, _ = next(steps)
         assert len(state.session.names) == len(own or ENROLLED)
-        assert 100 * state.traces(100)[0].shares == pytest.approx(figures(text)[0], abs=0.5)
+        assert 100 * state.shown.traces(100)[0].shares == pytest.approx(figures(text)[0], abs=0.5)
         text, one = next(steps)
         right, median = figures(text)
         below = np.r_[0, np.cumsum(one.heights[:, 0])]

@@ -50,21 +50,21 @@ def test_names_stay_text_in_the_window_and_the_csv(app, sound, tmp_path):
     assert app.headline.endswith(NAMES[0])
     app.page.evidence.evidence.exporter.save_csv(tmp_path / "bars.csv")
     header, *rows = csv.reader((tmp_path / "bars.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert header[2:] == ["<b>Zoë</b>", "'=1+1", "Someone new"]
-    assert len(rows) == 4 * (app.state.session.run.count + 1)
+    assert header[2:] == ["<b>Zoë</b>", "'=1+1", "<b>Zoë</b>: log-odds", "'=1+1: log-odds"]
+    assert len(rows) == 3 * (app.state.session.run.count + 1)
     app.press("W")
     for label in app.window.findChildren(QLabel):
         assert NAMES[0] not in label.text() or label.textFormat() == Qt.TextFormat.PlainText
     assert "&lt;b&gt;Zoë" in app.page.class_panel.list.item(0).toolTip()
 
 
-@pytest.mark.parametrize("keys", [("F",), ("V",), ("W",)])
+@pytest.mark.parametrize("keys", [("F",), ("V",), ("W",), ("Shift+V",)])
 def test_every_plot_exports(app, answer_dialogs, tmp_path, keys):
     app.hear("eve")
     app.press(*keys)
     app.window.menus.export.aboutToShow.emit()
     menus = app.window.menus.export.findChildren(QMenu)
-    assert len(menus) == sum(each.visible for each in app.page.findChildren(Exporter)) >= 4
+    assert len(menus) == sum(each.visible for each in app.page.findChildren(Exporter)) >= 2
     for number, menu in enumerate(menus):
         stem = tmp_path / str(number)
         answer_dialogs(stem)
@@ -88,8 +88,8 @@ def test_presenter_mode_is_driven_by_keys_and_can_hide_names(app):
     assert not [
         label for label in app.window.findChildren(QLabel) if label.isVisible() and "Amy" in label.text()
     ]
-    assert app.page.status.text.text() == "Playing  ·  Tuned preset"
-    app.press("Space", "H")
+    assert app.page.status.text.text() == "Playing  ·  Model: 3 Discounted"
+    app.press("Space")
     assert list(app.bars) == ["HNB", "Voting", "GMM"]
     app.press("Ctrl+2")
     assert app.window.page.title == "Pairwise"
@@ -111,13 +111,13 @@ def test_the_study_runs_and_becomes_a_report(app, answer_dialogs, tmp_path):
     app.menu("HTML report")
     assert "run it first" in app.window.notice.text
     app.run("preset.paper")
-    app.page.toolbar.views.setCurrentIndex(3)
+    app.run("show_study")
     app.click("Run on this class")
     # The paper has figures for five speakers, so they stand beside ours.
     names = [line.name for line in app.page.study.charts["random"].chart.series]
     assert names == ["HNB", "HNB, published", "Voting", "Voting, published", "GMM"]
     app.press("T")
-    assert "Paper preset" in app.page.study.title.text()
+    assert "the sample class, on step 1" in app.page.study.title.text()
     app.menu("HTML report")
     assert "Table VIII" in (tmp_path / "study.html").read_text(encoding="utf-8")
 
@@ -200,7 +200,7 @@ def visit(window):
     state = window.speakers.state
     settle(window)
     state.play_sample()
-    for view in ("voices", "frame", "check", "study", "enrol"):
+    for view in ("bayes", "voices", "frame", "check", "study", "enrol"):
         state.show(view)
         settle(window)
     assert state.trainer.trained and not state.trainer.trained.models.pending
@@ -217,7 +217,7 @@ def test_the_manual_opens_in_the_app_and_terms_explain_themselves(app):
     for term in ("posterior", "calibrated", "HNB+", "LPC", "log-odds"):
         assert glossary.explain(f"the {term} here").count("<b>") == 1
     bars = app.page.evidence.evidence.bars
-    assert "Calibrated" in glossary.explain(bars.words_at(QPointF(bars.width() - 20, 10)))
+    assert "Discount" in glossary.explain(bars.words_at(QPointF(bars.width() - 20, 10)))
 
 
 def test_no_part_of_a_tab_flashes_up_as_a_window_of_its_own(app, qapp):

@@ -143,6 +143,9 @@ class Run:
         """Whether the method has been trained."""
         return method == self.options.rival or method in self.models.trained
 
+    def shows(self, method: str) -> bool:
+        return method in self.methods and self.has(method)
+
     def calibrates(self, method: str) -> bool:
         """Whether the method has calibrated scores beside its raw ones."""
         return self.models.preset.calibrated and method != self.options.rival

@@ -20,6 +20,11 @@ def axis_title(feature: str) -> str:
     return f"{feature} (no unit)"
 
 
+def model_axis_title(feature: str) -> str:
+    """For an axis that has to keep the models' own values."""
+    return "ln of the pitch in Hz (5 is 148 Hz)" if feature == PITCH else axis_title(feature)
+
+
 def number_text(feature: str, value: float) -> str:
     """One of the model's values as a person reads it, without the unit."""
     decimals = 0 if feature in _UNITS else 2

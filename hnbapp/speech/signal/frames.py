@@ -22,6 +22,7 @@ CHANGE_FRAMES = 2
 """A frame's change is measured against the frame this many before it."""
 
 # Small enough for the processor's cache.
+_LEAD_IN_FRAMES = 50
 _PIECE_SAMPLES = 256 * HOP
 
 
@@ -84,3 +85,11 @@ class FrameStream:
             log_pitch=log_pitch[kept],
             voicing=voicing[kept],
         )
+
+
+def silence_before_speech(samples: Floats) -> int:
+    """How many samples at the start can go unplayed. A short pause is left before the first word."""
+    for frames in FrameStream().feed(samples):
+        if len(frames.positions):
+            return max(0, int(frames.positions[0]) - _LEAD_IN_FRAMES) * HOP
+    return 0

@@ -18,7 +18,7 @@ from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.models.presets import Preset
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
-from hnbapp.speech.study.unseen import can_spare, unseen_speech
+from hnbapp.speech.study.unseen import can_spare, held_out_sound, training_voice
 
 CERTAIN = 0.99
 _MOST_SETS = 600
@@ -70,11 +70,11 @@ class ClassTrial:
                 "The lessons need two speakers or more, each with at least 4 s of speech. Use the sample "
                 "class, or enrol more."
             )
-        unseen = [unseen_speech(roster, speaker, voice) for speaker, voice in able]
-        models = Models.complete([each.training for each in unseen], preset, part(progress, 0.2, 0.5))
-        clips = [preset.features.of_samples(FrameStream(), each.samples) for each in unseen]
+        unseen = [held_out_sound(roster, speaker, voice) for speaker, voice in able]
+        models = Models.complete([training_voice(*pair) for pair in able], preset, part(progress, 0.2, 0.5))
+        clips = [preset.features.of_samples(FrameStream(), each) for each in unseen]
         records = _measure(clips, models, sizes, part(progress, 0.5, 1))
-        runs = [Run.of(each.samples[:_EXAMPLE_SAMPLES], models, EvidenceOptions()) for each in unseen]
+        runs = [Run.of(each[:_EXAMPLE_SAMPLES], models, EvidenceOptions()) for each in unseen]
         example = min(range(len(runs)), key=lambda each: abs(_settles_at(runs[each], each) - _EXAMPLE_FRAMES))
         return cls([speaker for speaker, _ in able], records, runs[example], example)
 

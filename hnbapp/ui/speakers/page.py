@@ -15,12 +15,14 @@ from hnbapp.ui import theme
 from hnbapp.ui.page import Context, Page
 from hnbapp.ui.speakers.state.commands import command_table
 from hnbapp.ui.speakers.state.tab import LIVE_VIEWS, SpeakersState
+from hnbapp.ui.speakers.views.bayes_view import BayesView
 from hnbapp.ui.speakers.views.check_view import CheckView
 from hnbapp.ui.speakers.views.class_panel import ClassPanel
 from hnbapp.ui.speakers.views.enrol_view import EnrolView
 from hnbapp.ui.speakers.views.evidence_view import SpeakerEvidence
 from hnbapp.ui.speakers.views.forget_dialog import ForgetDialog
 from hnbapp.ui.speakers.views.frame_view import FrameView
+from hnbapp.ui.speakers.views.model_strip import ModelStrip
 from hnbapp.ui.speakers.views.picture_view import PictureView
 from hnbapp.ui.speakers.views.status_line import StatusLine
 from hnbapp.ui.speakers.views.study_view import StudyView
@@ -42,7 +44,7 @@ class SpeakersPage(Page):
     open_caption = "Open a class, or audio to identify"
     open_filter = f"Classes and audio ({' '.join('*' + suffix for suffix in (SUFFIX, *SUFFIXES))})"
     shortcuts = (
-        ("1 to 9", "Name the speaker in that row"),
+        ("1 to 9", "In a mystery round, guess the speaker in that row"),
         ("Del or Backspace", "Remove the selected speaker"),
     )
 
@@ -52,7 +54,12 @@ class SpeakersPage(Page):
         self.names, commands = QMenu(self), self.commands
         self.names.aboutToShow.connect(self._list_names)
         that_was = Command(
-            "That was…", self._ask_who, ("A",), "run", lambda: state.can_name_speaker, hint="say who it was"
+            "That was…",
+            self._ask_who,
+            ("A",),
+            "This run/",
+            lambda: state.can_name_speaker,
+            hint="say who it was",
         )
         commands.declare(
             {**command_table(state), "that_was": that_was}, state.changed, state.take.phase_changed
@@ -63,7 +70,7 @@ class SpeakersPage(Page):
             StatusLine(state),
         )
         self.evidence, self.voices, self.frame = (
-            SpeakerEvidence(state),
+            SpeakerEvidence(state, commands),
             VoicesView(state),
             FrameView(state, commands),
         )
@@ -75,6 +82,8 @@ class SpeakersPage(Page):
         self.picture, self.transport = PictureView(state), Transport(state, commands, self.names)
         self.class_panel, self.what_if = ClassPanel(state, commands), WhatIfPanel(state.session, commands)
         self.forget_dialog = ForgetDialog(state.forgetting, self)
+        self.bayes = BayesView(state)
+        self.model_strip = ModelStrip(state)
         self._narrow = False
         self._build()
         state.changed.connect(self._refresh)
@@ -92,6 +101,8 @@ class SpeakersPage(Page):
     def _build(self) -> None:
         self._what_if_area = scrolled(self.what_if)
         self._side = card((self.class_panel, 1), (self._what_if_area, 1), margin=theme.GAP)
+        to_step_3 = self.commands.button("preset.discounted", "primary", text="Go to step 3")
+        to_step_3.setCheckable(False)
         self._views: dict[str, QWidget] = {
             "empty": EmptyState(
                 "Nobody is enrolled yet",
@@ -104,7 +115,14 @@ class SpeakersPage(Page):
             "untrained": EmptyState(
                 "No voice has been learnt", "Training did not finish.", self.commands.button("train")
             ),
+            "no_single_steps": EmptyState(
+                "This model weighs the set of frames as a whole",
+                "Its probabilities are calibrated, so no single frame's step can be checked. On steps 1 "
+                "to 3, every number follows from Bayes' rule.",
+                to_step_3,
+            ),
             "evidence": self.evidence,
+            "bayes": self.bayes,
             "voices": self.voices,
             "frame": self.frame,
             "study": self.study,
@@ -115,7 +133,7 @@ class SpeakersPage(Page):
         # A stacked widget would be as large as its largest view needs, even while that is hidden.
         for view in self._views.values():
             view.hide()
-        main = card(*((view, 1) for view in self._views.values()), self.transport, gap=4)
+        main = card(self.model_strip, *((view, 1) for view in self._views.values()), self.transport, gap=4)
         layout = column(self.toolbar, self.status, self.notice, (row(self._side, (main, 1)), 1), gap=6)
         layout.setContentsMargins(theme.GAP, 4, theme.GAP, theme.GAP)
         self.setLayout(layout)
@@ -127,7 +145,7 @@ class SpeakersPage(Page):
         self.state.open(paths)
 
     def files_in_use(self) -> list[Path]:
-        return [path for path in (self.state.editor.path, self.state.played_file) if path]
+        return [path for path in (self.state.editor.path, self.state.session.hearing.source.path) if path]
 
     def shows_speakers(self) -> bool:
         return self.state.editor.path is not None or self.state.view == "study"
@@ -180,9 +198,15 @@ class SpeakersPage(Page):
 
     def _list_names(self) -> None:
         self.names.clear()
-        for place, name in enumerate(self.state.session.names):
-            key = f"\t{place + 1}" * (place < 9)
-            self.names.addAction(menu_text(name) + key, partial(self.state.name_speaker, place))
+        names = self.state.session.names
+        visible = [place for place in self.state.rows if place < len(names)][:9]
+        for number, place in enumerate(visible, 1):
+            self.names.addAction(
+                f"&{number}  {menu_text(names[place])}", partial(self.state.name_speaker, place)
+            )
+        for place, name in enumerate(names):
+            if place not in visible:
+                self.names.addAction(menu_text(name), partial(self.state.name_speaker, place))
 
     def _ask_who(self) -> None:
         self.names.popup(self.mapToGlobal(self.rect().center()))
@@ -196,12 +220,15 @@ class SpeakersPage(Page):
                 if key != front:
                     view.hide()
             self._views[front].show()
-        breaking = state.display.breaking and front in LIVE_VIEWS and not state.session.borrowed
-        lists = front not in ("frame", "study", "check") and not (state.presenting or self._narrow)
+        breaking = state.display.breaking and front in LIVE_VIEWS and state.is_live
+        lists = front not in ("bayes", "no_single_steps", "frame", "study", "check") and not (
+            state.presenting or self._narrow
+        )
         self.class_panel.setVisible(not breaking)
         self._what_if_area.setVisible(breaking)
         self._side.setVisible(breaking or lists)
         self._side.setFixedWidth(theme.pixels(_SIDE_WIDTH))
         self.toolbar.setVisible(not (state.presenting or state.in_lesson))
         self.status.setVisible(state.presenting)
+        self.model_strip.setVisible(front in ("evidence", "bayes", "no_single_steps") and not state.in_lesson)
         self.transport.setVisible(front in LIVE_VIEWS and state.has_sound and not state.presenting)

@@ -11,7 +11,7 @@ class Command:
     keys: tuple[str, ...] = ()
     """As Qt spells them, such as "Ctrl+L". Add a second where a Mac laptop lacks the first."""
     group: str = ""
-    """Menus draw a line between groups. "Name/" puts it in a submenu, and "" in no menu at all."""
+    """Menus draw a line between groups. "Name/" before it makes a submenu, and "" is in no menu at all."""
     enabled: Callable[[], bool] = lambda: True
     """While this is false, its keys go to the control that has the focus."""
     checked: Callable[[], bool] | None = None

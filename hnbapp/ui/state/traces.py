@@ -1,5 +1,6 @@
 """What the bars and curves show, and which classes get a row when not all of them fit."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,8 @@ from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.model import posterior
 from hnbapp.report.content import Cell, Sheet
 
+OTHERS = -1
+"""The row that stands for all the classes that have none of their own."""
 # A class takes another's row only when it is clearly ahead of it, so rows do not flicker.
 _TAKEOVER_MARGIN = 0.02
 
@@ -44,7 +47,8 @@ class Contest:
     last_is_open: bool = False
     """The last class is "none of these". It always has a row, and some methods have no score for it."""
     numbered: bool = False
-    """Whether the rows show the number keys that name them."""
+    """Whether the first nine rows show their numbers, which are the keys that name them."""
+    ghost_caption: str = ""
     traces: Sequence[Trace] = ()
     focus: int | None = None
     """The trace whose curves fill the width; None puts each method's curves under its bars."""
@@ -92,9 +96,14 @@ def choose_rows(shown: Sequence[int], standing: Floats, room: int) -> list[int]:
 
 
 def traces_sheet(traces: Sequence[Trace], names: Sequence[str], x_label: str) -> Sheet:
-    rows: list[list[Cell]] = [
-        [trace.title, step, *shares, *[None] * (len(names) - len(shares))]
-        for trace in traces
-        for step, shares in zip(trace.steps.tolist(), posterior(trace.log_scores).tolist(), strict=True)
-    ]
-    return Sheet("Evidence", ["Method", x_label, *names], rows)
+    """Each class's probability at each step, and then its log-odds against the rest."""
+    rows: list[list[Cell]] = []
+    for trace in traces:
+        scored = range(trace.log_scores.shape[1])
+        unscored = [None] * (len(names) - len(scored))
+        shares = posterior(trace.log_scores).tolist()
+        odds = log_odds(trace.log_scores, scored).tolist()
+        for place, step in enumerate(trace.steps.tolist()):
+            finite_odds = [each if math.isfinite(each) else None for each in odds[place]]
+            rows.append([trace.title, step, *shares[place], *unscored, *finite_odds, *unscored])
+    return Sheet("Evidence", ["Method", x_label, *names, *(f"{name}: log-odds" for name in names)], rows)

@@ -15,7 +15,7 @@ from hnbapp.ui.widgets.evidence_curves import EvidenceCurves
 from hnbapp.ui.widgets.export import Exporter
 
 _MOST_CURVES, _CURVES_IN_A_CROWD = 6, 4
-_BARS_SHARE = 0.44
+_BARS_SHARE = 0.4
 
 
 class EvidenceView(QWidget):
@@ -27,7 +27,8 @@ class EvidenceView(QWidget):
         self.step_picked = self.curves.step_picked
         self.keeps_past_leaders = False
         """Whether a class that led earlier keeps its curve in a crowd."""
-        self.setLayout(column(self.bars, (self.curves, 1), gap=2))
+        self._column = column(self.bars, (self.curves, 1), gap=2)
+        self.setLayout(self._column)
         self.setAccessibleName("Bars and curves")
         self.exporter = Exporter(self, lambda: traces_sheet(self.traces, self.contest.names, x_label))
         for part in (self.bars, self.curves):
@@ -63,6 +64,10 @@ class EvidenceView(QWidget):
         contest.leaders = choose_rows(contest.leaders, standing, lines)
         self.bars.update_if_changed()
         self.curves.update()
+
+    def add_in_place_of_curves(self, widget: QWidget) -> None:
+        """The caller shows either that or the curves."""
+        self._column.addWidget(widget, 1)
 
     def set_log_odds(self, as_log_odds: bool) -> None:
         self.curves.as_log_odds = as_log_odds

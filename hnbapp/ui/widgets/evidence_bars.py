@@ -9,15 +9,14 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
 from hnbapp.arrays import Floats
 from hnbapp.bayes.model import posterior
 from hnbapp.ui import theme
-from hnbapp.ui.state.traces import Contest, Trace, choose_rows
-from hnbapp.ui.widgets.painted import LEFT, RIGHT, Painted, faint, write
+from hnbapp.ui.state.traces import OTHERS, Contest, Trace, choose_rows
+from hnbapp.ui.widgets.painted import LEFT, RIGHT, Painted, faint, write, write_to_fit
 from hnbapp.ui.wording import percent
 
 _HEADER = 36
 _ROW_HEIGHTS = (17, 36)
 _NAME_WIDTHS = (70, 164)
 _GAP = 16
-_OTHERS = -1
 
 
 def columns(contest: Contest, width: float) -> list[QRectF]:
@@ -97,10 +96,8 @@ class EvidenceBars(Painted):
             painter.setFont(theme.font(1.15, bold=True))
             write(painter, column.adjusted(0, 2, 0, 0.57 * header), trace.title)
             painter.setPen(colours.muted)
-            painter.setFont(theme.font(0.85))
             box = column.adjusted(0, 0.54 * header, theme.pixels(8), header - 2)
-            fits = painter.fontMetrics().horizontalAdvance(trace.caption) <= box.width()
-            write(painter, box, trace.caption if fits else trace.caption.removeprefix("posterior "))
+            write_to_fit(painter, box, trace.caption, 0.85)
             for line, index in enumerate(self.rows):
                 if index < trace.log_scores.shape[1]:
                     painter.fillRect(self._track(column, line), faint(colours.line, 0.45))
@@ -119,7 +116,7 @@ class EvidenceBars(Painted):
         crowded = contest.closed_count > room
         kept = [index for index in self.rows if 0 <= index < contest.closed_count]
         rows = choose_rows(kept, contest.standing, max(1, room - crowded))
-        self.rows = [*rows, *[_OTHERS] * crowded, *[contest.closed_count] * contest.last_is_open]
+        self.rows = [*rows, *[OTHERS] * crowded, *[contest.closed_count] * contest.last_is_open]
 
     def _column_at(self, point: QPointF) -> int | None:
         reached = [place for place, box in enumerate(self._columns) if box.left() <= point.x()]
@@ -141,11 +138,12 @@ class EvidenceBars(Painted):
         for line, index in enumerate(self.rows):
             box = self._row(QRectF(0, 0, width, 0), line)
             painter.setPen(theme.current().muted)
-            if index == _OTHERS:
+            if index == OTHERS:
                 write(painter, box, f"{len(contest.names) - len(self.rows) + 1} others")
                 continue
             if contest.numbered:
-                painter.drawText(box, LEFT, str(index + 1) if index < min(9, contest.closed_count) else "")
+                if line < 9 and index < contest.closed_count:
+                    painter.drawText(box, LEFT, str(line + 1))
                 box.setLeft(theme.pixels(14))
             painter.setPen(theme.colour(contest.colours[index]))
             painter.drawText(box, LEFT, theme.glyph(contest.colours[index]))
@@ -156,7 +154,7 @@ class EvidenceBars(Painted):
         """A method that has no score for the last row gives one value fewer."""
         own = [index for index in self.rows if 0 <= index < len(shares)]
         rest = max(0.0, 1 - float(shares[own].sum()))
-        return [rest if i == _OTHERS else float(shares[i]) for i in self.rows if i < len(shares)]
+        return [rest if i == OTHERS else float(shares[i]) for i in self.rows if i < len(shares)]
 
     def _draw_bars(self, painter: QPainter, trace: Trace, shares: Floats, column: QRectF) -> None:
         contest, colours = self._contest, theme.current()
@@ -171,7 +169,7 @@ class EvidenceBars(Painted):
         most = 1.0 if trace.now is not None and np.isfinite(trace.now).sum() == 1 else 0.999
         for line, (index, value, length) in enumerate(zip(self.rows, values, lengths, strict=False)):
             track = self._track(column, line)
-            ink = QColor(colours.muted) if index == _OTHERS else theme.colour(contest.colours[index])
+            ink = QColor(colours.muted) if index == OTHERS else theme.colour(contest.colours[index])
             painter.fillRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), ink)
             if line < len(ghosts) and ghosts[line] > 0.01:
                 x, width = track.left() + ghosts[line] * track.width(), theme.pixels(2)

@@ -14,13 +14,12 @@ from hnbapp.ui import theme
 from hnbapp.ui.state.traces import Contest, Trace, log_odds
 from hnbapp.ui.widgets.evidence_bars import columns
 from hnbapp.ui.widgets.painted import (
-    RIGHT,
+    LEFT,
     Painted,
     PlotArea,
     Ticks,
     draw_marker,
     even_ticks,
-    faint,
     pen,
     spread_out,
     text_height,
@@ -40,6 +39,11 @@ class Threshold(NamedTuple):
     trace: int
     probability: float
     first_step: int
+
+    @property
+    def words(self) -> str:
+        words = f"- - -  Sure above {100 * self.probability:g} %"
+        return f"{words}, from frame {self.first_step}" if self.first_step > 1 else words
 
 
 def round_up(value: float) -> float:
@@ -83,15 +87,15 @@ class EvidenceCurves(Painted):
 
     def backdrop_inputs(self) -> Iterable[object]:
         contest = self._contest
-        shape = contest.names, contest.focus, [trace.title for trace in contest.traces]
+        shape = contest.names, contest.focus, contest.ghost_caption, [trace.title for trace in contest.traces]
         return *shape, self._ranges(), self.log_steps, self.as_log_odds, self.threshold
 
     def paint_backdrop(self, painter: QPainter) -> None:
         contest, line = self._contest, text_height()
         (left, right), y_range = self._ranges()
+        top = 1.9 * line if contest.focus is not None or contest.ghost_caption else 0.7 * line
         boxes = [
-            box.adjusted(0, line * 0.7, 0, self.height() - 2 * line - 4)
-            for box in columns(contest, self.width())
+            box.adjusted(0, top, 0, self.height() - 2 * line - 4) for box in columns(contest, self.width())
         ]
         if contest.focus is not None and boxes:
             boxes[0].setLeft(2.9 * line)
@@ -111,12 +115,9 @@ class EvidenceCurves(Painted):
             area.draw_axes(
                 painter, x_label, y_label, self._x_ticks(left, right, area.box.width() / line), y_ticks
             )
-            if contest.focus is not None:
-                painter.setFont(theme.font(1.9, bold=True))
-                painter.setPen(faint(theme.current().muted, 0.3))
-                painter.drawText(area.box.adjusted(0, 0, -line, 0), RIGHT, contest.traces[shown].title)
             if self.threshold and self.threshold.trace == shown and not self.as_log_odds:
                 self._draw_threshold(painter, area, self.threshold)
+        self._draw_title(painter)
 
     def paint_live(self, painter: QPainter) -> None:
         contest = self._contest
@@ -179,17 +180,25 @@ class EvidenceCurves(Painted):
         colours, level = theme.current(), 100 * threshold.probability
         start = max(area.x_range[0], float(self._x(threshold.first_step)))
         area.draw_line(painter, (start, area.x_range[1]), (level, level), pen(colours.good, 1, dashed=True))
-        if self._contest.focus is not None:
-            painter.setFont(theme.font(0.85))
-            painter.setPen(colours.good)
-            # The curves start low and the names ride at the right, so the top left corner is free.
-            box = QRectF(area.box.left() + 6, float(area.y(level)), area.box.width(), text_height())
-            wait = (
-                f", from frame {threshold.first_step}"
-                if start > area.x_range[0] and threshold.first_step > 1
-                else ""
-            )
-            write(painter, box, f"Sure above {level:g} %{wait}")
+
+    def _draw_title(self, painter: QPainter) -> None:
+        """Above the axes, where no curve can strike through it."""
+        contest = self._contest
+        colours = theme.current()
+        parts = [(contest.ghost_caption, colours.text, False)]
+        if contest.focus is not None and contest.traces:
+            what = "log-odds, each against the rest" if self.as_log_odds else "belief"
+            parts.insert(0, (f"{contest.traces[contest.focus].title}: {what}", colours.text, True))
+            if self.threshold and self.threshold.trace == contest.focus and not self.as_log_odds:
+                parts.append((self.threshold.words, colours.good, False))
+        box = QRectF(0, 2, self.width(), text_height(1.0))
+        for text, colour, bold in parts:
+            painter.setFont(theme.font(0.95, bold=bold))
+            width = painter.fontMetrics().horizontalAdvance(text)
+            if text and (width <= box.width() or colour != colours.good):
+                painter.setPen(colour)
+                write(painter, box, text)
+                box.setLeft(box.left() + width + theme.pixels(18))
 
     def _draw_lines(
         self, painter: QPainter, area: PlotArea, trace: Trace, *, is_ghost: bool = False
@@ -203,7 +212,7 @@ class EvidenceCurves(Painted):
         needed, width = _corners(area.y(y)), 2.8 if contest.focus is not None else 2.0
         for line, index in enumerate(lines):
             ink = theme.colour(contest.colours[index])
-            stroke = pen(theme.blend(ink, theme.current().card, 0.62), width) if is_ghost else pen(ink, width)
+            stroke = pen(theme.blend(ink, theme.current().card, 0.62), 1.6) if is_ghost else pen(ink, width)
             stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
             area.draw_line(painter, x[needed[:, line]], y[needed[:, line], line], stroke)
         now = min(float(self._x(contest.cursor)), float(x[-1]))
@@ -230,5 +239,9 @@ class EvidenceCurves(Painted):
         painter.setFont(theme.font(bold=True))
         for (index, x, _), level in zip(named, levels, strict=True):
             left = float(area.x(x)) + theme.pixels(11)
+            box = QRectF(left, level - line / 2, self.width() - left, line)
+            # A clear patch keeps the lines behind a name from striking through it.
+            patch = painter.boundingRect(box, LEFT, contest.names[index]).adjusted(-2, 2, 2, -2)
+            painter.fillRect(patch, theme.current().card)
             painter.setPen(theme.colour(contest.colours[index]))
-            write(painter, QRectF(left, level - line / 2, self.width() - left, line), contest.names[index])
+            write(painter, box, contest.names[index])

@@ -19,6 +19,7 @@ CENTRE = Align.AlignCenter
 Ticks = Sequence[tuple[float, str]]
 AXIS_TEXT = 0.92
 """The size of ticks and axis titles, against ordinary text."""
+_LEAST_SHRINK = 0.7
 
 
 def even_ticks(low: float, high: float, most: int = 5) -> Ticks:
@@ -52,6 +53,17 @@ def write(painter: QPainter, box: QRectF, text: str, align: Align = LEFT) -> Non
     """One line of text, cut short with an ellipsis where it would not fit."""
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()) + 1)
     painter.drawText(box, align | Qt.TextFlag.TextDontClip, shown)
+
+
+def write_to_fit(
+    painter: QPainter, box: QRectF, text: str, size: float, *, bold: bool = False, align: Align = LEFT
+) -> None:
+    """One line of text at this size, or a little smaller if it would not fit."""
+    wanted = QFontMetrics(theme.font(size, bold=bold)).horizontalAdvance(text)
+    if wanted > box.width():
+        size *= max(_LEAST_SHRINK, 0.96 * box.width() / wanted)
+    painter.setFont(theme.font(size, bold=bold))
+    write(painter, box, text, align)
 
 
 def spread_out(wanted: Sequence[float], gap: float, low: float, high: float) -> list[float]:

@@ -41,7 +41,7 @@ class BareTab(ExitStack):
 
     def hear(self, key):
         """Weigh a whole sample clip at once."""
-        self.state.session.play(clip_path(key), key, aloud=False)
+        self.state.session.play_file(clip_path(key), key, aloud=False)
         self.loop.settle()
 
     def say(self, samples):

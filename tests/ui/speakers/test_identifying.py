@@ -12,9 +12,9 @@ from tests.ui.driver import clip
 def test_one_click_plays_a_sample_aloud_and_moves_the_bars(app, sound):
     assert app.bars["HNB"] == pytest.approx([1 / 5] * 5)
     app.click("Play a sample")
-    app.until(lambda: app.headline == "Amy")
-    assert list(app.bars) == ["HNB", "Voting", "GMM", "HNB+"]
-    assert app.bars["HNB+"][0] > 0.9
+    app.until(lambda: app.sure_of == "Amy")
+    assert list(app.bars) == ["HNB", "Voting", "GMM"]
+    assert app.bars["HNB"][0] > 0.8
     assert len(sound.outputs) == 1
     app.click("Stop")
     app.until(lambda: sound.outputs[0].closed)
@@ -29,7 +29,10 @@ def test_space_listens_r_resets_and_a_stranger_is_someone_new(app, sound):
     app.press("R")
     assert app.bars["HNB"] == pytest.approx([1 / 5] * 5)
     app.say(sound, clip("stranger"))
+    assert app.headline == "This model cannot say who it is"
+    app.click("Try step 4")
     assert app.headline == "Someone new"
+    assert list(app.bars) == ["HNB", "Voting", "GMM", "HNB+"]
     app.press("Space")
     app.until(lambda: not sound.listening)
     app.run("prior.0.0")
@@ -47,7 +50,7 @@ def test_the_preset_switches_without_recording_again(app):
 def test_settings_change_in_mid_speech_and_no_sample_is_lost(app, sound):
     app.press("Space")
     app.say(sound, clip("eve")[:64_000])
-    app.state.session.set_options(follow=True)
+    app.state.session.follow_speakers()
     app.say(sound, clip("eve")[64_000:])
     app.settle()
     assert app.state.session.run.options.follow
@@ -74,7 +77,7 @@ def test_stepping_replaying_and_asking_why(app):
     app.press("Home", "Shift+Right", "Right", "Right", "Left", "W")
     assert app.state.cursor.frame == 11
     assert app.page.frame.headline.text.headline.startswith("Frame 11 favours")
-    step, scores = app.page.frame.step, app.state.session.run.scores("hnb", np.array([10, 11]), raw=True)
+    step, scores = app.page.frame.step, app.state.session.run.scores("hnb", np.array([10, 11]))
     added = [cells[-1] for cells in app.page.frame.steps.exporter.numbers().rows]
     assert sum(added) == pytest.approx(
         np.diff(scores[:, step.leader] - scores[:, step.runner_up])[0], abs=1e-3
@@ -102,7 +105,7 @@ def test_a_paused_file_goes_on_from_where_it_was(app):
 
 
 def test_each_broken_assumption_moves_the_bars_and_one_click_goes_back(app):
-    app.hear("amy")
+    app.hear("bob")
     app.state.cursor.go_to(12)
     app.run("break")
     panel, before = app.page.what_if, app.bars
@@ -110,7 +113,6 @@ def test_each_broken_assumption_moves_the_bars_and_one_click_goes_back(app):
         lambda: app.choose(panel.noise, "5 dB signal to noise"),
         lambda: app.choose(panel.second, "Cleo"),
         lambda: app.click(panel.shuffle),
-        lambda: (panel.weight.setValue(40), app.settle()),
     ):
         spoil()
         assert np.abs(app.bars["HNB"] - before["HNB"]).max() > 1e-3
@@ -118,7 +120,7 @@ def test_each_broken_assumption_moves_the_bars_and_one_click_goes_back(app):
         app.click("Go back")
         assert app.bars["HNB"] == pytest.approx(before["HNB"])
     app.choose(panel.rival, "LMax")
-    assert list(app.bars) == ["HNB", "LMax", "GMM", "HNB+"]
+    assert list(app.bars) == ["HNB", "LMax", "GMM"]
 
 
 def test_follow_mode_shows_who_spoke_when(app, sound):

@@ -40,11 +40,13 @@ def test_a_mystery_speaker_stays_hidden_is_released_in_batches_and_was_not_train
         tab.run("release")
         tab.loop.advance(6)
         assert state.cursor.frame == state.cursor.end == size
-        assert state.session.names[hidden.speaker] not in f"{state.verdict_text} {state.aside}"
+        assert state.session.names[hidden.speaker] not in f"{state.verdict_text} {state.shown.aside}"
     assert tab.loudspeaker.call_count == 4
-    assert all(trace.shares == pytest.approx([0.5, 0.5]) for trace in state.traces(100) + state.traces())
-    tab.run(f"name.{hidden.speaker}")
-    assert state.traces(100)[0].steps[-1] == 30 and not state.can_name_speaker
+    assert all(
+        trace.shares == pytest.approx([0.5, 0.5]) for trace in state.shown.traces(100) + state.shown.traces()
+    )
+    state.name_speaker(hidden.speaker)
+    assert state.shown.traces(100)[0].steps[-1] == 30 and not state.can_name_speaker
     tab.run("reveal")
     assert state.verdict_text.headline == f"It was {state.session.names[hidden.speaker]}"
     assert "1 of 1 right" in state.verdict_text.detail
@@ -55,20 +57,20 @@ def test_a_mystery_speaker_stays_hidden_is_released_in_batches_and_was_not_train
 def test_a_kept_run_is_the_ghost_of_the_next(tab):
     tab.hear("cleo")
     tab.state.cursor.go_to(7)
-    kept = tab.state.traces(100)[0].shares
+    kept = tab.state.shown.traces(100)[0].shares
     tab.run("keep")
-    assert tab.state.traces(100)[0].ghost is None
+    assert tab.state.shown.traces(100)[0].ghost is None
     tab.hear("bob")
     tab.state.cursor.go_to(7)
-    assert tab.state.traces(100)[0].ghost.shares == pytest.approx(kept)
+    assert tab.state.shown.traces(100)[0].ghost.shares == pytest.approx(kept)
     tab.run("drop_kept")
-    assert tab.state.traces(100)[0].ghost is None
+    assert tab.state.shown.traces(100)[0].ghost is None
 
 
 def test_that_was_ada_corrects_the_verdict_and_adds_the_speech_with_undo(own_tab):
     tab = own_tab
     tab.hear("carlo")
-    tab.run("name.0")
+    tab.state.name_speaker(0)
     said = tab.state.verdict_text
     assert (said.headline, recordings()) == ("Ada", {"Ada": 1, "Ben": 1}) and "had said Ben" in said.detail
     tab.run("accept")
@@ -106,7 +108,7 @@ def test_a_display_option_drops_no_evidence_and_any_other_says_what_it_dropped(t
     tab.run("slow_start", "listen")
     tab.say_at_once(clip("cleo"))
     run = tab.state.session.run
-    tab.run("raw", "log_odds", "raw")
+    tab.run("log_odds", "side_by_side")
     assert (tab.state.session.run, tab.message) == (run, "")
     tab.run("follow")
     assert "dropped the evidence" in tab.message
@@ -115,7 +117,7 @@ def test_a_display_option_drops_no_evidence_and_any_other_says_what_it_dropped(t
 def test_after_cancel_what_is_shown_is_what_holds(tab):
     state = tab.state
     tab.hear("cleo")
-    state.session.set_options(follow=True)
+    state.session.follow_speakers()
     state.session.jobs.cancel()
     assert not tab.commands["follow"].checked() and not state.session.run.options.follow
     state.trainer.set_preset(TUNED)
@@ -127,7 +129,7 @@ def test_after_cancel_what_is_shown_is_what_holds(tab):
     tab.loop.settle()
     state.editor.open_sample()
     tab.loop.settle()
-    assert [trace.caption for trace in state.traces(100)][-1] == "not trained"
+    assert [trace.caption for trace in state.shown.traces(100)][-1] == "not trained"
     assert "cancelled" in tab.message
 
 

@@ -9,7 +9,7 @@ SILENCE = np.zeros(3 * RATE, np.float32)
 
 
 def bars(tab):
-    return np.concatenate([trace.shares for trace in tab.state.traces(100)])
+    return np.concatenate([trace.shares for trace in tab.state.shown.traces(100)])
 
 
 def test_it_begins_at_two_frames_a_second_doubles_and_joins_the_live_end(tab):
@@ -32,7 +32,7 @@ def test_it_shows_the_real_runs_numbers_and_ends_on_the_same_ones(tab, seconds):
     tab.run("listen")
     tab.say(speech[:RATE])
     frame, early = cursor.frame, bars(tab)
-    assert frame < cursor.end and tab.state.aside == f"Slowed down: frame {frame} of {cursor.end}"
+    assert frame < cursor.end and tab.state.shown.aside == f"Slowed down: frame {frame} of {cursor.end}"
     tab.say_at_once(speech[RATE:])
     tab.run("listen")
     tab.loop.advance(12)

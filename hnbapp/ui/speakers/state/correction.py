@@ -115,6 +115,6 @@ class Corrections:
                 "counts everything heard.",
                 "info",
                 ("Start afresh", self._session.reset),
-                ("Follow changing speakers", lambda: self._session.set_options(follow=True)),
+                ("Follow changing speakers", self._session.follow_speakers),
                 cause="run",
             )

@@ -128,10 +128,10 @@ class Cursor:
         """Pause, go on, or replay from the start."""
         session = self._session
         motion = self.motion
-        has_more_sound = session.paused or session.feed.listening
+        may_stay_slow = self._applies_slow_start() and (session.paused or session.feed.listening)
         if self.moving:
             self.go_to(self.frame)
-        elif session.run and isinstance(motion, Held) and motion.slow_seconds is not None and has_more_sound:
+        elif isinstance(motion, Held) and motion.slow_seconds is not None and may_stay_slow:
             session.resume()
             self._move(Slowed(motion.position, motion.slow_seconds))
         elif session.run is None or session.feed.listening or (session.paused and self.frame == self.end):

@@ -7,13 +7,12 @@ MOST_ORDER = 48
 
 @dataclass(frozen=True)
 class Display:
-    raw: bool = False
     log_odds: bool = False
     side_by_side: bool = False
     focus: str = ""
     """The method whose curves are large; by default, the one that gives the verdict."""
-    hides_extra: bool = False
-    """Leaves out a verdict's model that the paper does not have."""
+    speaker: int = 0
+    """The selected row of Bayes' rule, as a place in the class."""
     breaking: bool = False
     """The panel for breaking assumptions takes the speaker list's place."""
     order: int = 0

@@ -1,35 +1,37 @@
-"""What has been heard, and the run that the present models and settings make of it."""
+"""What the tab is doing, the sound that it has heard, and the options under which that is weighed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from hnbapp import limits
 from hnbapp.arrays import Floats
 from hnbapp.audio.files import read_audio
 from hnbapp.audio.microphone import Microphone
 from hnbapp.audio.playback import Playback
-from hnbapp.progress import Progress, part, silent
+from hnbapp.progress import Progress, part
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.ui.speakers.state.activity import Activity, Live, MysteryRound
+from hnbapp.speech.signal.frames import silence_before_speech
+from hnbapp.ui.speakers.state.activity import Activity, Lesson, Live, MysteryRound
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.feed import Feed
 from hnbapp.ui.speakers.state.hearing import NO_SOUND, Ghost, Hearing
+from hnbapp.ui.speakers.state.ladder import step_of
 from hnbapp.ui.speakers.state.motion import AtFront
-from hnbapp.ui.speakers.state.trainer import ClassModels, Trainer
-from hnbapp.ui.speakers.state.weighing import Weighing, WhatIf
-from hnbapp.ui.state.events import Event
+from hnbapp.ui.speakers.state.reweigher import Reweigher
+from hnbapp.ui.speakers.state.trainer import Trainer
+from hnbapp.ui.speakers.state.weighing import Source, Weighing, WhatIf
+from hnbapp.ui.state.events import Event, on_any
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.messages import Messages
 from hnbapp.ui.wording import letter
 
-_REWEIGH = "reweigh"
+MICROPHONE = Source("the microphone")
+Reader = Callable[[Progress], Floats]
 
 
 class Session:
@@ -40,18 +42,24 @@ class Session:
         self.began = Event[()]()
         """Another hearing has taken the place of the last."""
         self.activity: Activity = Live()
-        self.options = EvidenceOptions()
         self.kept: Ghost | None = None
         self.anonymous = False
-        self.feed, self.jobs, self.loader = Feed(loop, messages), Jobs(loop, self._wanted), Jobs(loop)
-        self._editor, self._trainer, self._messages = editor, trainer, messages
+        self.feed = Feed(loop, messages)
+        self.loader = Jobs(loop)
+        self._options = EvidenceOptions()
+        self._prior_weights: Mapping[int, float] = {}
+        self._editor = editor
+        self._trainer = trainer
+        self._messages = messages
+        self._reweigher = Reweigher(loop, messages, self._to_weigh)
+        self.jobs = self._reweigher.jobs
         self.feed.heard.connect(self.hear)
-        trainer.changed.connect(self._reweigh)
+        on_any(self._reweigh, trainer.changed, self._reweigher.finished)
         editor.opened.connect(self.restore_assumptions)
-        editor.opened.connect(self.drop_kept)
+        editor.opened.connect(self.drop_ghosts)
+        editor.changed.connect(self.drop_held_out)
         self.jobs.cancelled.connect(self._keep_what_holds)
-        for jobs in (self.jobs, self.loader):
-            jobs.failed.connect(messages.error)
+        self.loader.failed.connect(messages.error)
 
     @property
     def hearing(self) -> Hearing:
@@ -64,10 +72,6 @@ class Session:
     @property
     def run(self) -> Run | None:
         return self.hearing.run
-
-    @property
-    def what_if(self) -> WhatIf:
-        return self.hearing.what_if
 
     @property
     def names(self) -> list[str]:
@@ -83,33 +87,118 @@ class Session:
         return bool(len(self.hearing.unplayed))
 
     @property
-    def borrowed(self) -> bool:
-        """A lesson or a mystery round is showing a run of its own."""
-        return not isinstance(self.activity, Live)
+    def ghost(self) -> Ghost | None:
+        hearing = self.hearing
+        if hearing.unbroken and hearing.weighing:
+            changes = " and ".join(hearing.weighing.what_if.changes).capitalize()
+            return Ghost(hearing.unbroken, hearing.speaker_ids, f"{changes}. Faint curves: the plain speech")
+        if self.round:
+            return None
+        for ghost in (self.kept, hearing.last_step):
+            if ghost is None or ghost.run is hearing.run or ghost.speaker_ids != hearing.speaker_ids:
+                continue
+            # A run shares its frames with the one that it was reweighed into, which may have dropped them.
+            if ghost.run.count > ghost.run.positions.start:
+                return ghost
+        return None
 
     @property
-    def ghost(self) -> Ghost | None:
-        hearing, kept = self.hearing, self.kept
-        ids = tuple(speaker.id for speaker in hearing.speakers)
-        if hearing.unbroken:
-            return Ghost(hearing.unbroken, ids, "before you broke it")
-        is_shown = kept and kept.run is not hearing.run and kept.speaker_ids == ids and not self.borrowed
-        return kept if is_shown else None
+    def options(self) -> EvidenceOptions:
+        return self._options
+
+    @options.setter
+    def options(self, options: EvidenceOptions) -> None:
+        self._options = options
+        self._reweigh()
+
+    @property
+    def prior_weights(self) -> Mapping[int, float]:
+        """By the speaker's id. A speaker who is not listed has 1."""
+        return self._prior_weights
+
+    @prior_weights.setter
+    def prior_weights(self, weights: Mapping[int, float]) -> None:
+        self._prior_weights = weights
+        self._reweigh()
+
+    @property
+    def what_if(self) -> WhatIf:
+        return self.hearing.what_if
+
+    @what_if.setter
+    def what_if(self, what_if: WhatIf) -> None:
+        self.hearing.what_if = what_if
+        if what_if != WhatIf():
+            self.stop()
+            self.hearing.unplayed = NO_SOUND
+        self._reweigh()
+
+    @property
+    def priors(self) -> Floats:
+        weights = np.array([self._prior_weights.get(each, 1.0) for each in self.hearing.speaker_ids])
+        return np.asarray(weights / weights.sum())
+
+    def set_prior(self, place: int, probability: float) -> None:
+        """The other speakers share the rest in the proportions that they had."""
+        priors = self.priors
+        priors *= (1 - probability) / np.delete(priors, place).sum()
+        priors[place] = probability
+        self.prior_weights = dict(zip(self.hearing.speaker_ids, (priors * len(priors)).tolist(), strict=True))
+
+    def follow_speakers(self) -> None:
+        self.options = replace(self.options, follow=True)
+
+    def equalise_priors(self) -> None:
+        self.prior_weights = {}
+
+    @property
+    def breaks_assumptions(self) -> bool:
+        return self.what_if != WhatIf() or bool(self._prior_weights) or self._options.rival != "voting"
+
+    def restore_assumptions(self) -> None:
+        self._options = replace(self._options, rival="voting")
+        self._prior_weights = {}
+        self.what_if = WhatIf()
 
     def listen(self, microphone: Microphone) -> None:
-        self._begin("the microphone")
+        self.begin(Hearing(MICROPHONE))
         self.feed.start(microphone)
 
-    def play(self, path: Path, title: str, *, aloud: bool = True) -> None:
-        """Play a file through the path at its own pace or, if not ``aloud``, weigh it all at once."""
+    def play_file(self, path: Path, title: str, *, aloud: bool = True) -> None:
+        self.play(Source(title, path), lambda progress: read_audio(path, progress), aloud=aloud)
 
-        def loaded(samples: Floats) -> None:
-            self._begin(title, NO_SOUND if aloud else samples)
-            if aloud:
-                self.feed.start(Playback(samples))
+    def play(self, source: Source, read: Reader, *, aloud: bool = True) -> None:
+        """Play sound through the path at its own pace or, if not ``aloud``, weigh it all at once."""
+
+        def start(hearing: Hearing) -> None:
+            self.begin(hearing)
+            self.resume()
+
+        self.load(source, read, start, aloud=aloud)
+
+    def load(self, source: Source, read: Reader, then: Callable[[Hearing], object], *, aloud: bool) -> None:
+        """Make a hearing on another thread. If ``aloud``, only the silence at its start is heard yet."""
+        hearing = Hearing(source)
+        weighing = self._weighing(hearing)
+        speakers = self._editor.speakers
+
+        def work(progress: Progress) -> Hearing:
+            samples = read(part(progress, 0, 0.3))
+            heard = silence_before_speech(samples) if aloud else len(samples)
+            hearing.unplayed = samples[heard:]
+            if heard:
+                hearing.audio.add(samples[:heard].astype(np.float32, copy=False))
+            if weighing:
+                hearing.take(weighing, weighing.run(samples[:heard], part(progress, 0.3, 1)))
+            return hearing
+
+        def keep(made: Hearing) -> None:
+            depends_on_class = source.is_mystery or source.held_out_from is not None
+            if not depends_on_class or self._editor.speakers is speakers:
+                then(made)
 
         self.stop()
-        self.loader.submit(Job(f"Reading {path.name}", lambda progress: read_audio(path, progress), loaded))
+        self.loader.submit(Job("Preparing the sound", work, keep))
 
     def stop(self) -> None:
         self.loader.cancel()
@@ -119,12 +208,13 @@ class Session:
 
     def resume(self) -> None:
         if self.paused:
-            rest, self.hearing.unplayed = self.hearing.unplayed, NO_SOUND
+            rest = self.hearing.unplayed
+            self.hearing.unplayed = NO_SOUND
             self.feed.start(Playback(rest))
 
     def reset(self) -> None:
         """Drop the evidence so far. Listening goes on."""
-        self._begin(self.hearing.title if self.feed.source else "")
+        self.begin(Hearing(self.hearing.source if self.feed.source else Source()))
 
     def discard(self) -> None:
         """Let go of all the sound that is held."""
@@ -133,53 +223,40 @@ class Session:
         self.activity = Live()
         self.reset()
 
+    def drop_held_out(self) -> None:
+        """Held-out speech is a fair test only of the class that it was taken from."""
+        if self.hearing.source.held_out_from is not None and not self.round:
+            self.stop()
+            self.reset()
+
     def hear(self, samples: Floats) -> None:
         self.hearing.audio.add(samples.astype(np.float32, copy=False))
         if self.run:
             self.run.feed(samples)
         self.grew.emit()
 
-    def set_options(self, **changes: Any) -> None:
-        self.options = replace(self.options, **changes)
-        self._reweigh()
-
-    def suppose(self, **changes: Any) -> None:
-        self.hearing.what_if = replace(self.what_if, **changes)
-        if self.what_if.alters_sound:
-            self.stop()
-            self.hearing.unplayed = NO_SOUND
-        self._reweigh()
-
-    def restore_assumptions(self) -> None:
-        self.suppose(**vars(WhatIf()))
-
     def keep_run(self) -> None:
         if self.run:
-            source = "" if self.anonymous else f"{self.hearing.title}, "
-            title = f"the kept run ({source}{self.run.models.preset.title})"
-            self.kept = Ghost(self.run, tuple(speaker.id for speaker in self.hearing.speakers), title)
+            source = "" if self.anonymous else f"{self.hearing.source.title}, "
+            caption = f"Faint curves: the kept run, {source}{step_of(self.run.models.preset).phrase}"
+            self.kept = Ghost(self.run, self.hearing.speaker_ids, caption)
             self.changed.emit()
 
-    def drop_kept(self) -> None:
-        self.kept = None
+    def drop_ghosts(self) -> None:
+        self.kept = self.hearing.last_step = None
         self.changed.emit()
 
     def set_anonymous(self, anonymous: bool) -> None:
         self.anonymous = anonymous
-        self.kept = self.kept and replace(self.kept, title="the kept run")
+        if self.kept:
+            self.kept = replace(self.kept, caption="Faint curves: the kept run")
         self.changed.emit()
 
-    def _begin(self, title: str, samples: Floats = NO_SOUND) -> None:
+    def begin(self, hearing: Hearing) -> None:
+        """Show new sound. That ends a mystery round or a lesson."""
         activity = self.activity
         while not isinstance(activity, Live):
             activity = activity.put_aside
-        old = activity.hearing
-        hearing = Hearing(title, what_if=WhatIf(rival=old.what_if.rival, weights=old.what_if.weights))
-        if trained := self._trainer.trained:
-            self._adopt(hearing, trained, self._weighing(hearing, trained), (None, None), 0)
-        if len(samples):
-            hearing.audio.add(samples)
-            hearing.weighing = None
         activity.hearing = hearing
         activity.motion = AtFront()
         self.take_up(activity)
@@ -187,93 +264,40 @@ class Session:
     def take_up(self, activity: Activity) -> None:
         self.activity = activity
         self._messages.resolve("run")
+        self._update_run()
         self.began.emit()
-        self._reweigh()
-
-    def _reweigh(self) -> None:
-        """Send what was heard through the path again. The old run shows until the new one is ready."""
-        hearing, trained = self.hearing, self._trainer.trained
-        if not self.borrowed:
-            if trained is None:
-                hearing.run = hearing.unbroken = hearing.weighing = None
-                hearing.speakers = ()
-            elif not self._is_stale(trained):
-                hearing.speakers = trained.speakers
-            elif not hearing.audio.end:
-                self._adopt(hearing, trained, self._weighing(hearing, trained), (None, None), 0)
-        self.jobs.retry()
         self.changed.emit()
 
-    def _is_stale(self, trained: ClassModels) -> bool:
-        made = self.hearing.weighing
-        current = (
-            made
-            and made.models is trained.models
-            and (made.options, made.what_if) == (self.options, self.what_if)
-        )
-        return not current
+    def _reweigh(self) -> None:
+        self._update_run()
+        self.changed.emit()
 
-    def _wanted(self) -> Iterator[Job[Any]]:
-        hearing, trained = self.hearing, self._trainer.trained
-        if self.borrowed or trained is None or not self._is_stale(trained):
-            return
-        weighing, samples, end = self._weighing(hearing, trained), hearing.audio.kept(), hearing.audio.end
-        is_broken = replace(self.what_if, rival="") != WhatIf(rival="")
+    def _update_run(self) -> None:
+        if self._trainer.trained is None and not isinstance(self.activity, Lesson):
+            self.hearing.drop_runs()
+        self._reweigher.update()
 
-        def work(progress: Progress) -> tuple[Run, Run | None]:
-            if not is_broken:
-                return weighing.run(samples, progress), None
-            return weighing.run(samples, part(progress, 0, 0.5)), weighing.unbroken().run(
-                samples, part(progress, 0.5, 1)
-            )
+    def _to_weigh(self) -> tuple[Hearing, Weighing] | None:
+        weighing = self._weighing(self.hearing)
+        return None if weighing is None or isinstance(self.activity, Lesson) else (self.hearing, weighing)
 
-        def keep(runs: tuple[Run, Run | None]) -> None:
-            lost = hearing.run and hearing.run.samples.start
-            self._adopt(hearing, self._trainer.trained or trained, weighing, runs, end)
-            # The settled inputs would otherwise hold on to the sound, even after Forget everyone.
-            self.jobs.forget(_REWEIGH)
-            if lost:
-                self._messages.say(
-                    f"The app keeps only the last {limits.HISTORY_SECONDS} s of sound. This change weighed "
-                    "that part again, and dropped the evidence from before it.",
-                    cause="run",
-                )
-            self.changed.emit()
-
-        yield Job(
-            "Weighing the sound again",
-            work,
-            keep,
-            (hearing, trained.models, self.options, self.what_if),
-            key=_REWEIGH,
-        )
-
-    def _weighing(self, hearing: Hearing, trained: ClassModels) -> Weighing:
-        ids = tuple(speaker.id for speaker in trained.speakers)
+    def _weighing(self, hearing: Hearing) -> Weighing | None:
+        if (trained := self._trainer.trained) is None:
+            return None
+        second_voice = self._second_voice(hearing.what_if)
         return Weighing(
-            trained.models, ids, self.options, hearing.what_if, self._second_voice(hearing.what_if)
+            trained, self._options, self._prior_weights, hearing.source, hearing.what_if, second_voice
         )
-
-    def _adopt(
-        self,
-        hearing: Hearing,
-        trained: ClassModels,
-        weighing: Weighing,
-        runs: tuple[Run | None, Run | None],
-        heard: int,
-    ) -> None:
-        """``runs`` cover the first ``heard`` samples; the rest came while they were being made."""
-        hearing.run, hearing.unbroken = runs[0] or weighing.run(NO_SOUND, silent), runs[1]
-        hearing.run.feed(hearing.audio.between(heard, hearing.audio.end))
-        hearing.speakers, hearing.weighing = trained.speakers, weighing
 
     def _keep_what_holds(self) -> None:
         """After Cancel, the controls go back to what the run on the screen was made with."""
         if made := self.hearing.weighing:
-            self.options, self.hearing.what_if = made.options, made.what_if
-            if made.models.preset is not self._trainer.preset:
-                self._trainer.go_back_to(ClassModels(self.hearing.speakers, made.models))
-        if (trained := self._trainer.trained) and self._is_stale(trained):
+            self._options = made.asked
+            self._prior_weights = made.prior_weights
+            self.hearing.what_if = made.what_if
+            if made.trained.models.preset is not self._trainer.preset:
+                self._trainer.go_back_to(made.trained)
+        if self._reweigher.is_behind:
             self._messages.say(
                 "Weighing was cancelled, so the bars do not yet use the latest sound or models.",
                 "warning",
@@ -284,11 +308,11 @@ class Session:
 
     def _second_voice(self, what_if: WhatIf) -> Callable[[], Floats] | None:
         roster = self._editor.roster
-        recording = next(
-            (s.recordings[-1] for s in self._editor.speakers if s.id == what_if.second_speaker), None
-        )
-        if recording is None:
+        speaker = next((each for each in self._editor.speakers if each.id == what_if.second_speaker), None)
+        if speaker is None:
             return None
+        recording = speaker.recordings[-1]
         # A sample voice has speech that was not enrolled, which makes a fairer test.
-        key = recording.digest
-        return lambda: read_audio(clip_path(key)) if key in ENROLLED else roster.samples(recording)
+        if recording.digest in ENROLLED:
+            return lambda: read_audio(clip_path(recording.digest))
+        return lambda: roster.samples(recording)

@@ -8,6 +8,7 @@ from hnbapp.errors import InputError
 from hnbapp.report.content import Report
 from hnbapp.report.study import study_report
 from hnbapp.speech.study.experiment import Study, study_source
+from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.trainer import Trainer
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs
@@ -16,7 +17,7 @@ from hnbapp.ui.state.messages import Messages
 
 
 class StudyState:
-    def __init__(self, loop: Loop, trainer: Trainer, messages: Messages) -> None:
+    def __init__(self, loop: Loop, editor: ClassEditor, trainer: Trainer, messages: Messages) -> None:
         self.changed = Event[()]()
         self.seed = 0
         self.result: Study | None = None
@@ -24,6 +25,7 @@ class StudyState:
         self.jobs = Jobs(loop)
         self._trainer = trainer
         self.jobs.failed.connect(messages.error)
+        editor.opened.connect(self.clear)
 
     def run(self, source: Path | None) -> None:
         """``source`` is a folder, a class file, or None for the sample class."""
@@ -36,6 +38,11 @@ class StudyState:
         self.jobs.submit(
             Job("Running the study", partial(study_source, source, self._trainer.preset, self.seed), keep)
         )
+
+    @property
+    def subject(self) -> str:
+        """Whose voices the result is about."""
+        return f"“{self.source.stem}”" if self.source else "the sample class"
 
     def clear(self) -> None:
         self.jobs.cancel()

@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from hnbapp.audio.files import SUFFIXES
 from hnbapp.report.content import LineChart
 from hnbapp.speech.classes.class_store import is_class_file
-from hnbapp.speech.classes.sample_class import CLIPS, clip_path
-from hnbapp.speech.models.presets import PRESETS, Preset
-from hnbapp.ui.speakers.state.activity import Lesson
+from hnbapp.speech.models.presets import DISCOUNTED, PRESETS, Preset
+from hnbapp.ui.speakers.state.activity import Lesson, Live
 from hnbapp.ui.speakers.state.checks import Checks
 from hnbapp.ui.speakers.state.class_files import AUDIO_FILTER, ClassFiles
 from hnbapp.ui.speakers.state.correction import Corrections
@@ -20,12 +17,14 @@ from hnbapp.ui.speakers.state.devices import Devices
 from hnbapp.ui.speakers.state.display import MOST_ORDER, Display
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.forgetting import Forgetting
+from hnbapp.ui.speakers.state.ladder import step_of
 from hnbapp.ui.speakers.state.mystery import Mystery
+from hnbapp.ui.speakers.state.samples import Sample, Samples
 from hnbapp.ui.speakers.state.saved_runs import SavedRuns
 from hnbapp.ui.speakers.state.session import Session
+from hnbapp.ui.speakers.state.shown import Shown
 from hnbapp.ui.speakers.state.study import StudyState
 from hnbapp.ui.speakers.state.take import Take
-from hnbapp.ui.speakers.state.traces import plotted_steps, trace_of, with_ghost
 from hnbapp.ui.speakers.state.trainer import Trainer
 from hnbapp.ui.speakers.state.verdict_text import VerdictText, mystery_text, verdict_text
 from hnbapp.ui.speakers.state.voices import Voices
@@ -35,13 +34,12 @@ from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.messages import Messages
 from hnbapp.ui.state.shared import Dialogs, Heard, Store
-from hnbapp.ui.state.traces import Trace
 from hnbapp.ui.state.undo import UndoStack
 
-VIEWS = {"evidence": "Evidence", "voices": "Voices", "frame": "One frame", "study": "Study"}
-"""Those that have a tab. The others are "enrol", "check" and, in a lesson, "picture"."""
-LIVE_VIEWS = ("evidence", "voices", "frame")
-SAMPLE_ORDER = tuple(CLIPS)
+VIEWS = {"evidence": "Evidence", "bayes": "Bayes' rule", "frame": "One frame", "voices": "Voices"}
+"""Those that have a tab. The others are "study", "enrol", "check" and, in a lesson, "picture"."""
+LIVE_VIEWS = ("evidence", "bayes", "frame", "voices")
+_STEP = "speakers/step"
 
 
 class SpeakersState:
@@ -52,47 +50,48 @@ class SpeakersState:
     def __init__(self, loop: Loop, store: Store, undo: UndoStack, dialogs: Dialogs) -> None:
         self.changed = Event[()]()
         """Anything has changed, but for the cursor's frame and the sound heard."""
+        self.view = "evidence"
+        self.presenting = False
+        self.rows: list[int] = []
+        """The speaker in each row of the bars. Those are the rows that the number keys name."""
+        self.dialogs = dialogs
+        self._store = store
         self.messages = messages = Messages()
         self.editor = ClassEditor(loop, undo, messages)
-        self.trainer = Trainer(loop, self.editor, messages)
+        self.trainer = Trainer(loop, self.editor, messages, PRESETS.get(store.get(_STEP, ""), DISCOUNTED))
         self.session = Session(loop, self.editor, self.trainer, messages)
-        self.cursor, self.devices = Cursor(loop, store, self.session), Devices(loop, store, messages)
+        self.cursor = Cursor(loop, store, self.session)
+        self.shown = Shown(self.session, self.cursor, self.trainer, lambda: self.display)
+        self.devices = Devices(loop, store, messages)
         self.take = Take(loop, self.editor, self.trainer, self.devices, messages)
         self.files = ClassFiles(self.editor, self.take, store, dialogs, messages)
         self.forgetting = Forgetting(loop, self.editor, self.take, store, messages)
-        self.mystery = Mystery(loop, self.editor, self.trainer, self.session, self.cursor, messages)
+        self.samples = Samples(self.editor, self.trainer, self.session)
+        self.mystery = Mystery(self.editor, self.samples, self.session, self.cursor, messages)
         self.corrections = Corrections(loop, self.editor, self.session, self.cursor, messages)
-        self.voices, self.study = Voices(self.session, self.cursor), StudyState(loop, self.trainer, messages)
+        self.voices = Voices(self.session, self.cursor)
+        self.study = StudyState(loop, self.editor, self.trainer, messages)
         self.checks = Checks(loop, self.editor, self.session, messages, lambda: self.view == "check")
         self.saved_runs = SavedRuns(self.editor.jobs, dialogs, messages)
-        self.view = "evidence"
-        self.presenting = False
-        self.dialogs, self._next_sample = dialogs, 0
-        self.played_file: Path | None = None
         self.runners = (
             self.editor.jobs,
             self.trainer.jobs,
             self.session.loader,
             self.session.jobs,
-            self.mystery.jobs,
             self.study.jobs,
             self.checks.jobs,
             self.corrections.jobs,
         )
-        parts = (
-            self.editor,
-            self.trainer,
-            self.session,
-            self.cursor,
-            self.mystery,
-            self.corrections,
-            self.voices,
-        )
-        on_any(self.changed.emit, *(each.changed for each in (*parts, *self.runners, self.study, messages)))
-        self.take.feed.changed.connect(self.changed.emit)
+        self._connect_parts()
+
+    def _connect_parts(self) -> None:
+        parts = (self.editor, self.trainer, self.session, self.cursor, self.mystery, self.corrections)
+        others = (self.voices, self.study, self.messages, self.take.feed)
+        on_any(self.changed.emit, *(each.changed for each in (*parts, *self.runners, *others)))
         on_any(self.stop_sound, self.devices.scanning, self.files.leaving)
         self.editor.changed.connect(self.checks.jobs.update)
-        on_any(self._let_go, self.forgetting.letting_go)
+        self.trainer.changed.connect(self._remember_step)
+        self.forgetting.letting_go.connect(self._let_go)
         for feed in (self.session.feed, self.take.feed):
             feed.failed.connect(self._microphone_failed)
 
@@ -118,6 +117,7 @@ class SpeakersState:
             self.take.stop()
             if view not in LIVE_VIEWS:
                 self.stop_sound()
+                self.session.drop_held_out()
             elif view == "frame" and self.cursor.end and not self.cursor.slowed:
                 self.cursor.go_to(max(1, self.cursor.frame))
             self.view = view
@@ -133,8 +133,26 @@ class SpeakersState:
         return isinstance(self.session.activity, Lesson)
 
     @property
-    def covered(self) -> bool:
-        return self.session.round is not None and self.session.round.covered
+    def is_live(self) -> bool:
+        return isinstance(self.session.activity, Live)
+
+    @property
+    def weighable_features(self) -> tuple[str, ...]:
+        """Those that the chosen model can weigh alone."""
+        preset = self.trainer.preset
+        return () if preset.calibrated else preset.features.names
+
+    @property
+    def only_feature(self) -> str | None:
+        feature = self.session.options.feature
+        return feature if feature in self.weighable_features else None
+
+    def weigh_only(self, feature: str | None) -> None:
+        """None weighs them all. The discount goes back to its default, since one feature needs less."""
+        self.session.options = replace(self.session.options, feature=feature, discount=None)
+
+    def select_speaker(self, place: int) -> None:
+        self.display = replace(self.display, speaker=place)
 
     def set_order(self, order: int) -> None:
         self.display = replace(self.display, order=min(max(order, 1), MOST_ORDER))
@@ -173,34 +191,30 @@ class SpeakersState:
             self.devices.complain(self.devices.problem)
         elif self._ready_to_identify():
             self.session.listen(self.devices.open())
-            self.played_file = None
 
     def choose_microphone(self, name: str) -> None:
         self.devices.choose(name)
         if self.session.feed.listening:
             self.session.feed.start(self.devices.open())
 
-    def play(self, path: Path, title: str = "") -> None:
-        """A saved run brings back the preset that it was made under."""
+    def play(self, path: Path) -> None:
+        """A saved run brings back the step that it was made on."""
         if self._ready_to_identify():
             if saved := self.saved_runs.at(path):
                 self.trainer.set_preset(PRESETS.get(saved.preset, self.trainer.preset))
-                self.session.set_options(follow=saved.follow)
-            self.played_file = path
-            self.session.play(path, title or path.name)
+                self.session.options = replace(self.session.options, follow=saved.follow)
+            self.session.play_file(path, path.name)
 
     def ask_to_play(self) -> None:
         if paths := self.dialogs.open_files("Audio, or a saved run", AUDIO_FILTER):
             self.play(paths[0])
 
-    def play_sample(self, key: str | None = None) -> None:
-        """With no key, each sample in turn."""
-        keys = SAMPLE_ORDER
-        key = key or keys[self._next_sample]
-        self._next_sample = (keys.index(key) + 1) % len(keys)
+    def play_sample(self, sample: Sample | None = None) -> None:
+        """With no sample, each in turn."""
         if not self.editor.speakers and not self.editor.jobs.busy:
             self.editor.open_sample()
-        self.play(clip_path(key), f"the sample “{CLIPS[key]}”")
+        if self._ready_to_identify():
+            self.samples.play(sample)
 
     def ask_to_save_run(self) -> None:
         if run := self.session.run:
@@ -217,42 +231,45 @@ class SpeakersState:
 
     def name_speaker(self, place: int) -> None:
         """The room's guess in a mystery round; otherwise, a correction of the verdict."""
-        (self.mystery.guess if self.session.round else self.corrections.that_was)(place)
+        if self.session.round:
+            self.mystery.guess(place)
+        else:
+            self.corrections.that_was(place)
 
     @property
     def can_name_speaker(self) -> bool:
-        is_own_run = bool(self.cursor.end) and not self.session.borrowed
-        return self.view in LIVE_VIEWS and (self.covered or is_own_run)
+        # Held-out speech is in its speaker's enrolment already.
+        is_new_speech = (
+            self.is_live and self.cursor.end > 0 and self.session.hearing.source.held_out_from is None
+        )
+        return self.view in LIVE_VIEWS and (self.shown.covered or is_new_speech)
 
     @property
     def verdict_text(self) -> VerdictText:
         if self.session.round:
-            return mystery_text(self.session, self.mystery, self.session.round, self.cursor.end)
+            return mystery_text(self.session, self.session.round, self.mystery.guesses, self.cursor.end)
         return verdict_text(
             self.session, self.cursor.frame, self.corrections.speaker, presenting=self.presenting
         )
 
     @property
-    def aside(self) -> str:
-        """What stands beside the headline: that the views are slowed, or else what they show."""
-        cursor, session = self.cursor, self.session
-        if cursor.slowed and cursor.end and not self.session.round:
-            return f"Slowed down: frame {cursor.frame:,} of {cursor.end:,}"
-        if ghost := session.ghost:
-            return f"Faint curves and marks: {ghost.title}"
-        if len(session.names) == 1:
-            return "Enrol a second speaker for a contest"
-        if 0 < cursor.frame < cursor.end:
-            return f"Frame {cursor.frame:,} of {cursor.end:,}"
-        return f"From {session.hearing.title}" if session.hearing.title and not session.anonymous else ""
+    def status(self) -> str:
+        """For the presenter: whether the app is listening, and the model."""
+        if self.take.recording:
+            return "Recording"
+        if self.session.feed.listening:
+            doing = "Listening"
+        else:
+            doing = "Playing" if self.session.feed.source else "Not listening"
+        return doing if self.view == "picture" else f"{doing}  ·  {self.model_title}"
 
     @property
-    def status(self) -> str:
-        """For the presenter: whether the app is listening, and the preset."""
-        feed = self.session.feed
-        doing = "Listening" if feed.listening else "Playing" if feed.source else "Not listening"
-        preset = f"  ·  {self.preset_shown.title} preset" * (self.view != "picture")
-        return ("Recording" if self.take.recording else doing) + preset
+    def model_title(self) -> str:
+        title = f"Model: {step_of(self.preset_shown).title}"
+        run = self.session.run
+        if run and run.options.feature and self.view != "study":
+            title += f", {run.options.feature} only"
+        return title
 
     @property
     def preset_shown(self) -> Preset:
@@ -264,62 +281,28 @@ class SpeakersState:
     @property
     def front(self) -> str:
         """The view, or the reason why it has nothing to show."""
-        if self.covered and self.view in LIVE_VIEWS:
+        run = self.session.run
+        if self.shown.covered and self.view in LIVE_VIEWS:
             return "evidence"
-        if self.session.run or self.view not in (*LIVE_VIEWS, "check"):
+        if run and self.view == "bayes" and run.models.preset.calibrated:
+            return "no_single_steps"
+        if run or self.view not in (*LIVE_VIEWS, "check"):
             return self.view
         if self.editor.jobs.busy or self.trainer.jobs.busy or not (self.editor.path or self.editor.speakers):
             return "waiting"
         return "untrained" if self.editor.speakers else "empty"
 
     @property
-    def weighed(self) -> int:
-        """How many frames the bars and curves may show."""
-        return 0 if self.covered else self.cursor.frame
-
-    @property
     def has_sound(self) -> bool:
         session = self.session
-        return bool(session.feed.source or self.session.round or (session.run and session.run.samples.end))
+        return bool(session.feed.source or session.round or (session.run and session.run.samples.end))
 
-    @property
-    def methods(self) -> list[str]:
-        """Those that have bars."""
-        if (run := self.session.run) is None:
-            return []
-        extra = {model.key for model in run.models.preset.models} - {
-            model.key for model in PRESETS["paper"].models
-        }
-        return [method for method in run.methods if not (self.display.hides_extra and method in extra)]
-
-    @property
-    def focus(self) -> str:
-        """The method whose curves are large, unless they all stand side by side."""
-        run, methods = self.session.run, self.methods
-        wanted = (self.display.focus, run.models.judge if run else "", *methods)
-        return next((method for method in wanted if method in methods), "")
+    def focus_on(self, method: str) -> None:
+        self.display = replace(self.display, focus=method, side_by_side=False)
 
     def focus_on_next_method(self) -> None:
-        if methods := self.methods:
-            self.display = replace(
-                self.display,
-                focus=methods[(methods.index(self.focus) + 1) % len(methods)],
-                side_by_side=False,
-            )
-
-    def traces(self, span: int | None = None) -> list[Trace]:
-        """Up to the cursor, with any ghost up to ``span``. With no span: every frame, for exporting."""
-        if (run := self.session.run) is None:
-            return []
-        last = 0 if self.covered else self.cursor.end
-        steps = plotted_steps(run, self.weighed) if span else np.arange(min(run.first, last), last + 1)
-        raw, training = self.display.raw, self.trainer.jobs.busy or self.session.jobs.busy
-        traces = {method: trace_of(run, method, steps, raw=raw, training=training) for method in self.methods}
-        if span and (ghost := self.session.ghost):
-            return [
-                with_ghost(trace, ghost.run, method, raw=raw, span=span) for method, trace in traces.items()
-            ]
-        return list(traces.values())
+        if methods := self.shown.methods:
+            self.focus_on(methods[(methods.index(self.shown.focus) + 1) % len(methods)])
 
     def heard(self) -> Heard | None:
         run, speakers = self.session.run, self.session.hearing.speakers
@@ -340,6 +323,12 @@ class SpeakersState:
         if self.cursor.moving:
             self.cursor.release()
 
+    def _remember_step(self) -> None:
+        if self.trainer.preset.key != self._store.get(_STEP, DISCOUNTED.key):
+            self._store.put(_STEP, self.trainer.preset.key)
+            # The curves go back to the model that gives the verdict.
+            self.display = replace(self.display, focus="")
+
     def _let_go(self) -> None:
         self.mystery.end()
         self.session.discard()
@@ -356,4 +345,4 @@ class SpeakersState:
 
     def _microphone_failed(self, problem: str) -> None:
         kept = self.take.has_sound if self.view == "enrol" else self.cursor.end
-        self.devices.complain(problem + " What was heard is kept." * bool(kept))
+        self.devices.complain(f"{problem} What was heard is kept." if kept else problem)

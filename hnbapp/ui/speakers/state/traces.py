@@ -26,45 +26,39 @@ def has_someone_new(run: Run) -> bool:
     return run.someone_new(np.zeros(1, int)) is not None
 
 
-def method_scores(run: Run, method: str, steps: Ints, *, raw: bool) -> Floats:
-    """Log scores ``[step, speaker]``. The method that gives the verdict has one more column: someone new."""
-    scores = run.scores(method, steps, raw=raw)
-    if raw or method != run.models.judge or (new := run.someone_new(steps)) is None:
+def method_scores(run: Run, method: str, steps: Ints) -> Floats:
+    """Log scores ``[step, speaker]``. The method that gives the verdict may have one more: someone new."""
+    scores = run.scores(method, steps)
+    if method != run.models.judge or (new := run.someone_new(steps)) is None:
         return scores
     new = np.clip(new.astype(float), 1e-30, 1 - 1e-15)[:, None]
     return np.hstack([scores - log_sum(scores)[:, None] + np.log1p(-new), np.log(new)])
 
 
-def trace_of(run: Run, method: str, steps: Ints, *, raw: bool, training: bool) -> Trace:
+def trace_of(run: Run, method: str, steps: Ints, *, training: bool) -> Trace:
     """The bars show the last of ``steps``."""
     if not run.has(method):
         nothing = np.zeros((0, len(run.models.voices)))
         return Trace(
             run.title(method), steps[:0], nothing, None, "still training" if training else "not trained"
         )
-    scores = method_scores(run, method, steps, raw=raw)
-    return Trace(run.title(method), steps, scores, scores[-1], _caption(run, method, int(steps[-1]), raw))
+    scores = method_scores(run, method, steps)
+    return Trace(run.title(method), steps, scores, scores[-1], _caption(run, method))
 
 
-def with_ghost(trace: Trace, ghost: Run, method: str, *, raw: bool, span: int) -> Trace:
+def with_ghost(trace: Trace, ghost: Run, method: str | None, span: int) -> Trace:
     """The ghost's curves reach ``span``; its marks on the bars stand for the same frame as the bars."""
-    if method not in ghost.methods or not ghost.has(method) or not len(trace.steps):
+    if method is None or not len(trace.steps):
         return trace
     steps = plotted_steps(ghost, max(ghost.first, min(ghost.count, span)))
     now = np.clip(trace.steps[-1:], ghost.first, ghost.count)
-    scores = method_scores(ghost, method, np.r_[steps, now], raw=raw)[:, : trace.log_scores.shape[1]]
+    scores = method_scores(ghost, method, np.r_[steps, now])[:, : trace.log_scores.shape[1]]
     return replace(trace, ghost=Trace("", steps, scores[:-1], scores[-1]))
 
 
-def _caption(run: Run, method: str, frame: int, raw: bool) -> str:
+def _caption(run: Run, method: str) -> str:
     if method == run.options.rival:
         return "% of the votes" if method == "voting" else "% of the score"
-    if raw or not run.calibrates(method):
-        return "posterior %, raw product"
-    verdict = run.verdict(frame)
-    if verdict and method != run.models.judge:
-        if verdict.stranger and verdict.sure:
-            return "%, ignoring strangers"
-        if verdict.softened:
-            return "posterior %, softened"
-    return "posterior %, calibrated"
+    if run.calibrates(method):
+        return "belief %, calibrated"
+    return "belief %, discounted" if run.models.preset.discounted else "belief %, raw product"

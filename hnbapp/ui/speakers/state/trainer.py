@@ -1,14 +1,14 @@
 """Keeps the models in step with the class, in stages, so that the first is usable at once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from hnbapp.progress import Progress
 from hnbapp.speech.classes.roster import Speaker
 from hnbapp.speech.classes.voice_cache import VoiceCache
 from hnbapp.speech.models.constants import out_of_date_notes
-from hnbapp.speech.models.presets import TUNED, Preset
+from hnbapp.speech.models.presets import Preset
 from hnbapp.speech.models.trained import Models
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.state.events import Event
@@ -27,9 +27,9 @@ class ClassModels:
 
 
 class Trainer:
-    def __init__(self, loop: Loop, editor: ClassEditor, messages: Messages) -> None:
+    def __init__(self, loop: Loop, editor: ClassEditor, messages: Messages, preset: Preset) -> None:
         self.changed = Event[()]()
-        self.preset = TUNED
+        self.preset = preset
         self.trained: ClassModels | None = None
         self.jobs = Jobs(loop, self._wanted)
         self._editor, self._messages, self._cache = editor, messages, VoiceCache()
@@ -40,14 +40,15 @@ class Trainer:
         self.jobs.cancelled.connect(self._admit_cancel)
 
     def set_preset(self, preset: Preset) -> None:
+        """A preset on the same features takes over the models that are trained already."""
         self.preset = preset
+        self._publish(self.trained)
         self.jobs.retry()
-        self.changed.emit()
 
     def go_back_to(self, trained: ClassModels) -> None:
         """Take up the models of an earlier preset again."""
         self.preset, self._round = trained.models.preset, self._round + 1
-        self._trained_for = (self.preset, *map(_sound, trained.speakers))
+        self._trained_for = (_foundation(self.preset), *map(_sound, trained.speakers))
         self._publish(trained)
         self.jobs.update()
 
@@ -57,7 +58,7 @@ class Trainer:
 
     def _wanted(self) -> Iterator[Job[Any]]:
         roster, speakers, preset, cache = self._editor.roster, self._editor.speakers, self.preset, self._cache
-        inputs = (preset, *map(_sound, speakers))
+        inputs = (_foundation(preset), *map(_sound, speakers))
 
         def analyse(progress: Progress) -> tuple[ClassModels, list[str]]:
             heard = cache.usable(roster, speakers, preset.features, progress)
@@ -77,7 +78,7 @@ class Trainer:
                 f"Training {pending[0].title}",
                 trained.models.with_next,
                 lambda models: self._publish(ClassModels(trained.speakers, models)),
-                (self._round,),
+                (self._round, trained.models.preset),
                 key=f"train {pending[0].key}",
             )
 
@@ -96,9 +97,12 @@ class Trainer:
         self.jobs.update()
 
     def _publish(self, trained: ClassModels | None) -> None:
-        """A speaker may have been renamed since the work began."""
+        """A speaker may have been renamed, or another preset chosen, since the work began."""
         now = {_sound(speaker): speaker for speaker in self._editor.speakers}
         by_id = {(speaker.id, _sound(speaker)): speaker for speaker in self._editor.speakers}
+        made_for = trained.models.preset if trained else self.preset
+        if trained and made_for is not self.preset and _foundation(made_for) == _foundation(self.preset):
+            trained = ClassModels(trained.speakers, replace(trained.models, preset=self.preset))
         if trained:
             speakers = [by_id.get((s.id, _sound(s))) or now.get(_sound(s), s) for s in trained.speakers]
             trained = trained if speakers == trained.speakers else ClassModels(speakers, trained.models)
@@ -115,6 +119,11 @@ class Trainer:
             ("Finish training", self.resume),
             cause="training",
         )
+
+
+def _foundation(preset: Preset) -> object:
+    """What two presets must have in common to share their models."""
+    return preset.features, preset.models[0]
 
 
 def _sound(speaker: Speaker) -> _Sound:

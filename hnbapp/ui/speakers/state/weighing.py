@@ -1,49 +1,91 @@
 """What a run is made with, and making one from sound that was heard earlier."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 from hnbapp.arrays import Floats
-from hnbapp.progress import Progress
+from hnbapp.progress import Progress, part
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.distort import mixed, with_noise
+from hnbapp.speech.study.unseen import without_held_out
+from hnbapp.ui.speakers.state.trainer import ClassModels
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where some sound came from."""
+
+    title: str = ""
+    path: Path | None = None
+    held_out_from: int | None = None
+    """The place of the speaker whose enrolment it ends. The models must then do without those ends."""
+    is_mystery: bool = False
 
 
 @dataclass(frozen=True)
 class WhatIf:
-    """Assumptions broken on purpose. Speakers are given by id."""
+    """Assumptions about the sound, broken on purpose."""
 
     noise_db: float | None = None
     shuffle: bool = False
     second_speaker: int | None = None
-    rival: str = "voting"
-    weights: tuple[tuple[int, float], ...] = ()
-    """Prior weights; a speaker who is not listed has 1."""
+    """The id of a speaker to mix in."""
 
     @property
-    def alters_sound(self) -> bool:
-        return self.noise_db is not None or self.shuffle or self.second_speaker is not None
+    def changes(self) -> list[str]:
+        """In words."""
+        found = []
+        if self.noise_db is not None:
+            found.append("noise is added")
+        if self.second_speaker is not None:
+            found.append("a second voice is mixed in")
+        if self.shuffle:
+            found.append("the frames are shuffled")
+        return found
 
 
 @dataclass(frozen=True, eq=False)
 class Weighing:
-    models: Models
-    speaker_ids: tuple[int, ...]
-    options: EvidenceOptions
-    what_if: WhatIf = field(default_factory=WhatIf)
-    second_voice: Callable[[], Floats] | None = None
+    trained: ClassModels
+    asked: EvidenceOptions
+    prior_weights: Mapping[int, float]
+    """By the speaker's id. A speaker who is not listed has 1."""
+    source: Source
+    what_if: WhatIf
+    second_voice: Callable[[], Floats] | None
+
+    @cached_property
+    def options(self) -> EvidenceOptions:
+        """What was asked for, as far as these models and this sound allow it."""
+        preset = self.trained.models.preset
+        priors = tuple(self.prior_weights.get(speaker.id, 1.0) for speaker in self.trained.speakers)
+        options = replace(self.asked, priors=priors)
+        if preset.calibrated or options.feature not in preset.features.names:
+            options = replace(options, feature=None)
+        if self.source.is_mystery:
+            # Everyone knows that it is one speaker, and an enrolled one.
+            options = replace(options, follow=False, someone_new=0.0, watch=False)
+        return options
+
+    def hears_as(self, other: "Weighing") -> bool:
+        """Whether both give the same sound to the same models."""
+        return self.trained.models is other.trained.models and self.what_if == other.what_if
 
     def run(self, samples: Floats, progress: Progress) -> Run:
-        what_if = self.what_if
-        priors = tuple(dict(what_if.weights).get(each, 1.0) for each in self.speaker_ids)
-        options = replace(self.options, rival=what_if.rival, priors=priors)
+        models = self.trained.models
+        if self.source.held_out_from is not None:
+            models = without_held_out(self.trained.speakers, models, part(progress, 0, 0.7))
+            progress = part(progress, 0.7, 1)
         if not len(samples):
-            return Run(self.models, options)
-        sound = mixed(samples, self.second_voice(), 0) if self.second_voice else samples
-        sound = sound if what_if.noise_db is None else with_noise(sound, what_if.noise_db)
-        return Run.of(sound, self.models, options, shuffle=what_if.shuffle, progress=progress)
+            return Run(models, self.options)
+        if self.second_voice:
+            samples = mixed(samples, self.second_voice(), 0)
+        if self.what_if.noise_db is not None:
+            samples = with_noise(samples, self.what_if.noise_db)
+        return Run.of(samples, models, self.options, shuffle=self.what_if.shuffle, progress=progress)
 
     def unbroken(self) -> "Weighing":
-        return Weighing(self.models, self.speaker_ids, self.options, WhatIf(rival=self.what_if.rival))
+        return replace(self, what_if=WhatIf(), second_voice=None)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from hnbapp.arrays import Floats
 from hnbapp.bayes.mixture import MixtureBank
+from hnbapp.speech.features import units
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.models.voice_map import VoiceMap, bin_edges
 from hnbapp.ui import theme
@@ -41,7 +42,9 @@ def clouds_of(
         ellipses = [ring(voice_map, index) for index in ringed if len(shown[index]) > 2]
     classes = np.repeat(list(shown), [len(cloud) for cloud in shown.values()])
     axes = [f"Discriminant {number} (std. dev.)" for number in (1, 2)]
-    across, up = [f"Feature {features[index]}" for index in voice_map.pair] if voice_map.pair else axes
+    across, up = (
+        [units.model_axis_title(features[index]) for index in voice_map.pair] if voice_map.pair else axes
+    )
     return Clouds(
         np.concatenate(list(shown.values())),
         classes,

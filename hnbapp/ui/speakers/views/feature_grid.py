@@ -12,7 +12,8 @@ from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.wording import signed
 
-_CELL_SHAPE = 1.7
+_CELL_SHAPE = 2.2
+_GAP = 12
 
 
 class FeatureGrid(QWidget):
@@ -45,14 +46,14 @@ class FeatureGrid(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if (step := self._step) is None:
             return
-        count = len(self._features)
+        count = len(step.columns)
         down = max(1, round(np.sqrt(count * _CELL_SHAPE * self.height() / self.width())))
         across = -(-count // down)
         width, height = self.width() / across, self.height() / down
         with QPainter(self) as painter:
             painter.setFont(theme.font(float(np.clip(width / theme.pixels(100), 0.7, 1.1))))
-            for index in range(count):
-                box = QRectF(index % across * width, index // across * height, width - 6, height - 3)
+            for place, index in enumerate(step.columns):
+                box = QRectF(place % across * width, place // across * height, width - _GAP, height - 3)
                 self._draw_feature(
                     painter, box, index, int(step.bins[index]), float(step.contributions[index])
                 )
@@ -66,7 +67,9 @@ class FeatureGrid(QWidget):
         name = painter.fontMetrics().elidedText(self._features[index], Qt.TextElideMode.ElideRight, int(room))
         painter.drawText(box, Qt.AlignmentFlag.AlignLeft, name)
         painter.setPen(inks[added < 0] if abs(added) >= 0.05 else QColor(colours.muted))
-        painter.drawText(box, Qt.AlignmentFlag.AlignRight, number)
+        # Close to its own feature's name, so that it cannot be taken for the next one's.
+        after_name = painter.fontMetrics().horizontalAdvance(f"{name}  ")
+        painter.drawText(box.adjusted(min(after_name, room), 0, 0, 0), Qt.AlignmentFlag.AlignLeft, number)
         plot = box.adjusted(0, painter.fontMetrics().height(), 0, 0)
         pitch, scale = plot.width() / len(histogram), plot.height() / 2 / histogram.max()
         middle = plot.center().y()

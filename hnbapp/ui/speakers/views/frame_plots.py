@@ -10,6 +10,7 @@ from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.speech.evidence.explain import FrameStep
+from hnbapp.speech.features import units
 from hnbapp.speech.features.feature_set import Spectrum
 from hnbapp.speech.signal.windowing import FRAME
 from hnbapp.ui import theme
@@ -25,6 +26,7 @@ from hnbapp.ui.widgets.painted import (
     pen,
     text_height,
     write,
+    write_to_fit,
 )
 from hnbapp.ui.wording import signed
 
@@ -133,7 +135,7 @@ class FeatureSteps(Painted):
         """``histograms`` are each feature's ``[bin, 2]``. Like ``names``, they are the two leaders'."""
         self._step, self._features, self._values, self._histograms = step, features, values, histograms
         self._names, self._colours = names, colours
-        self.shown = np.argsort(-np.abs(step.contributions), kind="stable")[:_SHOWN_FEATURES].tolist()
+        self.shown = sorted(step.columns, key=lambda each: -abs(step.contributions[each]))[:_SHOWN_FEATURES]
         self.update()
 
     def words_at(self, point: QPointF) -> str:
@@ -149,9 +151,9 @@ class FeatureSteps(Painted):
             )
         self._draw_key(painter, QRectF(edges[1], top, edges[3] - edges[1], line))
         top += line + 2
-        pitch = (self.height() - top - 3.6 * line) / len(self.shown)
-        rest = step.total - float(step.contributions[self.shown].sum())
-        reach = max(1.0, abs(rest), abs(step.total), float(np.abs(step.contributions).max()))
+        sums = self._sums(step)
+        pitch = (self.height() - top - (0.8 + 1.4 * len(sums)) * line) / len(self.shown)
+        reach = max(1.0, *(abs(value) for _, value in sums), float(np.abs(step.contributions).max()))
         for place, feature in enumerate(self.shown):
             number, bins, added = (
                 QRectF(edges[n], top + place * pitch, edges[n + 1] - edges[n] - 12, pitch - 8)
@@ -160,6 +162,7 @@ class FeatureSteps(Painted):
             self._draw_number(painter, number, feature)
             self._draw_bins(painter, bins, self._histograms[feature], int(step.bins[feature]))
             self._draw_step(painter, added, float(step.contributions[feature]), reach)
+            self._draw_ratio(painter, added, np.exp(step.log_likelihoods[feature]))
         bottom = top + len(self.shown) * pitch
         painter.setFont(theme.font(0.85))
         painter.setPen(colours.muted)
@@ -169,16 +172,35 @@ class FeatureSteps(Painted):
             "Share of frames in each bin",
             LEFT,
         )
-        others = f"The other {len(self._features) - len(self.shown)} features"
-        for place, (title, value) in enumerate(((others, rest), ("This frame in all", step.total))):
+        for place, (title, value) in enumerate(sums):
             box = QRectF(0, bottom + (0.8 + 1.4 * place) * line, edges[2] - 12, 1.3 * line)
-            painter.setFont(theme.font(bold=bool(place)))
+            painter.setFont(theme.font(bold=place == len(sums) - 1))
             painter.setPen(colours.text)
             write(painter, box, title, RIGHT)
             self._draw_step(
                 painter, QRectF(edges[2], box.top(), edges[3] - edges[2] - 12, box.height()), value, reach
             )
-        painter.fillRect(QRectF(edges[1], bottom + 2.15 * line, edges[3] - edges[1], 1), colours.muted)
+        rule = bottom + (0.75 + 1.4 * (len(sums) - 1)) * line
+        painter.fillRect(QRectF(edges[1], rule, edges[3] - edges[1], 1), colours.muted)
+
+    def _sums(self, step: FrameStep) -> list[tuple[str, float]]:
+        """The rows under the features. The last is what the log-odds gain."""
+        sums = [("This frame in all", step.total)]
+        if others := len(step.columns) - len(self.shown):
+            rest = step.total - float(step.contributions[self.shown].sum())
+            sums.insert(0, (f"The other {others} features", rest))
+        if step.discount != 1:
+            sums.append((f"Divided by k = {step.discount:g}", step.added))
+        return sums
+
+    def _draw_ratio(self, painter: QPainter, box: QRectF, heights: Floats) -> None:
+        """How the two bars' heights give the step."""
+        line = text_height(1.0)
+        place = QRectF(box.left(), box.center().y() - theme.pixels(13) - line, box.width(), line)
+        if place.top() >= box.top() - 4:
+            painter.fillRect(place, theme.current().card)
+            painter.setPen(theme.current().muted)
+            write_to_fit(painter, place, f"ln({heights[0]:.3g} ÷ {heights[1]:.3g})", 1.0, align=CENTRE)
 
     def _ink(self, who: int) -> QColor:
         """In a large class two speakers can have like colours. The runner-up is then drawn in the text's."""
@@ -208,7 +230,7 @@ class FeatureSteps(Painted):
         write(
             painter,
             chip.adjusted(0, chip.height() / 2, 0, 0),
-            f"{self._values[feature]:.2f}".replace("-", "−"),
+            units.value_text(self._features[feature], self._values[feature]),
             CENTRE,
         )
 
@@ -240,8 +262,15 @@ class FeatureSteps(Painted):
             painter.drawText(box.adjusted(0, 0, -box.width() / 2 - 6, 0), RIGHT, signed(value, 2))
 
     def _numbers(self) -> Sheet:
-        added = self._step.contributions.tolist() if self._step else []
-        rows: list[list[Cell]] = [
-            list(each) for each in zip(self._features, self._values.tolist(), added, strict=True)
-        ]
-        return Sheet("What each feature adds", ["Feature", "Value", "Log-odds (ln)"], rows)
+        rows: list[list[Cell]] = []
+        if step := self._step:
+            for each in step.columns:
+                name = self._features[each]
+                value = float(units.in_units(name, self._values[each]))
+                ratio = float(step.contributions[each])
+                rows.append(
+                    [name, value, *np.exp(step.log_likelihoods[each]).tolist(), ratio, ratio / step.discount]
+                )
+        likelihoods = [f"Likelihood under {name}" for name in self._names]
+        columns = ["Feature", "Value", *likelihoods, "ln of their ratio", "Added to the log-odds"]
+        return Sheet("What each feature adds", columns, rows)

@@ -8,8 +8,8 @@ from hnbapp.speech.evidence.run import Run
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.speakers.state.display import MOST_ORDER
+from hnbapp.ui.speakers.state.frame_text import step_text
 from hnbapp.ui.speakers.state.tab import SpeakersState
-from hnbapp.ui.speakers.state.verdict_text import step_text
 from hnbapp.ui.speakers.views.feature_grid import FeatureGrid
 from hnbapp.ui.speakers.views.frame_plots import FeatureSteps, SpectrumPlot, WaveformPlot
 from hnbapp.ui.speakers.views.headline import VerdictBanner
@@ -81,7 +81,7 @@ class FrameView(LiveView):
         self.step = step = explain_step(run, frame)
         self.headline.show_text(
             step_text(state.session, None if display.only_sound else step, frame),
-            state.aside if state.cursor.slowed else "",
+            state.shown.aside if state.cursor.slowed else "",
         )
         self._right.setCurrentIndex(2 if step is None else display.all_features)
         for plot, least_width in ((self.waveform, 780), (self.spectrum, 620)):

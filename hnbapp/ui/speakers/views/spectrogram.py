@@ -10,9 +10,19 @@ from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
-from hnbapp.ui.widgets.painted import AXIS_TEXT, CENTRE, LEFT, RIGHT, Painted, PlotArea, text_height
+from hnbapp.ui.widgets.painted import (
+    AXIS_TEXT,
+    CENTRE,
+    LEFT,
+    RIGHT,
+    Painted,
+    PlotArea,
+    even_ticks,
+    text_height,
+)
 
 _SHOWN_FRAMES = 600
+_LEAST_FRAMES = 10
 _RANGE_DB = 55
 _TOP_KHZ = RATE // 2000
 _UNDERLINE = 4
@@ -23,7 +33,9 @@ class Spectrogram(Painted):
 
     def __init__(self) -> None:
         super().__init__("Spectrogram")
-        self._start, self._position = 0, -1
+        self._start = 0
+        self._width = _SHOWN_FRAMES
+        self._position = -1
         self._decibels, self._speech = np.zeros((0, 0)), np.zeros(0, int)
         """The frames in view, and where those that are speech stand among all the frames."""
         self._speech_before = 0
@@ -33,8 +45,18 @@ class Spectrogram(Painted):
     def show_run(self, run: Run, position: int | None, end: int) -> None:
         """Centre on the frame at ``position``, or with None keep up with the sound. Hide all from ``end``."""
         last = end if position is None else min(end, position + _SHOWN_FRAMES // 2)
-        self._start = start = max(run.spectrogram.start, last - _SHOWN_FRAMES)
-        self._decibels = run.spectrogram.between(start, min(end, start + _SHOWN_FRAMES))
+        self._show(run, max(run.spectrogram.start, last - _SHOWN_FRAMES), _SHOWN_FRAMES, end, position)
+
+    def show_first_frames(self, run: Run, heard: int, released: int) -> None:
+        """The first ``heard`` speech frames, on an axis that the first ``released`` will fill."""
+        start = run.position(1)
+        width = max(_LEAST_FRAMES, run.position(released) + 1 - start)
+        self._show(run, start, width, run.position(heard) + 1 if heard else start, None)
+
+    def _show(self, run: Run, start: int, width: int, end: int, position: int | None) -> None:
+        self._start = start
+        self._width = width
+        self._decibels = run.spectrogram.between(start, min(end, start + width))
         positions = run.positions.kept()
         positions = np.sort(positions) if run.shuffled else positions
         first, after = np.searchsorted(positions, [start, start + len(self._decibels)])
@@ -46,7 +68,7 @@ class Spectrogram(Painted):
     def _area(self) -> PlotArea:
         line = text_height()
         box = QRectF(self.rect()).adjusted(4.4 * line, 2, -line / 2, -line - _UNDERLINE - 2)
-        return PlotArea(box, (self._start, self._start + _SHOWN_FRAMES), (0, _TOP_KHZ))
+        return PlotArea(box, (self._start, self._start + self._width), (0, _TOP_KHZ))
 
     def words_at(self, point: QPointF) -> str:
         return "Spectrogram frame"
@@ -74,11 +96,10 @@ class Spectrogram(Painted):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setFont(theme.font(AXIS_TEXT))
         painter.setPen(colours.muted)
-        for second in range(
-            -(-self._start // FRAMES_PER_SECOND), (self._start + _SHOWN_FRAMES) // FRAMES_PER_SECOND + 1
-        ):
+        first, last = (frame / FRAMES_PER_SECOND for frame in area.x_range)
+        for second, text in even_ticks(first, last, 7):
             x = float(area.x(second * FRAMES_PER_SECOND))
-            painter.drawText(QRectF(x - 40, self.height() - line, 80, line), CENTRE, str(second))
+            painter.drawText(QRectF(x - 40, self.height() - line, 80, line), CENTRE, text)
         if not len(decibels):
             return
         # With no speech in view, the room's own noise is not stretched to look loud.

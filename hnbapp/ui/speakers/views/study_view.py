@@ -6,6 +6,7 @@ from hnbapp.report.content import Sheet
 from hnbapp.report.study import accuracy_chart, sheets
 from hnbapp.speech.study.experiment import PROTOCOLS, Study
 from hnbapp.ui.actions import Actions
+from hnbapp.ui.speakers.state.ladder import step_of
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.widgets.basics import Choice, EmptyState, column, label, panel, row
 from hnbapp.ui.widgets.chart_view import ChartView
@@ -31,7 +32,7 @@ class StudyView(Observer):
         self.seed.valueChanged.connect(lambda seed: setattr(state.study, "seed", seed))
         self.charts = {protocol: ChartView() for protocol in PROTOCOLS}
         self.which, self.table = Choice("What is shown", {}, self._show_sheet), SheetView()
-        self._note, self.title = label(role="muted", wrap=True), label(role="title")
+        self._note, self.title = label(role="muted", wrap=True), label(role="title", wrap=True)
         self._stack = QStackedWidget()
         self._stack.addWidget(EmptyState("No study has been run yet", _ADVICE))
         self._stack.addWidget(panel(row(*((chart, 1) for chart in self.charts.values()), gap=16)))
@@ -48,7 +49,9 @@ class StudyView(Observer):
             widget.setVisible(study is not None)
         if study and study is not self._shown:
             self._sheets = sheets(study)
-            self.title.setText(f"More frames give better answers ({study.preset.title} preset)")
+            self.title.setText(
+                f"More frames give better answers: {state.study.subject}, on {step_of(study.preset).phrase}"
+            )
             for protocol, chart in self.charts.items():
                 chart.show_chart(accuracy_chart(study, protocol))
             self.which.set_options(

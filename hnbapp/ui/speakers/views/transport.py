@@ -11,7 +11,7 @@ from hnbapp.ui.speakers.views.spectrogram import Spectrogram
 from hnbapp.ui.widgets.basics import column, menu_button, panel, row, slider
 from hnbapp.ui.wording import counted
 
-_STRIP_HEIGHT = 66
+_STRIP_HEIGHT = 58
 
 
 class Transport(LiveView):
@@ -29,7 +29,7 @@ class Transport(LiveView):
             commands.button("mystery", "primary", text="Next round"),
         )
         self.reveal = commands.button("reveal", text="Reveal")
-        self._of_run = panel(row(commands.button("keep"), commands.button("reset"), gap=6))
+        self._of_run = panel(row(commands.button("reset")))
         self._of_round = panel(
             row(self.release, self.reveal, self.again, commands.button("end_round"), gap=6)
         )
@@ -62,12 +62,13 @@ class Transport(LiveView):
         finished = cursor.frame == cursor.end and not session.paused and not session.feed.source
         self.play.setText("Pause" if cursor.moving else "Replay" if finished else "Go on")
         self.play.setMinimumWidth(theme.pixels(72))
+        self.spectrogram.setVisible(not state.shown.covered)
         self.spectrogram.setFixedHeight(theme.pixels(_STRIP_HEIGHT))
         self.catch_up.setVisible(cursor.slowed and not session.round)
-        self.name.setVisible(not state.in_lesson and (state.covered or not session.round))
+        self.name.setVisible(not state.in_lesson and (state.shown.covered or not session.round))
         self.name.setEnabled(state.can_name_speaker)
         self.name.setText("The room guesses…" if session.round else "That was…")
-        self._of_run.setVisible(not session.borrowed)
+        self._of_run.setVisible(state.is_live)
         self._of_round.setVisible(session.round is not None)
         self.again.setVisible(not is_hidden)
         for each in (self.release, self.reveal):

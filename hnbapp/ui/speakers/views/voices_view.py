@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 
 from hnbapp.arrays import Floats
 from hnbapp.report.content import LineChart, Series
+from hnbapp.speech.features import units
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.models.voice_map import VoiceMap, bin_edges
 from hnbapp.ui import theme
@@ -119,10 +120,11 @@ class VoicesView(LiveView):
         title = said if frame or state.session.round else VerdictText("What the models know", "")
         self.headline.show_text(
             VerdictText(title.headline, state.voices.caption(self.map.mean), title.colour, title.figure),
-            state.aside,
+            state.shown.aside,
         )
         for plot, feature in zip(self.histograms, voice_map.telling, strict=False):
-            plot.mark(float(run.features.at(frame - 1)[feature]) if frame else None)
+            name = run.models.preset.features.names[feature]
+            plot.mark(float(units.in_units(name, run.features.at(frame - 1)[feature])) if frame else None)
 
     def _show_class(self, voice_map: VoiceMap, models: Models) -> None:
         names, colours, choices = (
@@ -135,12 +137,19 @@ class VoicesView(LiveView):
         self.spectra.show_class(models, names, colours, choices.only)
         filled = [] if choices.only is None else [choices.only]
         for rank, (plot, feature) in enumerate(zip(self.histograms, voice_map.telling, strict=False), 1):
-            title = f"{features[feature]}: separates {('best', 'second best', 'third best')[rank - 1]}"
+            name = features[feature]
+            title = f"{units.axis_title(name)}: separates {('best', 'second best', 'third best')[rank - 1]}"
             shares = 100 * models.naive.bin_probabilities(feature)
-            x_label = title if len(names) > 1 else f"Feature {features[feature]}"
+            x_label = title if len(names) > 1 else units.axis_title(name)
             plot.show_histograms(
                 HistogramChart(
-                    x_label, "Frames (%)", bin_edges(models)[feature], shares, names, colours, filled
+                    x_label,
+                    "Frames (%)",
+                    units.in_units(name, bin_edges(models)[feature]),
+                    shares,
+                    names,
+                    colours,
+                    filled,
                 )
             )
         numbered = {str(index): name for index, name in enumerate(features)}

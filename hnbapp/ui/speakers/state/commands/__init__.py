@@ -4,11 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from hnbapp.ui.speakers.state.commands.classes import class_commands, enrolling_commands
-from hnbapp.ui.speakers.state.commands.options import display_commands, weighing_commands
+from hnbapp.ui.speakers.state.commands.options import (
+    display_commands,
+    model_commands,
+    prior_commands,
+    weighing_commands,
+)
 from hnbapp.ui.speakers.state.commands.sound import (
     cursor_commands,
+    guessing_commands,
     mystery_commands,
-    naming_commands,
     run_commands,
     sources_commands,
 )
@@ -23,7 +28,7 @@ def command_table(state: SpeakersState) -> Commands:
         return not state.in_lesson and state.view != "enrol"
 
     def own_run() -> bool:
-        return free() and not state.session.borrowed
+        return free() and state.is_live
 
     def live() -> bool:
         return state.view in LIVE_VIEWS
@@ -31,12 +36,14 @@ def command_table(state: SpeakersState) -> Commands:
     return {
         **_only_if(lambda: not state.in_lesson and state.view == "enrol", enrolling_commands(state)),
         **_only_if(free, sources_commands(state)),
+        **_only_if(free, model_commands(state)),
+        **_only_if(free, prior_commands(state)),
         **_only_if(lambda: state.session.round is not None and live(), mystery_commands(state)),
         **_only_if(live, cursor_commands(state)),
         **_only_if(lambda: own_run() and live(), run_commands(state)),
         **_only_if(own_run, weighing_commands(state)),
         **_only_if(lambda: state.view != "enrol", display_commands(state)),
-        **_only_if(lambda: state.can_name_speaker, naming_commands(state)),
+        **_only_if(lambda: state.shown.covered and live(), guessing_commands(state)),
         **_only_if(lambda: not state.in_lesson, class_commands(state)),
     }
 

@@ -1,10 +1,10 @@
 """Commands that bring in sound, move through it, and act on the run."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from hnbapp.ui.speakers.state.tab import SpeakersState
-from hnbapp.ui.speakers.state.weighing import WhatIf
 from hnbapp.ui.state.commands import Command, Commands
 
 _NOISE_DB = 10.0
@@ -28,7 +28,7 @@ def sources_commands(state: SpeakersState) -> Commands:
             state.play_sample,
             ("P",),
             "sound",
-            tip="Each click plays the next sample voice",
+            tip="Each click plays the next voice, in speech that the models have not heard",
             hint="sample",
         ),
         "open_audio": Command("Open audio or a saved run…", state.ask_to_play, group="sound"),
@@ -41,8 +41,14 @@ def sources_commands(state: SpeakersState) -> Commands:
             tip="Hide one of the speakers, and let the room guess who it is",
         ),
         "rescan": Command("Look for microphones again", state.devices.scan),
-        "view": Command("Next view", state.show_next_view, ("V",), "sound", hint="view"),
-        "view_back": Command("Previous view", partial(state.show_next_view, -1), ("Shift+V",), "sound"),
+        "view": Command("Next view", state.show_next_view, ("V",), hint="view"),
+        "view_back": Command("Previous view", partial(state.show_next_view, -1), ("Shift+V",)),
+        "show_study": Command(
+            "The paper's experiment",
+            partial(state.show, "study"),
+            group="More/study",
+            tip="Measure how accuracy grows with the number of frames",
+        ),
         "study": Command(
             "Run on this class",
             lambda: state.study.run(state.editor.path),
@@ -126,63 +132,79 @@ def run_commands(state: SpeakersState) -> Commands:
     def has_sound() -> bool:
         return state.cursor.end > 0
 
+    def toggle_noise() -> None:
+        noise_db = _NOISE_DB if session.what_if.noise_db is None else None
+        session.what_if = replace(session.what_if, noise_db=noise_db)
+
+    def toggle_shuffling() -> None:
+        session.what_if = replace(session.what_if, shuffle=not session.what_if.shuffle)
+
     return {
         "reset": Command(
-            "Start afresh", session.reset, ("R",), "run", tip="Drop the evidence so far", hint="start afresh"
+            "Start afresh",
+            session.reset,
+            ("R",),
+            "This run/",
+            tip="Drop the evidence so far",
+            hint="start afresh",
         ),
         "keep": Command(
             "Keep this run",
             session.keep_run,
             ("G",),
-            "run",
+            "This run/",
             has_sound,
-            tip="Draw it as a ghost behind the next run",
+            tip="Draw it faintly behind the next run",
         ),
         "drop_kept": Command(
-            "Drop the kept run", session.drop_kept, ("Shift+G",), "run", lambda: session.kept is not None
+            "Clear the faint curves",
+            session.drop_ghosts,
+            ("Shift+G",),
+            "This run/",
+            lambda: bool(session.kept or session.hearing.last_step),
         ),
-        "save_run": Command("Save this run with its sound…", state.ask_to_save_run, (), "run", has_sound),
+        "save_run": Command(
+            "Save this run with its sound…", state.ask_to_save_run, (), "This run/", has_sound
+        ),
         "break": Command(
             "Break it",
             state.toggle_breaking,
             (),
-            "break",
+            "weigh",
             checked=lambda: state.display.breaking,
             tip="Break the model's assumptions on the speech just heard",
         ),
         "noise": Command(
             "Add noise, or take it away",
-            lambda: session.suppose(noise_db=_NOISE_DB if session.what_if.noise_db is None else None),
+            toggle_noise,
             ("N",),
             enabled=has_sound,
-            hint="noise",
         ),
         "shuffle": Command(
             "Shuffle the frames",
-            lambda: session.suppose(shuffle=not session.what_if.shuffle),
+            toggle_shuffling,
             ("S",),
             enabled=has_sound,
-            hint="shuffle",
         ),
         "go_back": Command(
             "Go back",
             session.restore_assumptions,
             ("B",),
-            enabled=lambda: session.what_if != WhatIf(),
-            tip="Mend every assumption that you broke",
+            enabled=lambda: session.breaks_assumptions,
+            tip="Mend every assumption that you broke, and make the priors equal",
             hint="go back",
         ),
     }
 
 
-def naming_commands(state: SpeakersState) -> Commands:
-    def name(place: int) -> Command:
+def guessing_commands(state: SpeakersState) -> Commands:
+    def guess(row: int) -> Command:
         return Command(
-            f"That was speaker {place + 1}",
-            partial(state.name_speaker, place),
-            (str(place + 1),),
-            enabled=lambda: place < len(state.session.names),
+            f"The room guesses row {row + 1}",
+            lambda: state.mystery.guess(state.rows[row]),
+            (str(row + 1),),
+            enabled=lambda: row < len(state.rows),
             listed=False,
         )
 
-    return {f"name.{place}": name(place) for place in range(9)}
+    return {f"guess.{row}": guess(row) for row in range(9)}
