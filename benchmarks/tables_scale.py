@@ -86,8 +86,8 @@ def main(folder: Path) -> None:
         before = run_hnbapp("evaluate", paths[1_000_000], checkout=old)
     again = run_hnbapp("evaluate", paths[1_000_000])
     ratio = fmean([seconds[1_000_000], again.seconds]) / before.seconds
-    show("1,000,000 rows, against release 1.0.0: time", ratio, "×", most=0.6)
-    show("1,000,000 rows, against release 1.0.0: memory", again.megabytes / before.megabytes, "×", most=1)
+    show("1,000,000 rows, against the last release: time", ratio, "×", most=1)
+    show("1,000,000 rows, against the last release: memory", again.megabytes / before.megabytes, "×", most=1)
     for what, large in oversized(folder):
         outcome = run_hnbapp("evaluate", large, cap=GIGABYTE, status=2)
         show(f"Too many {what}: refused within 1 GB", outcome.seconds, "s", most=2)

@@ -79,6 +79,22 @@ def test_near_copies_are_found_and_the_advice_removes_the_flattery(cli, write, s
     assert "--group-similar" in before.err and "--group-similar" not in after.err
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_ids_and_dates_that_say_nothing_are_not_taken_for_groups(write, seed):
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(2, size=40)
+    ring = [f"R-{rng.integers(10, 20)}-{n}" for n in range(40)]
+    seen = [f"2024-03-{rng.integers(10, 28)}" for _ in range(40)]
+    path = write(rng.normal(size=(40, 3)) + 0.7 * labels[:, None], labels, ring=ring, seen=seen)
+    assert preview(*open_table(path)).data.groups is None
+
+
+def test_groups_that_hold_several_classes_are_found_too(write):
+    rng = np.random.default_rng(0)
+    labels = np.where(rng.random(192) < 0.1, 1 - PEOPLE % 2, PEOPLE % 2)
+    assert preview(*open_table(write(voices(0.15)[0], labels, patient=PEOPLE))).data.group_count == 32
+
+
 def test_a_feature_of_few_categories_stays_a_feature_though_it_names_the_class(write):
     smell = np.arange(240) % 8
     path = write(np.random.default_rng(0).normal(size=(240, 2)), smell % 2, smell=[f"s{n}" for n in smell])

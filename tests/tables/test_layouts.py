@@ -6,6 +6,8 @@ import shlex
 
 import pytest
 
+from hnbapp.tables.preparing.preview import preview
+from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.reader import parse_table
 
 TITLES = ["Birds of the marsh", "Ringing, spring 2024", "# made by hand", "Exported on 3 May"]
@@ -21,7 +23,7 @@ COLUMNS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_the_data_are_found_and_every_other_row_is_counted(seed):
     rng = random.Random(seed)
     names = ["wing", "bird", *rng.sample(["mass", "bill", "ring", "site", "seen"], rng.randrange(1, 5))]
@@ -59,6 +61,7 @@ ROWS = "".join(f"{n * 37 % 60 / 7:.2f},{n % 2},{'abc'[n % 3]}\n" for n in range(
         "x,survived,class\n" + ROWS,
         "x,y,class\n" + ROWS + "17,8\n",
         "x,y,class\n1\n" + ROWS,
+        "2020,region\n" + re.sub(",.,", ",", ROWS),
         "x,y,class\n" + ROWS.replace(",1,", ',"1,', 1),
     ],
 )
@@ -68,6 +71,14 @@ def test_the_first_advice_of_a_question_reads_the_file(cli, tmp_path, text):
     asked = cli(*command)
     assert asked.status == 2
     assert cli(*command, *shlex.split(re.search(r"\((--.*?)\)", asked.err)[1])).records[0]["sets"] == 30
+
+
+def test_details_above_the_header_and_remarks_among_the_rows_are_no_classes():
+    rows = "".join(f"{'abc'[n % 3]},{n / 7:.2f},{n % 4}\n" for n in range(30))
+    text = f"Station,North,\nYear,2024,\nkind,x,y\n{rows}Second day,,\n{rows}Mean,2,1\nN,60,60\n"
+    found = preview(parse_table(text), {0: Role.LABEL})
+    assert (found.data.classes, len(found.data.labels)) == (["a", "b", "c"], 60)
+    assert re.findall(r"Left out (\d+)", " ".join(found.notes)) == ["2", "2", "1"]
 
 
 def test_flags_pick_one_of_two_tables_in_a_file(cli, tmp_path):

@@ -65,6 +65,8 @@ SPELLINGS = {
     "source": CLEAN + "\nSource: the canteen, 2024\n",
     "footer over spaces": CLEAN.replace(",", " ") + "Page 1 of\n",
     "padded footers": CLEAN + "Mean,1100,\nPrinted on Monday,,\n",
+    "dashes for units": "size,mass,kind\n-,-,\n" + BODY,
+    "page numbers": CLEAN.replace("2,1500", "Page 1 of 2\n2,1500"),
     "fenced": f"```csv\n{CLEAN}```\n",
     **{
         f"missing as {word}": CLEAN.replace("?", word)

@@ -9,6 +9,7 @@ from hnbapp.tables.checks.warning import Remedy, TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import counted, listed, quoted, says_missing
+from hnbapp.tables.reading.layout import CLOSING_WORDS
 from hnbapp.tables.reading.question import flag
 
 LEAST_ROWS = 20
@@ -104,11 +105,14 @@ def unknown_labels(data: Dataset) -> Iterator[TableWarning]:
     """``NA`` may be North America, so it stays a class until the user says otherwise."""
     label = data.named(Role.LABEL)[0]
     for name, size in zip(data.classes, data.class_sizes.tolist(), strict=True):
-        if says_missing(name) and len(data.classes) > 2 and name.lower() not in ("none", "-"):
+        is_unknown = says_missing(name) and name.lower() not in ("none", "-")
+        is_total = CLOSING_WORDS.fullmatch(name) and "total" in name.lower()
+        if (is_unknown or is_total) and len(data.classes) > 2:
+            meaning = "that the class is not known" if is_unknown else "that these rows add up others"
             code = f"{label}={name}"
             yield TableWarning(
-                f"The label {quoted(name)}, in {counted(size, 'row')}, counts as a class. It may mean "
-                "that the class is not known.",
+                f"The label {quoted(name)}, in {counted(size, 'row')}, counts as a class. "
+                f"It may mean {meaning}.",
                 Remedy("Treat it as missing", flag("missing", code), missing=(code,)),
             )
 

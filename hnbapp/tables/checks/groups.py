@@ -43,7 +43,7 @@ class GroupColumn:
     harm: str
     """What splitting the groups does."""
     is_certain: bool
-    """It cannot be an ordinary feature that happens to tell the classes apart."""
+    """It is not an ordinary feature that tells the classes apart, or names that merely start alike."""
 
 
 def find_group_column(data: Dataset, progress: Progress) -> GroupColumn | None:
@@ -52,10 +52,13 @@ def find_group_column(data: Dataset, progress: Progress) -> GroupColumn | None:
         return None
     candidates = sorted(_named_groups(data), key=lambda each: (not each.pure, len(np.unique(each.groups))))
     for each, _ in steps(candidates[:_MOST_TRIALS], progress):
+        if not each.pure and not _are_alike(_some_groups(data, each.groups)):
+            continue
         fall, count = _fall(data, each.groups), len(np.unique(each.groups))
         set_aside = data.roles[each.column] is Role.IGNORED
         if fall or (each.pure and set_aside):
-            return GroupColumn(each.column, each.parts, count, _harm(fall), set_aside or count > FEW_VALUES)
+            is_certain = bool(fall or not each.parts) and (set_aside or count > FEW_VALUES)
+            return GroupColumn(each.column, each.parts, count, _harm(fall), is_certain)
     return None
 
 
@@ -135,18 +138,41 @@ def _row_budget(data: Dataset) -> int:
     return min(_MOST_ROWS, max(200, _MOST_VALUES // len(data.features)))
 
 
-def _fall(data: Dataset, groups: Ints) -> tuple[float, float] | None:
-    """One row's accuracy with the groups split and with them whole, if the second is clearly lower."""
+def _some_groups(data: Dataset, groups: Ints) -> Dataset:
+    """Enough of the groups for a quick trial."""
     codes = np.unique(groups, return_inverse=True)[1]
-    if codes.max() < 4:
-        return None
     turn = np.random.default_rng(0).permutation(codes.max() + 1)[codes]
     rows = np.flatnonzero(turn <= max(20, codes.max() * _row_budget(data) // len(codes)))
-    rows = rows[:: 1 + len(rows) // (4 * _row_budget(data))]
-    some, options = data.subset(rows), Options(sizes=(1,), rules=("hnb",), repeats=3)
-    split, whole = (
-        evaluate(replace(some, groups=its), options).score(1, "hnb") for its in (None, codes[rows])
-    )
+    return replace(data, groups=codes).subset(rows[:: 1 + len(rows) // (4 * _row_budget(data))])
+
+
+def _ranks(values: Floats) -> Floats:
+    """Each feature's ranks, with a mean of 0 and a length of 1."""
+    ranks = np.array([np.searchsorted(np.sort(each), each) for each in values], dtype=float)
+    ranks -= ranks.mean(axis=1, keepdims=True)
+    ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1e-9)
+    return ranks
+
+
+def _are_alike(data: Dataset) -> bool:
+    """Whether the groups' means differ far more than those of groups drawn at random."""
+    assert data.groups is not None
+    values = _ranks(np.vstack([data.values, np.eye(len(data.classes))[data.labels].T]))
+    sizes, rng = np.maximum(1, np.bincount(data.groups)), np.random.default_rng(0)
+
+    def spread(groups: Ints) -> float:
+        return float(sum((np.bincount(groups, each) ** 2 / sizes).sum() for each in values))
+
+    by_chance = [spread(rng.permutation(data.groups)) for _ in range(30)]
+    return bool(spread(data.groups) > np.mean(by_chance) + 4 * np.std(by_chance))
+
+
+def _fall(data: Dataset, groups: Ints) -> tuple[float, float] | None:
+    """One row's accuracy with the groups split and with them whole, if the second is clearly lower."""
+    if len(np.unique(groups)) < 5:
+        return None
+    some, options = _some_groups(data, groups), Options(sizes=(1,), rules=("hnb",), repeats=3)
+    split, whole = (evaluate(each, options).score(1, "hnb") for each in (replace(some, groups=None), some))
     clear = split.accuracy - whole.accuracy >= max(_LEAST_FALL, (split.high - split.low) / 3)
     return (split.accuracy, whole.accuracy) if clear else None
 
@@ -171,9 +197,7 @@ def _without_copies(data: Dataset) -> Floats:
     from scipy.sparse.csgraph import connected_components
 
     rng, by_class = np.random.default_rng(0), np.argsort(data.labels, kind="stable")
-    ranks = np.array([np.searchsorted(np.sort(values), values) for values in data.values], dtype=float)
-    ranks -= ranks.mean(axis=1, keepdims=True)
-    ranks /= np.maximum(np.linalg.norm(ranks, axis=1, keepdims=True), 1e-9)
+    ranks = _ranks(data.values)
     _, families = connected_components(np.abs(ranks @ ranks.T) >= _SAME_THING)
     orders = [np.lexsort((rng.random(len(by_class)), data.labels)) for _ in range(families.max() + 1)]
     shuffled = np.empty_like(data.values)

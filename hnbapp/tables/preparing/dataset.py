@@ -1,5 +1,6 @@
 """A table with its roles settled, as the numbers that models take."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,8 +18,10 @@ from hnbapp.progress import Progress, silent
 from hnbapp.tables.preparing.grouping import Grouping, describe_groups, merge_names, similar_groups
 from hnbapp.tables.preparing.roles import Role, holds_measurements
 from hnbapp.tables.reading.cells import counted, listed, loosely, quoted
-from hnbapp.tables.reading.table import FEW_VALUES, UNTICKED, Categories, Column, Table
+from hnbapp.tables.reading.table import UNTICKED, Categories, Column, Table
 from hnbapp.tables.reading.units import CLOCK, units_in
+
+_LIMIT = re.compile(r"[<>≤≥][= ]*[-−.,]?\d")
 
 
 def match_names(names: Sequence[str], known: Sequence[str]) -> list[int | None]:
@@ -42,7 +45,7 @@ class Feature:
     @classmethod
     def of(cls, column: Column, role: Role) -> Self:
         discrete = role is Role.DISCRETE
-        if discrete and (not column.numeric or len(column.word_rows) > 0 or _has_many_codes(column)):
+        if discrete and (not column.numeric or len(column.word_rows) > 0 or column.has_codes):
             return cls(column.name, discrete, column.categories.names)
         return cls(column.name, discrete, None, column.unit)
 
@@ -172,8 +175,10 @@ def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = Non
             "continuous or discrete, or check that commas, semicolons or tabs separate the columns."
         )
 
-    kept = np.flatnonzero(label.labels.codes >= 0)
-    notes = _label_notes(label, table)
+    notes: list[str] = []
+    found = _without_remarks(label.labels, [column for column, _ in used], table, notes)
+    kept = np.flatnonzero(found.codes >= 0)
+    notes += _label_notes(label, found, table)
     values = np.empty((len(used), len(kept)))
     for place, (column, feature) in enumerate(used):
         if not feature.discrete and len(column.word_rows) > column.number_count and not _has_blanks(column):
@@ -184,7 +189,7 @@ def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = Non
         if feature.categories is None and len(kept) == len(table):
             column.numbers = values[place]  # The same numbers, which a large table need not hold twice.
         notes += _feature_notes(column, feature, table)
-    features, found = [feature for _, feature in used], label.labels
+    features = [feature for _, feature in used]
     labels = found.codes[kept].astype(np.int16)
     groups, grouping = None, grouping or Grouping()
     if Role.GROUP in roles:
@@ -206,11 +211,6 @@ def prepare(table: Table, roles: Sequence[Role], grouping: Grouping | None = Non
 def _has_blanks(column: Column) -> bool:
     """Whether all that is not a number is one word, such as "undefined", however many cells hold it."""
     return column.number_count > 0 and column.has_one_word()
-
-
-def _has_many_codes(column: Column) -> bool:
-    """A column with few has already been taken for names."""
-    return column.distinct > FEW_VALUES and column.has_codes()
 
 
 def find_groups(column: Column, table: Table, notes: list[str], parts: int = 0) -> Categories:
@@ -246,9 +246,32 @@ def _check_label(label: Column, table: Table) -> None:
         raise InputError(f"The label column {name} has {held}. Choose another label, or add a class.")
 
 
-def _label_notes(label: Column, table: Table) -> list[str]:
-    found, notes = label.labels, []
-    if len(unlabelled := np.flatnonzero(found.codes < 0)):
+def _without_remarks(
+    labels: Categories, features: list[Column], table: Table, notes: list[str]
+) -> Categories:
+    """A label that never stands beside a value is a remark among the rows, such as "Page 1 of 2"."""
+    if not all(column.missing for column in features):
+        return labels
+    has_value = np.zeros(len(table), dtype=bool)
+    for column in features:
+        has_value |= ~np.isnan(column.numbers) if column.numeric else column.categories.codes >= 0
+    classes = np.unique(labels.codes[has_value & (labels.codes >= 0)])
+    if not 2 <= len(classes) < len(labels.names):
+        return labels
+    is_class = np.isin(labels.codes, classes)
+    remarks = np.flatnonzero(~is_class & (labels.codes >= 0))
+    example = quoted(labels.names[labels.codes[remarks[0]]])
+    notes.append(
+        f"{_rows(remarks, table)} only a remark, such as {example}. Left out {counted(len(remarks), 'row')}."
+    )
+    return Categories(
+        [labels.names[code] for code in classes], np.where(is_class, classes.searchsorted(labels.codes), -1)
+    )
+
+
+def _label_notes(label: Column, found: Categories, table: Table) -> list[str]:
+    notes = []
+    if len(unlabelled := np.flatnonzero(label.labels.codes < 0)):
         notes.append(f"{_rows(unlabelled, table)} no label. Left out {counted(len(unlabelled), 'row')}.")
         if 2 * len(unlabelled) > len(table):
             notes[-1] += " If a label also holds for the rows under it, copy it into each of them."
@@ -278,7 +301,7 @@ def _feature_notes(column: Column, feature: Feature, table: Table) -> list[str]:
         if strays:
             notes.append(f"{stray_word(column, table)}. {counted(strays, 'such cell')} counted as missing.")
         return notes
-    if feature.categories and not strays and not column.nominal and column.has_codes():
+    if feature.categories and not strays and not column.nominal and column.has_codes:
         return [
             f"{quoted(column.name)} spells a number in several ways, as in 4.1 and 4.10. Each is a category."
         ]
@@ -293,7 +316,7 @@ def _conversions(column: Column) -> Iterator[str]:
         yield "holds times, which were counted in their last part: 2:12 is 132"
     elif column.unit and len(units := units_in(column.texts())) > 1:
         yield f"mixes the units {listed(units)}. All its numbers were converted to {quoted(column.unit)}"
-    if any(sign in stretch for stretch in column.stretches for sign in "<>≤≥"):
+    if any(_LIMIT.search(each) for each in column.stretches if any(sign in each for sign in "<>≤≥")):
         yield "holds limits. A cell such as <3 counts as half its limit, and one such as >9 as the limit"
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from hnbapp.errors import InputError
 from hnbapp.tables.reading.cells import category, loosely
+from hnbapp.tables.reading.question import Answer, Question
 from hnbapp.tables.reading.text import Record, parse_number
 from hnbapp.tables.reading.units import measurement, shared_unit
 
@@ -19,11 +20,15 @@ LABEL_NAMES = ("class", "label", "target", "classlabel", "classes", "species", "
                "variety", "cultivar", "vowel", "survived", "churn")  # fmt: skip
 """Usual names of a label column, the likeliest first."""
 
+_HEADER_OR_NOT = (
+    Answer("It names the columns", "--header yes", {"header": True}),
+    Answer("It is data", "--header no", {"header": False}),
+)
 HEAD_ROWS = 200
 _MOST_OPENING_ROWS = 30
-_CLOSING_WORDS = re.compile(
-    r"((grand|sub) ?)?(totals?|sum|mean|average|median|sd|std|stdev|count|source|notes?)\s*(:.*)?"
-    r"|page( \d.*)?",
+CLOSING_WORDS = re.compile(
+    r"((grand|sub) ?)?(totals?|sum|summe|gesamt|mean|average|median|sd|std|stdev|min|max|count|n"
+    r"|source|notes?)\s*(:.*)?|page( \d.*)?",
     re.IGNORECASE,
 )
 
@@ -83,14 +88,15 @@ def propose_layout(head: list[Record], tail: list[Record], reading: Reading) -> 
         raise InputError("There are no rows under the header. Add one row for each example.")
     last_row = reading.last_row
     while reading.last_row is None and len(below) > 1 and sample.is_footer(below[-1][1]):
-        below.pop()
-        last_row = below[-1][0]
+        last_row = below.pop()[0] - 1
     width = len(names) if names else sample.width
     return Layout(names, width, header[0] if header else None, below[0][0], last_row)
 
 
 def is_comment(row: list[str], width: int) -> bool:
-    return row[0].startswith(("#", "%")) and (len(row) < width or (row[0][1:2] == " " and len(row) > width))
+    if len(row) < width:
+        return row[0].startswith(("#", "%", "Page "))
+    return len(row) > width and row[0].startswith(("# ", "% "))
 
 
 def _filled(row: list[str]) -> list[str]:
@@ -173,19 +179,21 @@ class _Sample:
         if numbers or len(row) not in (self.width, len(header)):
             return False
         if self.units:
-            return unlike >= (2 if alike else 1)
-        return unlike >= (3 if all(header) else 2)
+            return unlike >= (2 if alike else 1) or set(_filled(row)) == {"-"}
+        return unlike >= (3 if all(header) and self.width > 2 else 2)
 
     def is_footer(self, row: list[str]) -> bool:
         """Whether a row at the end is a total, a comment, or a remark such as a source or a page number."""
         words = [cell.strip() for place, cell in enumerate(row) if self._is_new_word(row, place)]
-        if is_comment(row, self.width) or any(_CLOSING_WORDS.fullmatch(word) for word in words[:1]):
+        numbers, alike, _ = self.compare(row)
+        starts_with_word = words[:1] == _filled(row)[:1]
+        if words and CLOSING_WORDS.fullmatch(words[0]) and (starts_with_word or alike == numbers):
             return True
-        if words[:1] != _filled(row)[:1] or self.usually_filled < 2:
-            return False
+        if not starts_with_word or self.usually_filled < 2:
+            return is_comment(row, self.width)
         is_prose = " " in words[0] or len(words) == len(row) > 2
-        is_misshapen = len(row) != self.width or (bool(self.units) and not self.compare(row).alike)
-        return len(_filled(row)) == 1 or (is_prose and is_misshapen)
+        is_misshapen = len(row) != self.width or (bool(self.units) and not alike)
+        return len(_filled(row)) == 1 or is_comment(row, self.width) or (is_prose and is_misshapen)
 
     def _is_new_word(self, row: list[str], place: int) -> bool:
         return measurement(row[place], self.units.get(place, "")) is None and not self._recurs(row, place)
@@ -203,20 +211,29 @@ def _find_header(head: list[Record], sample: _Sample, reading: Reading) -> Recor
     if reading.first_row is not None:
         head = [record for record in head if record[0] < reading.first_row][-_MOST_OPENING_ROWS:]
     ranks = {}
-    for place, (_, row) in enumerate(head[:_MOST_OPENING_ROWS]):
+    doubtful = None
+    for place, (number, row) in enumerate(head[:_MOST_OPENING_ROWS]):
         names = _filled(row[1:] if row[0] == "#" else row)
         fits = sample.width in (len(row), len(names))
         if sample.is_sparse(row) or (is_comment(row, sample.width) and not fits):
             continue
+        _, alike, unlike = sample.compare(row)
         if sample.is_header(row) and (fits or sample.units or len(row) == sample.width - 1):
             is_plain = not row[0].startswith(("# ", "% "))
-            is_new = not sample.compare(row).alike
-            ranks[place] = fits, is_plain, is_new, len(set(names)), sample.has_label_name(row), -place
+            ranks[place] = fits, is_plain, not alike, len(set(names)), sample.has_label_name(row), -place
+        elif len(row) == sample.width and alike == unlike > 0:
+            doubtful = doubtful or number
         elif len(row) == sample.width:
-            if reading.header and not ranks:
-                return head[place]
             break
-    return head[max(ranks, key=ranks.__getitem__)] if ranks else None
+    if ranks:
+        return head[max(ranks, key=ranks.__getitem__)]
+    if reading.header:
+        return next((record for record in head if len(record[1]) == sample.width), None)
+    if doubtful and reading.first_row is None:
+        raise Question(
+            f"Is row {doubtful} the header? Only half its cells are like the rest.", _HEADER_OR_NOT
+        )
+    return None
 
 
 def _names(row: list[str], sample: _Sample) -> list[str]:

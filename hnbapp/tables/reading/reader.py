@@ -109,7 +109,7 @@ def data_rows(grid: Grid, layout: Layout) -> Iterator[list[Record]]:
             elif len(row) == layout.width:
                 kept.append(record)
             elif is_comment(row, layout.width):
-                left_out["with a comment"].append(number)
+                left_out["with a comment or a page number"].append(number)
             elif len(row) > layout.width and not any(map(str.strip, row[layout.width :])):
                 kept.append((number, row[: layout.width]))
             else:

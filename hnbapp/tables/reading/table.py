@@ -72,7 +72,7 @@ class Column:
             not len(self.word_rows)
             or (measured and (few_words or (distinct_numbers > 3 and self.has_one_word())))
         )
-        if self.numeric and distinct_numbers <= FEW_VALUES and self.has_codes():
+        if self.numeric and distinct_numbers <= min(FEW_VALUES, len(present) / 5) and self.has_codes:
             self.numeric = False
         self.distinct, self.missing = (
             (distinct_numbers, len(self.numbers) - len(present)) if self.numeric else _count_names(stretches)
@@ -88,14 +88,15 @@ class Column:
         is_word[self.word_rows] = True
         return len(set(map(cells.loosely, set(compress(self.texts(), is_word))))) == 1
 
+    @cached_property
     def has_codes(self) -> bool:
-        """Whether cells that differ give the same number, as the codes 4.1 and 4.10 do, or 041 and 41."""
+        """Whether only zeros tell some cells apart, as in the codes 4.1 and 4.10, or 041 and 41."""
         texts: set[str] = set()
         for stretch in self.stretches:
             texts.update(unpack(stretch))
-        names = {cells.category(text).replace(",", ".").replace("−", "-").lstrip("+") for text in texts}
-        numbers = _parse(pack(list(names)), ".", "")
-        return bool((np.diff(np.sort(numbers[np.isfinite(numbers)])) == 0).any())
+        names = {cells.category(text).replace(self.decimal, ".") for text in texts}
+        codes = [float(name) for name in names if re.fullmatch(r"[0-9]+(\.[0-9]+)?", name)]
+        return len(set(codes)) < len(codes)
 
     @cached_property
     def holds_dates(self) -> bool:
