@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
@@ -55,7 +56,8 @@ EXAMPLES = {
     ),
     "rock_paper_scissors": Example(
         "Rock-paper-scissors",
-        "The pairs favour no class, so the answer should equal the priors. One of Bradley-Terry's does not.",
+        "The pairs favour no class, so the answer should equal the priors. "
+        "Bradley-Terry misses them when the priors come before.",
         ("Rock", "Paper", "Scissors"),
         (0.1, 0.9, 0.1),
         (0.6, 0.3, 0.1),
@@ -91,3 +93,14 @@ EXAMPLES = {
         "Random pairs contradict each other, but the covariant gap stays 0. Choose this again for new ones.",
     ),
 }
+
+
+def sample_season() -> str:
+    """A made-up league as a list of games, in which each team is at home to each other twice."""
+    teams = ["Ash", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Oak", "Willow"]
+    random = np.random.default_rng(1)
+    attack = dict(zip(teams, np.exp(random.normal(0.25, 0.45, len(teams))), strict=True))
+    lines = ["Match,Home,Away,Score"]
+    for number, (home, away) in enumerate(random.permutation(2 * list(permutations(teams, 2))), start=1):
+        lines.append(f"{number},{home},{away},{random.poisson(attack[home])}-{random.poisson(attack[away])}")
+    return "\n".join(lines)

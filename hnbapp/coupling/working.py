@@ -55,6 +55,11 @@ class Proof:
     """``uniform / q``, normalised: the answer for the matrix itself."""
 
 
+def cycle_order(logits: Floats) -> list[int]:
+    """Three classes in the order in which the odds of each against the next multiply to 1 or more."""
+    return [0, 1, 2] if logits[CYCLE].sum() > -1e-9 else [0, 2, 1]
+
+
 def proof(problem: Problem) -> Proof:
     logits, uniform = problem.logits, np.full(3, 1 / 3)
     log_q = -covariant(logits)

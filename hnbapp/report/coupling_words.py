@@ -9,7 +9,9 @@ from hnbapp.coupling.covariant import inconsistency, residuals
 from hnbapp.coupling.methods import METHODS, Coupled, leaders, winner_differs
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.simulation import Estimate, Outcome
+from hnbapp.coupling.working import cycle_order
 from hnbapp.report import palette
+from hnbapp.tables.reading.cells import counted
 
 NO_GAP = 1e-9
 """A gap below this is rounding error."""
@@ -98,7 +100,8 @@ def contradiction(problem: Problem) -> str:
     size = float(inconsistency(problem.logits))
     start = f"The pairs contradict each other (inconsistency {size:.2f})."
     if len(problem) == 3:
-        cycle = " → ".join(names[index] for index in ((0, 1, 2, 0) if (0, 1) in pairs else (0, 2, 1, 0)))
+        order = cycle_order(problem.logits)
+        cycle = " → ".join(names[index] for index in (*order, order[0]))
         return f"{start} Around the cycle {cycle} the odds multiply to {odds_text(3 * size)}, not 1."
     listed = ", ".join(f"{names[i]} against {names[j]}" for i, j in pairs)
     return f"{start} These fit the rest least: {listed}."
@@ -111,7 +114,7 @@ def counts_notes(problem: Problem) -> list[str]:
 
     def first_of(cells: Bools, form: str) -> str:
         (i, j), more = np.argwhere(cells)[0].tolist(), int(cells.sum()) - 1
-        others = f" (and {more} more such pair{'s' * (more > 1)})" * bool(more)
+        others = f" (and {counted(more, 'more such pair')})" if more else ""
         return form.format(short(problem.names[i]), short(problem.names[j])) + others
 
     notes = []
@@ -120,7 +123,8 @@ def counts_notes(problem: Problem) -> list[str]:
             "The covariant method needs finite odds, so it adds half a win to each side. "
             "Bradley-Terry uses the games as they are."
             if counts.has_maximum
-            else "Some classes never lost to the rest, so every method adds half a win to each side."
+            else "Some competitors never lost, or never won, against the rest. So that their strengths stay "
+            "finite, half a win is added to each side of every such pair."
         )
         notes.append(f"{first_of(counts.sweeps, '{} won every game against {}')}. {remedy}")
     if counts.never_met.any():

@@ -10,7 +10,7 @@ from hnbapp.arrays import Floats
 from hnbapp.coupling.covariant import covariant
 from hnbapp.coupling.methods import leaders
 from hnbapp.coupling.problem import Problem
-from hnbapp.coupling.working import CYCLE, Round, proof, square
+from hnbapp.coupling.working import CYCLE, Round, cycle_order, proof, square
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.report.coupling_words import NO_GAP, figure, gap_text, method_name, odds_text, short
 
@@ -79,7 +79,9 @@ def square_slide(problem: Problem, method: str, focus: int) -> Slide:
         f"{figure(q[i])} × {figure(found.matrix[i, j])}" for i, j in ((focus, rival), (rival, focus))
     )
     listed = sorted([focus, *(i for i in range(len(problem)) if i != focus)][:_MOST_LISTED])
-    weights = ", ".join(f"{names[i]} {figure(q[i])}" for i in listed) + ", …" * (len(problem) > len(listed))
+    weights = ", ".join(f"{names[i]} {figure(q[i])}" for i in listed)
+    if len(problem) > len(listed):
+        weights += ", …"
     if gap >= NO_GAP:
         headline = f"For {method_name(method)} the two routes miss: the gap is {gap_text(float(gap))}."
     elif np.ptp(problem.log_q) < NO_GAP:
@@ -113,6 +115,7 @@ def proof_slides(whole: Problem) -> list[Slide]:
     if len(whole) < 3:
         return []
     kept = np.sort(np.argsort(-covariant(whole.logits), kind="stable")[:3])
+    kept = kept[cycle_order(whole.logits[np.ix_(kept, kept)])]
     problem = Problem.of(
         [whole.names[i] for i in kept],
         whole.logits[np.ix_(kept, kept)],
@@ -126,7 +129,7 @@ def proof_slides(whole: Problem) -> list[Slide]:
     symmetric = Cycle("Equal odds", found.symmetric_log_odds, found.log_q)
     uniform = Bars({"Fair answer": found.uniform})
     undone = np.log(found.uniform) - found.log_q
-    subset = f" (This uses only the three likeliest of the {len(whole)} classes.)" * (len(whole) > 3)
+    subset = f" (This uses only the three likeliest of the {len(whole)} classes.)" if len(whole) > 3 else ""
 
     def slide(headline: str, text: str, left: Panel, arrow: str, right: Panel, *sums: str) -> Slide:
         return Slide(
@@ -179,8 +182,8 @@ def proof_slides(whole: Problem) -> list[Slide]:
             "Divide by the weights",
             Bars({"Covariant answer": found.posterior}),
             *(
-                f"{names[i]}: 0.333 ÷ {weights[i]} = {odds_text(undone[i])}, or {figure(found.posterior[i])} "
-                f"of the total {odds_text(np.logaddexp.reduce(undone))}"
+                f"{names[i]}: 0.333 ÷ weight {weights[i]} = {odds_text(undone[i])}. Divided by the sum of "
+                f"all three, {odds_text(np.logaddexp.reduce(undone))}, that is {figure(found.posterior[i])}."
                 for i in range(3)
             ),
         ),
@@ -197,7 +200,13 @@ def iteration_slide(problem: Problem, rounds: Sequence[Round], place: int) -> Sl
     else:
         state = f"the new guess is still {figure(now.distance)} from Bradley-Terry's answer."
     wins = "wins (each cell times its number of games)" if problem.counts else "row sum"
-    slow = " Near 0 and 1 this is slow, so the app uses a faster way." * (not rounds[-1].has_settled)
+    slow = "" if rounds[-1].has_settled else " Near 0 and 1 this is slow, so the app uses a faster way."
+
+    def scaling(index: int) -> str:
+        if figure(corrected[index]) == figure(now.improved[index]):
+            return ""
+        return f" Scaled so that all add up to 1, that is {figure(now.improved[index])}."
+
     return Slide(
         problem.names,
         range(len(problem)),
@@ -212,8 +221,8 @@ def iteration_slide(problem: Problem, rounds: Sequence[Round], place: int) -> Sl
         ],
         {"left": "Predict", "top": "Compare each row", "right": "Correct", "bottom": "Repeat"},
         [
-            f"{names[i]}: {figure(now.guess[i])} × {figure(now.observed[i])} ÷ {figure(now.expected[i])} = "
-            f"{figure(corrected[i])}, or {figure(now.improved[i])} of the total {figure(corrected.sum())}"
+            f"{names[i]}: guess {figure(now.guess[i])} × actual {figure(now.observed[i])} ÷ predicted "
+            f"{figure(now.expected[i])} = {figure(corrected[i])}.{scaling(i)}"
             for i in sorted(np.argsort(-answer, kind="stable")[:_MOST_LISTED].tolist())
         ],
         is_loop=True,

@@ -10,7 +10,12 @@ from hnbapp.coupling.ranking import Ranking
 from hnbapp.report.content import Cell, IntervalChart, Report, Sheet
 from hnbapp.report.coupling import Parts
 from hnbapp.report.coupling_words import counts_notes, method_colour, short
+from hnbapp.tables.matrix.list_layout import ListLayout
+from hnbapp.tables.matrix.list_reading import Result, Unreadable, judge_by
+from hnbapp.tables.matrix.list_sides import Sample
+from hnbapp.tables.reading.cells import shortened
 
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 100, 40
 _ABOUT_STRENGTH = (
     "The strengths add up to 1. A side that is twice as strong as another is expected to win two of their "
     "games for each one that it loses. A draw is half a win."
@@ -97,6 +102,30 @@ def ranking_report(
         )
     settings: dict[str, Cell] = {"Competitors": len(problem), "Seed": "none, as nothing here is random"}
     return Report("A ranking from games", command or ["couple", "games.csv", "--counts"], parts, settings)
+
+
+def preview_sheet(sample: Sample, layout: ListLayout) -> Sheet:
+    """A list's first rows, each with what the layout makes of it. The columns that are used come first."""
+    used = [title for title in layout.used if title in sample.titles]
+    titles = list(dict.fromkeys([*used, *sample.titles]))[:_PREVIEW_COLUMNS]
+    places = [sample.titles.index(title) for title in titles]
+    rows = [[shortened(cells[place]) for place in places] for cells in sample.rows[:_PREVIEW_ROWS]]
+    if not (layout.holds and layout.outcome and len(used) == len(layout.used)):
+        return Sheet("The first rows", titles, rows)
+    results = map(judge_by(layout, sample.titles), sample.rows)
+    read = [[_in_words(result, row[0], row[1]), *row] for row, result in zip(rows, results, strict=False)]
+    return Sheet("The first rows", ["Read as", *titles], read)
+
+
+def _in_words(result: Result | Unreadable | None, first: str, second: str) -> str:
+    if not isinstance(result, Result):
+        return "Left out" if result is None else "Not understood"
+    single = {
+        (1.0, 0.0, 0.0): f"{short(first, 16)} won",
+        (0.0, 1.0, 0.0): "A draw",
+        (0.0, 0.0, 1.0): f"{short(second, 16)} won",
+    }
+    return single.get(result, "{:g} won, {:g} drawn, {:g} lost".format(*result))
 
 
 def _games_sheet(problem: Problem) -> Sheet:

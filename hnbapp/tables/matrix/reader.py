@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -62,8 +62,6 @@ class Pairs:
     problem: Problem
     sentence: str
     notes: list[str] = field(default_factory=list)
-    layout: ListLayout | None = None
-    """None for a square."""
 
 
 class PairFile:
@@ -75,6 +73,8 @@ class PairFile:
         self._progress = progress
         self.sample: Sample | None = None
         """The opening rows under their titles, once ``read`` has looked at them."""
+        self.layout = ListLayout()
+        """As far as ``read`` could settle it."""
 
     def read(
         self, given: ListLayout | None = None, *, counts: bool | None = False, clip: float | None = None
@@ -98,7 +98,9 @@ class PairFile:
         with suppress(InputError):  # A small triangle can look like a header with no rows.
             self.sample = take_sample(head, grid, reading, given)
         if self.sample and (sides := propose_sides(self.sample, given)):
-            return self._read_list(grid, self.sample, propose(self.sample, sides, given), given, counts, clip)
+            self.layout = replace(given, sides=sides)
+            self.layout = propose(self.sample, sides, given)
+            return self._read_list(grid, self.sample, given, counts, clip)
         first, last = reading.header_row or reading.first_row or 0, reading.last_row or np.inf
         rows = [[" ".join(cell.split()) for cell in cells] for line, cells in head if first <= line <= last]
         return _read_square(rows, given, counts, clip)
@@ -107,11 +109,11 @@ class PairFile:
         self,
         grid: Grid,
         sample: Sample,
-        layout: ListLayout,
         given: ListLayout,
         counts: bool | None,
         clip: float | None,
     ) -> Pairs:
+        layout = self.layout
         tally = read_list(self._data_rows(grid, sample), sample.titles, layout, given)
         won, drawn, lost, rows = np.moveaxis(tally.results, -1, 0)
         names = [_FORMULA_GUARD.sub("", name) for name in tally.names]
@@ -138,7 +140,7 @@ class PairFile:
             won, drawn, lost = won / 2, drawn / 2, lost / 2
             notes.append("Every game is listed twice, once for each side, and was counted once.")
         wins = WinCounts.of(won + lost.T + (drawn + drawn.T) / 2, names, clip, drawn + drawn.T)
-        return Pairs(Problem.of(names, wins), f"{_games(wins)}. {sentence}", notes, layout)
+        return Pairs(Problem.of(names, wins), f"{_games(wins)}. {sentence}", notes)
 
     def _data_rows(self, grid: Grid, sample: Sample) -> Iterator[Record]:
         width = sample.extent.width

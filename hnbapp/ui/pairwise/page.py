@@ -20,9 +20,11 @@ from hnbapp.ui.pairwise.state.commands import commands_of
 from hnbapp.ui.pairwise.state.tab import VIEWS, PairwiseState
 from hnbapp.ui.pairwise.views.classifiers_view import ClassifiersView
 from hnbapp.ui.pairwise.views.compare_view import CompareView
+from hnbapp.ui.pairwise.views.layout_card import LayoutCard
 from hnbapp.ui.pairwise.views.prior_strip import PriorStrip
 from hnbapp.ui.pairwise.views.priors_panel import Presets
 from hnbapp.ui.pairwise.views.problem_card import ProblemCard
+from hnbapp.ui.pairwise.views.ranking_view import RankingView
 from hnbapp.ui.pairwise.views.simulation_view import SimulationView
 from hnbapp.ui.pairwise.views.working_view import WorkingView
 from hnbapp.ui.state.commands import Command, Commands
@@ -110,9 +112,17 @@ class PairwisePage(Page):
         self.compare, self.working_view = CompareView(state), WorkingView(state)
         self.simulation_view = SimulationView(state)
         self.classifiers_view = ClassifiersView(state, self._ask_for_table)
-        for view in (self.compare, self.working_view, self.simulation_view, self.classifiers_view):
+        self.ranking_view = RankingView(state, self._ask_to_open, self.paste)
+        self.layout_card = LayoutCard(state)
+        for view in (
+            self.compare,
+            self.working_view,
+            self.ranking_view,
+            self.simulation_view,
+            self.classifiers_view,
+        ):
             self._stack.addWidget(view)
-        for each in (self.problem_card, self.row_card):
+        for each in (self.problem_card, self.row_card, self.layout_card):
             self._cards.addWidget(each)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.GAP)
         splitter.addWidget(self._cards)
@@ -131,9 +141,7 @@ class PairwisePage(Page):
         self.state.open(QApplication.clipboard().text())
 
     def copy(self) -> None:
-        QApplication.clipboard().setText(
-            csv_text(matrix_sheet(self.state.shown_matrix.problem), delimiter="\t")
-        )
+        QApplication.clipboard().setText(csv_text(matrix_sheet(self.state.shown_problem), delimiter="\t"))
 
     def files_in_use(self) -> list[Path]:
         paths = [self.state.matrix_file] if self.state.matrix_file else []
@@ -147,7 +155,7 @@ class PairwisePage(Page):
     def save_as(self) -> None:
         if path := ask_save(self, "Save the matrix", "matrix", ".csv"):
             with self.notice.catching():
-                write_csv(matrix_sheet(self.state.shown_matrix.document.problem, with_priors=True), path)
+                write_csv(matrix_sheet(self.state.problem_to_save, with_priors=True), path)
                 self.note_export(path)
                 self.file_used.emit(path)
 
@@ -171,11 +179,17 @@ class PairwisePage(Page):
         state = self.state
         self.views.select(state.view)
         self._stack.setCurrentIndex(self.views.currentIndex())
-        self._cards.setCurrentWidget(self.row_card if state.view == "classifiers" else self.problem_card)
+        self._cards.setCurrentWidget(
+            {"classifiers": self.row_card, "ranking": self.layout_card}.get(state.view, self.problem_card)
+        )
         self._toolbar.setVisible(not state.presenting)
         self._files.setVisible(state.view != "simulation")
         is_tight = state.presenting or self.width() < _ROOM_FOR_BOTH_SIDES
-        self._cards.setVisible(state.has_matrix and not is_tight)
+        # The audience needs the matrix too, to see what is being combined.
+        is_on_stage = state.presenting and state.view == "compare"
+        is_choosing = state.view == "ranking" and state.ranking.shows_layout and not state.presenting
+        self._cards.setVisible((state.has_matrix and not is_tight) or is_on_stage or is_choosing)
+        self.problem_card.set_presenting(state.presenting)
         self.strip.setVisible(state.has_matrix and is_tight)
         self._store_soon.start()
 

@@ -90,7 +90,7 @@ class ChartView(QWidget):
         values = _placed(np.concatenate([np.empty(0), *arrays]), is_log)
         values = values[np.isfinite(values)]
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-        self.axes.getAxis(side).setTicks([_log_ticks(low, high) if is_log else even_ticks(low, high)])
+        self.axes.getAxis(side).setTicks([log_ticks(low, high) if is_log else even_ticks(low, high)])
         (self.axes.setXRange if side == "bottom" else self.axes.setYRange)(low, high, padding=0.03)
 
 
@@ -99,7 +99,7 @@ def _placed(values: Floats, is_log: bool) -> Floats:
     return np.log10(np.where(values > 0, values, np.nan)) if is_log else values
 
 
-def _log_ticks(low: float, high: float) -> list[tuple[float, str]]:
+def log_ticks(low: float, high: float) -> list[tuple[float, str]]:
     steps = (1, 2, 5) if high - low <= 3 else (1,)
     decades = range(int(np.floor(low)), int(np.ceil(high)) + 1, 1 + int(high - low) // 7)
     values = [step * 10.0**decade for decade in decades for step in steps]

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from hnbapp.report.content import HeatMap
 from hnbapp.ui import theme
+from hnbapp.ui.widgets.names import fitted_names
 from hnbapp.ui.widgets.painted import CENTRE, LEFT, write
 
 NAMES = -1
@@ -66,25 +67,35 @@ class HeatGrid:
             np.clip(self.down / self._unit / 16, 0.6, 1 if self.across >= 28 * self._unit else 0.86)
         )
         line, ink = QFontMetrics(theme.font(scale)).height(), theme.current().text
+        metrics, marker = (
+            QFontMetrics(theme.font(scale, bold=bold_row is not None)),
+            theme.pixels(15 * scale) if self._colours else 0,
+        )
+        down = fitted_names(self.chart.names, metrics, self._names_width - marker - 4)
+        across = fitted_names(
+            self.chart.names,
+            QFontMetrics(theme.font(scale)),
+            (self.across if self._names_fit else self._names_height - 3) + 1,
+        )
         # Where the cells are smaller than the text, only every few names are written.
         for index in range(0, self.count, int(np.ceil(0.62 * line / min(self.across, self.down)))):
             painter.setFont(theme.font(scale, bold=index == bold_row))
-            box, name = self.box(index, NAMES).adjusted(2, -line, -3, line), self.chart.names[index]
+            box = self.box(index, NAMES).adjusted(2, -line, -3, line)
             if self._colours:
                 painter.setPen(theme.colour(self._colours[index]))
                 painter.drawText(box, LEFT, theme.glyph(self._colours[index]))
-                box.adjust(theme.pixels(15 * scale), 0, 0, 0)
+                box.adjust(marker, 0, 0, 0)
             painter.setPen(ink)
-            write(painter, box, name)
+            write(painter, box, down[index])
             painter.setFont(theme.font(scale))
             box = self.box(NAMES, index)
             if self._names_fit:
-                write(painter, box, name, CENTRE)
+                write(painter, box, across[index], CENTRE)
                 continue
             painter.save()
             painter.translate(box.center().x(), box.bottom() - 3)
             painter.rotate(-90)
-            write(painter, QRectF(0, -line, box.height() - 3, 2 * line), name)
+            write(painter, QRectF(0, -line, box.height() - 3, 2 * line), across[index])
             painter.restore()
 
     def paint_cells(self, painter: QPainter) -> None:

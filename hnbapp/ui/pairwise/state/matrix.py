@@ -14,6 +14,7 @@ from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind, Problem
 from hnbapp.errors import InputError
 from hnbapp.report.coupling_words import short, verdict
 from hnbapp.tables.matrix.reader import parse_typed
+from hnbapp.ui.pairwise.state.opened import Opened
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.forgotten_names import without_names
 from hnbapp.ui.state.undo import UndoStack
@@ -40,6 +41,8 @@ class Document:
     """The held-out row whose matrix this still is."""
     speaker_colours: tuple[int, ...] = ()
     """If the classes are enrolled speakers, their places in the palette. Such a matrix is never stored."""
+    opened: Opened | None = None
+    """The file last opened, until the matrix is edited. One that gave no matrix leaves the earlier one."""
 
 
 class MatrixState:
@@ -134,7 +137,7 @@ class MatrixState:
         own, shown = self._own, list(self._names_shown)
         renamed = tuple(without_names(own.problem.names, names))
         if not own.example and renamed != tuple(own.problem.names):
-            own = replace(own, problem=replace(own.problem, names=renamed))
+            own = replace(own, problem=replace(own.problem, names=renamed), opened=None)
         if own is not self.document:
             self.restore(own)
         if without_names(shown, names) != shown:

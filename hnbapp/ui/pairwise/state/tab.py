@@ -8,14 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from hnbapp.coupling.checks import USUAL_CLIP, CertainPair
+from hnbapp.coupling.examples import sample_season
 from hnbapp.coupling.problem import Problem
-from hnbapp.errors import HnbError, InputError
+from hnbapp.errors import InputError
+from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report.content import Report
 from hnbapp.report.coupling import matrix_report
-from hnbapp.tables.matrix.reader import PairFile, TableFound
+from hnbapp.tables.matrix.reader import TableFound
 from hnbapp.tables.preparing.dataset import Dataset
+from hnbapp.tables.reading.question import Question
 from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
 from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
+from hnbapp.ui.pairwise.state.opened import Opened, Request
+from hnbapp.ui.pairwise.state.ranking import RankingState
 from hnbapp.ui.pairwise.state.simulation import SimulationState
 from hnbapp.ui.pairwise.state.source import TableChoice
 from hnbapp.ui.pairwise.state.working import WorkingState
@@ -29,25 +34,33 @@ from hnbapp.ui.state.undo import UndoStack
 VIEWS = {
     "compare": "Before and after",
     "working": "The working",
+    "ranking": "Ranking",
     "simulation": "Monte Carlo",
     "classifiers": "Real classifiers",
 }
+_CHANGE = "change how the list is read"
+_READ_AT_ONCE = 20_000
+"""Pasted text of fewer letters is read without leaving the main thread."""
 
 
 class PairwiseState:
     def __init__(self, loop: Loop, undo: UndoStack, heard: Callable[[], Heard | None]) -> None:
         self.changed, self.opened = Event[()](), Event[Path]()
+        self.scrolled = Event[int]()
+        """The presenter asks for the next or the previous screen of a long ranking."""
         self.matrix_file: Path | None = None
         self._heard = heard
         self.messages, self.jobs, self._undo = Messages(), Jobs(loop), undo
         self.matrix, self.simulation = MatrixState(undo), SimulationState(loop)
         self.working, self.classifiers = WorkingState(self.matrix), ClassifiersState(loop, undo, heard)
+        self.ranking = RankingState(self.matrix)
         self.view, self.presenting, self.sweeping = "compare", False, False
         real = self.classifiers
         on_any(
             self.changed.emit,
             self.matrix.changed,
             self.working.changed,
+            self.ranking.changed,
             self.simulation.changed,
             real.changed,
         )
@@ -61,11 +74,23 @@ class PairwiseState:
         return self.classifiers.matrix if self.view == "classifiers" else self.matrix
 
     @property
+    def shown_problem(self) -> Problem:
+        return (self.ranking.problem if self.view == "ranking" else None) or self.shown_matrix.problem
+
+    @property
+    def problem_to_save(self) -> Problem:
+        """With its own names, even while they are hidden."""
+        opened = self.ranking.opened
+        if opened and opened.pairs and len(self.shown_problem) > MAX_MATRIX_CLASSES:
+            return opened.pairs.problem
+        return self.shown_matrix.document.problem
+
+    @property
     def has_matrix(self) -> bool:
-        """The simulation makes its own matrices, and real classifiers have none until they are trained."""
-        return self.view != "simulation" and (
-            self.view != "classifiers" or self.classifiers.items is not None
-        )
+        """Whether the view stands beside a matrix. Real classifiers have none until they are trained."""
+        if self.view == "classifiers":
+            return self.classifiers.items is not None
+        return self.view in ("compare", "working")
 
     def show(self, view: str) -> None:
         self.view, real = view, self.classifiers
@@ -92,6 +117,7 @@ class PairwiseState:
         moves: dict[str, Callable[[int], None]] = {
             "compare": self.matrix.step_example,
             "working": self.working.advance,
+            "ranking": self.scrolled.emit,
             "simulation": lambda _: self.simulation.swap_noise(),
             "classifiers": self.classifiers.pick_next,
         }
@@ -117,13 +143,21 @@ class PairwiseState:
             self._undo.clear()
         self.matrix.forget_speakers(names)
 
-    def open(self, source: Path | str, *, counts: bool = False, clip: float | None = None) -> None:
-        """Take probabilities, counts of wins or a table of data, from a file or from pasted text."""
-        read, keep = partial(_read, source, counts, clip), partial(self._take, source)
-        if isinstance(source, Path):
-            self.jobs.submit(Job("Reading", lambda _: read(), keep))
-        else:
-            keep(read())
+    def open(self, source: Path | str) -> None:
+        """Take probabilities, games or a table of data, from a file or from pasted text."""
+        self._read(Request(source), self._take)
+
+    def open_sample_season(self) -> None:
+        self.open(sample_season())
+
+    def read_again(self, request: Request) -> None:
+        """Read the opened list in another way. The choices stay on show, even if they do not work yet."""
+        self.ranking.show_layout(True)
+        self._read(request, partial(self._show_opened, _CHANGE))
+
+    def open_as_table(self) -> None:
+        if (opened := self.ranking.opened) and isinstance(opened.request.source, Path):
+            self.open_table(opened.request.source)
 
     def open_table(self, path: Path) -> None:
         self.classifiers.open_table(str(path), lambda: self.opened.emit(path))
@@ -134,6 +168,8 @@ class PairwiseState:
         self.show("classifiers")
 
     def report_builder(self) -> Callable[[], Report]:
+        if self.view == "ranking":
+            return self.ranking.report_builder()
         if self.view in ("simulation", "classifiers"):
             return (self.simulation if self.view == "simulation" else self.classifiers).report_builder()
         matrix, slide = self.matrix, self.working.slide if self.view == "working" else None
@@ -146,24 +182,42 @@ class PairwiseState:
         if error not in self.classifiers.jobs.halted.values():
             self.messages.error(error)
 
-    def _take(self, source: Path | str, found: Problem | HnbError) -> None:
-        if isinstance(found, HnbError):
-            self._refuse(source, found)
-            return
-        self.classifiers.has_new_pick, old = False, self.matrix.document.problem
-        kind = "Counts of wins" if found.counts else "Probabilities"
+    def _read(self, request: Request, keep: Callable[[Opened], object]) -> None:
+        if isinstance(request.source, str) and len(request.source) < _READ_AT_ONCE:
+            keep(request.read())
+        else:
+            self.jobs.submit(Job("Reading", request.read, keep))
+
+    def _take(self, opened: Opened) -> None:
+        # On the Ranking view, rows that look like a table are surely meant as games.
+        wants_games = isinstance(opened.error, TableFound) and self.view == "ranking" and opened.sample
+        if opened.error and not (isinstance(opened.error, Question) or wants_games):
+            self._refuse(opened)
+        else:
+            self.ranking.show_layout(False)
+            self._show_opened("load a matrix", opened)
+
+    def _show_opened(self, change: str, opened: Opened) -> None:
+        source, old = opened.request.source, self.matrix.document
+        found = opened.pairs.problem if opened.pairs else None
+        self.classifiers.has_new_pick = False
+        if found is None or len(found) > MAX_MATRIX_CLASSES:
+            self.matrix.swap(change, replace(old, opened=opened))
+        else:
+            is_pasted = isinstance(source, str)
+            if is_pasted and found.names == old.problem.names and not np.ptp([*found.priors, *found.trained]):
+                # Back from a spreadsheet: the priors still apply.
+                found = replace(found, priors=old.problem.priors, trained=old.problem.trained)
+            colours = self._speaker_colours(found) if is_pasted else ()
+            origin = " ".join(opened.description)
+            self.matrix.swap(change, Document(found, origin=origin, speaker_colours=colours, opened=opened))
         if isinstance(source, Path):
-            self.matrix.load(found, f"{kind} from {source.name}.")
             self.matrix_file = source
             self.opened.emit(source)
-        elif colours := self._speaker_colours(found):
-            self.matrix.swap("load a matrix", Document(found, speaker_colours=colours))
-        elif found.names == old.names and not np.ptp([*found.priors, *found.trained]):
-            # Back from a spreadsheet: the priors still apply.
-            self.matrix.load(replace(found, priors=old.priors, trained=old.trained))
+        if found is None or found.counts or change == _CHANGE:
+            self.show("ranking")
         else:
-            self.matrix.load(found)
-        self.show("working" if self.view == "working" else "compare")
+            self.show("working" if self.view == "working" else "compare")
 
     def _speaker_colours(self, pasted: Problem) -> tuple[int, ...]:
         """Empty unless all the classes are enrolled speakers."""
@@ -173,26 +227,23 @@ class PairwiseState:
             return ()
         return tuple(colours[name] for name in pasted.names)
 
-    def _refuse(self, source: Path | str, error: HnbError) -> None:
+    def _refuse(self, opened: Opened) -> None:
+        request, source, error = opened.request, opened.request.source, opened.error
         if isinstance(source, Path) and isinstance(error, TableFound):
             self.open_table(source)
             return
         remedies: list[Remedy] = []
         if isinstance(error, CertainPair):
             remedies = [
-                (f"Clip at {USUAL_CLIP}", lambda: self.open(source, clip=USUAL_CLIP)),
-                ("Read as wins", lambda: self.open(source, counts=True)),
+                (f"Clip at {USUAL_CLIP}", partial(self._read, replace(request, clip=USUAL_CLIP), self._take)),
+                ("Read as wins", partial(self._read, replace(request, counts=True), self._take)),
             ]
         elif isinstance(source, Path) and isinstance(error, InputError) and source.is_file():
             remedies = [("Open as a table of data", partial(self.open_table, source))]
-        failure = f"{source.name} was not opened." if isinstance(source, Path) else "Nothing was pasted."
-        advice = " Save it as a file, and open that." * isinstance(error, TableFound)
-        self.messages.say(f"{failure} {error}{advice}", "error", *remedies)
-
-
-def _read(source: Path | str, counts: bool, clip: float | None) -> Problem | HnbError:
-    """An error is returned, since its kind decides what is offered next."""
-    try:
-        return PairFile(source).read(counts=counts or None, clip=clip).problem
-    except HnbError as error:
-        return error
+        if opened.layout.sides and len(remedies) < 2:
+            remedies.append(("Choose the columns", partial(self.read_again, request)))
+        text = f"{source.name} was not opened." if isinstance(source, Path) else "Nothing was pasted."
+        text += f" {error}"
+        if isinstance(error, TableFound):
+            text += " Save it as a file, and open that."
+        self.messages.say(text, "error", *remedies)

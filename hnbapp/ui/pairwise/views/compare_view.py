@@ -39,6 +39,7 @@ class CompareView(Observer):
         has_triangle = len(self.state.problem) == 3
         self.picture_tabs.setVisible(has_triangle and not self.tab.presenting)
         self.picture_tabs.setCurrentIndex(self.tab.sweeping)
-        for control in (self._controls, self.sweep.controls):
+        self.examples.set_presenting(self.tab.presenting)
+        for control in (self.methods, self.sweep.controls):
             control.setVisible(not self.tab.presenting)
         self._pictures.setCurrentIndex(self.picture_tabs.currentIndex() if has_triangle else 1)

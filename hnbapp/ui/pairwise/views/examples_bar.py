@@ -1,6 +1,7 @@
 """The list of examples, and a sentence on what to notice."""
 
 from hnbapp.coupling.examples import EXAMPLES
+from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import Choice, label, row
 from hnbapp.ui.widgets.observer import Observer
@@ -15,9 +16,17 @@ class ExamplesBar(Observer):
         )
         self.choice.setPlaceholderText("Choose an example…")
         self.note = label(wrap=True)
-        self.setLayout(row(self.choice, (self.note, 1), gap=12))
+        self.title = label()
+        self.title.hide()
+        theme.set_font(self.title, 1.1, bold=True)
+        self.setLayout(row(self.choice, self.title, (self.note, 1), gap=12))
+
+    def set_presenting(self, presenting: bool) -> None:
+        self.choice.setVisible(not presenting)
+        self.title.setVisible(presenting and bool(self.state.document.example))
 
     def refresh(self) -> None:
         self.choice.setCurrentIndex(self.choice.findData(self.state.document.example))
         self.setMinimumHeight(2 * self.note.fontMetrics().height() + 4)
+        self.title.setText(self.choice.currentText())
         self.note.setText(self.state.note)

@@ -169,7 +169,7 @@ class MatrixEditor(Observer):
             self.start_typing()
         elif key in _NUDGES and self._is_editable(self.current):
             self._nudge(_NUDGES[key])
-        elif key == _Key.Key_Delete and column == NAMES and not self.state.fixed:
+        elif key in (_Key.Key_Delete, _Key.Key_Backspace) and column == NAMES and not self.state.fixed:
             self.state.remove_class(row)
         elif text.strip() and text.isprintable():
             self.start_typing(text)

@@ -13,10 +13,12 @@ from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import ElidedLabel, button, column, label, menu_button, panel, row, scrolled
+from hnbapp.ui.widgets.names import fitted_names
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import menu_text, tooltip
 
 _SLIDER_STEPS = 1000
+_NAME_WIDTH = 72
 
 
 @dataclass(frozen=True)
@@ -44,15 +46,15 @@ class PriorRow(QWidget):
         self.slider.valueChanged.connect(self._slide)
         self.number.editingFinished.connect(self._type)
 
-    def show_prior(self, name: str, colour: int, value: float) -> None:
+    def show_prior(self, name: str, shown: str, colour: int, value: float) -> None:
         self.mark.setText(theme.glyph(colour))
         self._fit_text()
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(value * _SLIDER_STEPS))
         self.number.setText(f"{value:.3f}" if value >= 0.001 else f"{value:.0e}")
         title = f"{PRIOR_TITLES[self._owner.kind].capitalize()} of {name}"
+        self.name.setText(shown)
         if title != self.slider.accessibleName():
-            self.name.setText(name)
             self.name.setToolTip(tooltip(name))
             self.slider.setAccessibleName(title)
             self.number.setAccessibleName(f"{title}, as a number")
@@ -67,7 +69,7 @@ class PriorRow(QWidget):
         return False
 
     def _fit_text(self) -> None:
-        for widget, width in ((self.mark, 14), (self.name, 62), (self.number, 54)):
+        for widget, width in ((self.mark, 14), (self.name, _NAME_WIDTH), (self.number, 54)):
             widget.setFixedWidth(theme.pixels(width))
 
     def _begin_gesture(self) -> None:
@@ -118,16 +120,16 @@ class PriorsPanel(Observer):
     def refresh(self) -> None:
         problem = self.state.problem
         # Unequal trained priors move every answer, so they must not pass unseen.
-        self.kinds.setTabText(
-            1, "Trained priors" + " ●" * bool(np.ptp(problem.trained) > 1e-12 and not self.state.fixed)
-        )
+        is_marked = np.ptp(problem.trained) > 1e-12 and not self.state.fixed
+        self.kinds.setTabText(1, "Trained priors ●" if is_marked else "Trained priors")
         for index, each in enumerate(self.rows):
             each.setVisible(index < len(problem))
         values = problem.priors_of(self.kind).tolist()
-        for each, name, colour, value in zip(
-            self.rows, problem.names, self.state.colours, values, strict=False
+        fitted = fitted_names(problem.names, self.fontMetrics(), theme.pixels(_NAME_WIDTH))
+        for each, name, shown, colour, value in zip(
+            self.rows, problem.names, fitted, self.state.colours, values, strict=False
         ):
-            each.show_prior(name, colour, value)
+            each.show_prior(name, shown, colour, value)
         self.area.setMinimumHeight(min(len(problem), 7 if self.state.fixed else 4) * 26)
 
     def _list(self, presets: Presets) -> None:
