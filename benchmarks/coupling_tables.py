@@ -20,8 +20,8 @@ from benchmarks.measure import best_seconds, show
 from hnbapp import PairwiseClassifier
 from hnbapp.coupling.checks import USUAL_CLIP
 from hnbapp.coupling.methods import METHODS
-from hnbapp.coupling.scoring import run_trial
 from hnbapp.tables.pair_classifiers import held_out_table
+from hnbapp.tables.pair_scoring import run_trial
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.preview import preview
 from hnbapp.tables.preparing.samples import open_table
@@ -66,7 +66,7 @@ def speed(letter: Dataset) -> None:
 
 def scores(name: str, data: Dataset) -> None:
     """The shifted priors rise evenly on a log scale, from the table's commonest class to its rarest."""
-    items = held_out_table(data, "logistic")
+    items = held_out_table(data, "logistic", repeats=1)
     rank = np.argsort(np.argsort(-items.trained, kind="stable"))
     shifted = _WIDEST_SHIFT ** (rank / rank.max())
     same, moved = (run_trial(items, p / p.sum(), items.trained, USUAL_CLIP) for p in (items.trained, shifted))

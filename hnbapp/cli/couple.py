@@ -18,19 +18,19 @@ from hnbapp.coupling.learners import LEARNERS, USUAL_LEARNER
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.coupling.ranking import Ranking, rank_games
-from hnbapp.coupling.scoring import ORDERS, run_trial
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report import coupling_simulation as trials
 from hnbapp.report.content import Report
 from hnbapp.report.coupling import answers_sheet, matrix_command, matrix_report, priors_sheet
-from hnbapp.report.coupling_scores import Origin, advice, scores_report, scores_sheet
+from hnbapp.report.coupling_scores import Origin, advice, intervals_sheet, scores_report, scores_sheet
 from hnbapp.report.coupling_words import contradiction, counts_notes, simulation_verdict, verdict
 from hnbapp.report.page import write_html
 from hnbapp.report.ranking import ranking_report, ranking_sheet, ranking_verdict
 from hnbapp.tables.matrix.list_layout import HOLDS, ListLayout
 from hnbapp.tables.matrix.reader import CountsFound, PairFile, Pairs, TableFound, parse_priors
 from hnbapp.tables.pair_classifiers import held_out_table, warnings_for
+from hnbapp.tables.pair_scoring import ORDERS, run_trial
 from hnbapp.tables.preparing.samples import open_table
 
 _SIMULATION_FLAGS = ("classes", "noise", "trials")
@@ -52,6 +52,7 @@ _GOES_WITH = {
     "features": "vowels",
     **dict.fromkeys(_SIMULATION_FLAGS, "simulate"),
     "classifier": "table",
+    "repeats": "table",
 }
 
 
@@ -96,6 +97,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="train a classifier for each pair of a table's classes, and score the methods",
     )
     add("--classifier", choices=LEARNERS, help=f"with --table: the kind of classifier ({USUAL_LEARNER})")
+    add(
+        "--repeats",
+        type=whole_number(1),
+        metavar="R",
+        help="with --table: how many times to cross-validate (10, or fewer for a large table)",
+    )
     add("--vowels", choices=LEARNERS, help="score the methods on pairwise vowel classifiers of this kind")
     add(
         "--features",
@@ -267,12 +274,15 @@ def _score_table(args: argparse.Namespace) -> Callable[[], Report]:
     data, notes = dataset_of(args, table, preset, None if args.group is None else table.index(args.group))
     warnings = [*map(str, warnings_for(data))]
     with progress_line("Training") as progress:
-        items = held_out_table(data, learner, args.seed, progress)
-    for note in (*notes, *items.notes, *warnings):
+        items = held_out_table(data, learner, args.seed, progress, repeats=args.repeats)
+    for note in (data.layout_sentence(), *notes, *items.notes, *warnings):
         warn(note)
     clip = USUAL_CLIP if args.clip is None else args.clip or None
     return _score(
-        replace(items, notes=[*warnings, *items.notes]), Origin.of_table(data, learner, args.seed), clip, args
+        replace(items, notes=[*warnings, *items.notes]),
+        Origin.of_table(data, learner, args.seed, args.repeats),
+        clip,
+        args,
     )
 
 
@@ -289,6 +299,7 @@ def _score(
                 {
                     "method": method,
                     "accuracy": score.accuracy,
+                    "interval": score.interval,
                     "log_loss": {order: score.log_loss.get(order) for order in ORDERS},
                     "changed": {"priors": score.moved_by_priors, "order": int(score.flipped.sum())},
                 }
@@ -296,5 +307,6 @@ def _score(
     else:
         print_sheet(priors_sheet(problem))
         print_sheet(scores_sheet(trial))
+        print_sheet(intervals_sheet(trial))
         print(*advice(trial), sep="\n")
     return lambda: scores_report(trial, origin)

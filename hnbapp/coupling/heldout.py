@@ -31,6 +31,8 @@ class HeldOut:
     reversed_axes: bool = False
     notes: Sequence[str] = ()
     """What the user should know about the data."""
+    repeats: Sequence[Floats] = ()
+    """The same rows' ``logits`` from each further cross-validation, with other folds."""
 
     @cached_property
     def class_sizes(self) -> Ints:

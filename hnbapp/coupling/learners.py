@@ -50,11 +50,17 @@ def train_pairs(
         sides = np.repeat([1, 0], [len(scaled[i]), len(scaled[j])])
         shares = np.bincount(sides) / len(sides)
         priors = np.full(2, 0.5) if balanced else shares
+        rows, span, shrinkage = np.concatenate([scaled[i], scaled[j]]), None, _LDA_SHRINKAGE
+        if len(rows) < len(centre):
+            # The weights lie in the space that the rows span. Fitting there avoids the cube of the columns.
+            span = np.linalg.qr(rows.T)[0]
+            rows, shrinkage = rows @ span, shrinkage * len(rows) / len(centre)
         if learner == "logistic":
             row_weights = dict(enumerate(_ROW_WEIGHT * priors / shares))
             model = LogisticRegression(class_weight=row_weights, solver="newton-cholesky")
         else:
-            model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=_LDA_SHRINKAGE, priors=priors)
-        model.fit(np.concatenate([scaled[i], scaled[j]]), sides)
-        weights[:, i, j], offsets[i, j] = model.coef_[0] / spread, model.intercept_[0]
+            model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage, priors=priors)
+        model.fit(rows, sides)
+        weights[:, i, j] = (model.coef_[0] if span is None else span @ model.coef_[0]) / spread
+        offsets[i, j] = model.intercept_[0]
     return PairClassifiers(centre, mirrored(weights), mirrored(offsets))

@@ -10,7 +10,6 @@ from hnbapp.arrays import Floats, Ints
 from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.methods import HEADLINE, METHODS, Coupled
 from hnbapp.coupling.problem import Problem
-from hnbapp.coupling.scoring import ORDERS, MethodScore
 from hnbapp.coupling.triangle import CORNERS, HEIGHT, flip_map, region
 from hnbapp.coupling.working import CYCLE
 from hnbapp.report.content import Drawing, HeatMap
@@ -18,6 +17,7 @@ from hnbapp.report.coupling_words import gap_text, method_colour, odds_text, sha
 from hnbapp.report.coupling_working import Bars, Cycle, Pairs, Side, Slide
 from hnbapp.report.figures import draw_heat_map, marker_code
 from hnbapp.report.palette import colour
+from hnbapp.tables.pair_scoring import ORDERS, MethodScore
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -124,27 +124,31 @@ def plane(items: HeldOut, shown: Ints, ringed: Ints, picked: Ints) -> Drawing:
 
 
 def score_bars(scores: Mapping[str, MethodScore]) -> Drawing:
+    """``scores`` go by title."""
+
     def draw(figure: "Figure") -> None:
         left, right = figure.subplots(1, 2, sharey=True)
         for place, (order, title) in enumerate(ORDERS.items()):
             y, shade = np.arange(len(scores)) + (place - 1) * 0.28, ("#b9c1cc", "#1b2a49", "#6f7f9c")[place]
             accuracy = [100 * each.accuracy[order] for each in scores.values()]
-            left.bar_label(
-                left.barh(y, accuracy, 0.27, color=shade, label=title), fmt="%.1f", size=8, padding=2
-            )
+            low, high = 100 * np.array([each.interval[order] for each in scores.values()]).T
+            left.barh(y, accuracy, 0.27, color=shade, label=title)
+            left.hlines(y, low, high, color=_GOLD[:3], lw=1.2)
+            for at, end, value in zip(y, high, accuracy, strict=True):
+                left.text(end + 1, at, f"{value:.1f}", size=8, va="center")
             loss = [each.log_loss.get(order, np.nan) for each in scores.values()]
             right.bar_label(right.barh(y, loss, 0.27, color=shade), fmt="%.3f", size=8, padding=2)
-        left.set_yticks(range(len(scores)), [METHODS[method].title for method in scores])
+        left.set_yticks(range(len(scores)), list(scores))
         left.invert_yaxis()
         for axes, title in (
-            (left, "Accuracy (%): higher is better"),
+            (left, "Accuracy (%), with its 95 % interval"),
             (right, "Log loss (nats): lower is better"),
         ):
             axes.set(xlabel=title, xmargin=0.15)
             axes.spines[["top", "right"]].set_visible(False)
         figure.legend(frameon=False, loc="outside upper center", ncols=3)
 
-    return Drawing("Each method's accuracy and log loss", draw, 5)
+    return Drawing("Each method's accuracy and log loss", draw, 1.4 + 0.45 * len(scores))
 
 
 def _draw_bars(figure: "Figure", box: Box, bars: Bars, names: Sequence[str], colours: Sequence[int]) -> None:

@@ -8,13 +8,13 @@ import numpy as np
 from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.methods import HEADLINE, METHODS
-from hnbapp.coupling.scoring import ORDERS, Trial
 from hnbapp.coupling.vowels import FEATURE_TITLES
 from hnbapp.report.content import Cell, Report, Sheet
 from hnbapp.report.coupling import Parts, matrix_map, matrix_sheet, priors_flag, priors_sheet
 from hnbapp.report.coupling_figures import answer_bars, plane, score_bars
 from hnbapp.report.coupling_words import method_name, short, verdict
 from hnbapp.report.evaluation_settings import table_flags
+from hnbapp.tables.pair_scoring import ORDERS, Trial
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 
@@ -35,9 +35,15 @@ class Origin:
         )
 
     @staticmethod
-    def of_table(data: Dataset, learner: str, seed: int) -> "Origin":
+    def of_table(data: Dataset, learner: str, seed: int, repeats: int | None = None) -> "Origin":
+        flags = [
+            f"--table={data.table.source}",
+            *table_flags(data),
+            f"--classifier={learner}",
+            f"--seed={seed}",
+        ]
         return Origin(
-            [f"--table={data.table.source}", *table_flags(data), f"--classifier={learner}", f"--seed={seed}"],
+            [*flags, f"--repeats={repeats}"] if repeats else flags,
             {
                 "Table": data.table.title,
                 "Label": data.named(Role.LABEL)[0],
@@ -50,46 +56,58 @@ class Origin:
 def scores_sheet(trial: Trial) -> Sheet:
     rows: list[list[Cell]] = [
         [
-            METHODS[method].title,
+            title,
             *each.accuracy.values(),
             *map(each.log_loss.get, ORDERS),
             each.moved_by_priors,
             int(each.flipped.sum()),
         ]
-        for method, each in trial.scores.items()
+        for title, each in trial.results.items()
     ]
     columns = ["Method", "Accuracy: plain", "before", "after", "Log loss: plain", "before", "after",
                "Changed by priors", "by order"]  # fmt: skip
     note = (
         f"{trial.items.protocol} The test rows are resampled so that the classes follow the new priors. "
         "“Plain” makes no correction for those priors; “before” and “after” apply them before and "
-        "after combining. "
-        "The last two columns count the rows whose decision changes."
+        "after combining. The last two columns count the rows whose decision changes, in one repeat."
     )
     return Sheet("Scores on held-out rows", columns, rows, note=note)
+
+
+def intervals_sheet(trial: Trial) -> Sheet:
+    rows: list[list[Cell]] = [
+        [title, *("{:.3f} to {:.3f}".format(*each.interval[order]) for order in ORDERS)]
+        for title, each in trial.results.items()
+    ]
+    return Sheet("95 % intervals of the accuracy", ["Method", *map(str.capitalize, ORDERS)], rows)
 
 
 def advice(trial: Trial) -> tuple[str, str]:
     """Which method did best, and how far that can be trusted."""
     (method, order), names = trial.best[0], trial.items.names
-    accuracy, loss = trial.scores[method].accuracy, trial.scores[method].log_loss[order]
-    matters = trial.is_shifted and (order == "plain" or not method.startswith("covariant"))
-    choice = METHODS[method].title + (f" with {ORDERS[order]}" if matters else "")
-    headline = f"Lowest log loss: {choice} ({loss:.3f}, accuracy {_percent(accuracy[order])})."
+    score = trial.scores[method]
+    low, high = score.interval[order]
+    accuracy = (
+        f"{_percent(score.accuracy[order])} (95\xa0% interval {100 * low:.0f} to {100 * high:.0f}\xa0%)"
+    )
     rivals = [*dict.fromkeys(other for other, _ in trial.best if other != method)]
     if len(names) == 2:
-        doubt = "With only two classes there is one pair, so these methods all give the same answer."
-    elif rivals:
-        who = method_name(rivals[0]) if len(rivals) == 1 else f"{len(rivals)} other methods"
-        doubt = f"Its lead over {who} is small enough to be chance."
+        headline = f"The accuracy is {accuracy}, and the log loss is {score.log_loss[order]:.3f}."
+        doubt = "Two classes make one pair, so there is nothing to combine and no method to choose."
     else:
+        matters = trial.is_shifted and (order == "plain" or not method.startswith("covariant"))
+        choice = METHODS[method].title + (f" with {ORDERS[order]}" if matters else "")
+        headline = f"Lowest log loss: {choice} ({score.log_loss[order]:.3f}). Accuracy {accuracy}."
         doubt = "It is clearly ahead of the other methods."
+        if rivals:
+            who = method_name(rivals[0]) if len(rivals) == 1 else f"{len(rivals)} other methods"
+            doubt = f"Its lead over {who} is small enough to be chance."
     if not trial.is_shifted:
         effect = "Change the priors to see what correcting for them gains."
     elif order == "plain":
-        effect = "Correcting for the new priors does not help it."
+        effect = "Correcting for the new priors does not help."
     else:
-        effect = f"With no correction for the priors, its accuracy is {_percent(accuracy['plain'])}."
+        effect = f"With no correction for the priors, the accuracy is {_percent(score.accuracy['plain'])}."
     commonest = int(trial.priors.argmax())
     baseline = f"Always naming “{short(names[commonest])}” gives {_percent(trial.priors[commonest])}."
     if not trial.beats_baseline:
@@ -98,21 +116,20 @@ def advice(trial: Trial) -> tuple[str, str]:
 
 
 def row_caption(items: HeldOut, row: int) -> str:
-    truth = int(items.truth[row])
-    return f"This is {items.captions[row]}." + f" Its true class is “{short(items.names[truth])}”." * (
-        truth >= 0
-    )
+    truth, caption = int(items.truth[row]), f"This is {items.captions[row]}."
+    return caption if truth < 0 else f"{caption} Its true class is “{short(items.names[truth], 40)}”."
 
 
 def scores_report(trial: Trial, origin: Origin, picked: int | None = None) -> Report:
     """``picked`` is a row to show in full. Where no command can repeat the scores, one repeats that row."""
     items, problem = trial.items, trial.problem(picked or 0)
-    shown = np.union1d(items.resample(trial.priors), trial.flipped)
+    shown = items.resample(trial.priors)
     parts: Parts = [
         " ".join(advice(trial)),
         *items.notes,
-        score_bars(trial.scores),
+        score_bars(trial.results),
         scores_sheet(trial),
+        intervals_sheet(trial),
         priors_sheet(problem),
         plane(
             items,

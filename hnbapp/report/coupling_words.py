@@ -15,6 +15,8 @@ from hnbapp.tables.reading.cells import counted
 
 NO_GAP = 1e-9
 """A gap below this is rounding error."""
+GOLD = "#dba111"
+"""Marks a contradiction, and the priors at which the order changes the winner."""
 
 # In log-odds: less than rounding the cells to three places would cause.
 _CONSISTENT = 0.003
@@ -31,8 +33,9 @@ _IN_SENTENCES = {
 
 
 def short(name: str, most: int = _LONGEST_NAME) -> str:
-    """A name cut to fit inside a sentence."""
-    return name if len(name) <= most else name[: most - 1] + "…"
+    """A name cut to fit inside a sentence. Long names often differ only at the end, so that stays."""
+    start = most // 3
+    return name if len(name) <= most else f"{name[:start]}…{name[start + 1 - most :]}"
 
 
 def gap_text(gap: float) -> str:

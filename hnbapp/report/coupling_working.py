@@ -182,7 +182,7 @@ def proof_slides(whole: Problem) -> list[Slide]:
             "Divide by the weights",
             Bars({"Covariant answer": found.posterior}),
             *(
-                f"{names[i]}: 0.333 ÷ weight {weights[i]} = {odds_text(undone[i])}. Divided by the sum of "
+                f"{names[i]}: 0.333 ÷ {weights[i]} = {odds_text(undone[i])}. Divided by the sum of "
                 f"all three, {odds_text(np.logaddexp.reduce(undone))}, that is {figure(found.posterior[i])}."
                 for i in range(3)
             ),
@@ -205,7 +205,7 @@ def iteration_slide(problem: Problem, rounds: Sequence[Round], place: int) -> Sl
     def scaling(index: int) -> str:
         if figure(corrected[index]) == figure(now.improved[index]):
             return ""
-        return f" Scaled so that all add up to 1, that is {figure(now.improved[index])}."
+        return f" Scaled to a total of 1, that is {figure(now.improved[index])}."
 
     return Slide(
         problem.names,
@@ -221,7 +221,7 @@ def iteration_slide(problem: Problem, rounds: Sequence[Round], place: int) -> Sl
         ],
         {"left": "Predict", "top": "Compare each row", "right": "Correct", "bottom": "Repeat"},
         [
-            f"{names[i]}: guess {figure(now.guess[i])} × actual {figure(now.observed[i])} ÷ predicted "
+            f"{names[i]} (guess × actual ÷ predicted): {figure(now.guess[i])} × {figure(now.observed[i])} ÷ "
             f"{figure(now.expected[i])} = {figure(corrected[i])}.{scaling(i)}"
             for i in sorted(np.argsort(-answer, kind="stable")[:_MOST_LISTED].tolist())
         ],

@@ -78,7 +78,7 @@ def test_mistakes_give_one_line_and_status_2(cli, matrix, words, message):
         "MATRIX --priors 1,2,7 --clip 0.15",
         "--simulate close --classes 4 --trials 50 --noise logit --seed 3",
         "--vowels lda --priors 1,2,3,4,5,6,7,8,9,10 --clip 0.001",
-        "--table sample:iris --priors virginica=1,setosa=2,versicolor=7 --clip 0 --seed 4",
+        "--table sample:iris --priors virginica=1,setosa=2,versicolor=7 --clip 0 --seed 4 --repeats 2",
     ],
 )
 def test_a_reports_command_repeats_its_result(cli, matrix, tmp_path, words):
@@ -108,7 +108,7 @@ def test_a_table_gives_the_objects_of_the_vowels(cli, tmp_path):
     assert "put --table before it" in cli("couple", leaves).err
     records = cli("couple", "--table", leaves, "--json").records
     assert [record["method"] for record in records] == list(METHODS)
-    assert records[0].keys() == {"method", "accuracy", "log_loss", "changed"}
+    assert records[0].keys() == {"method", "accuracy", "interval", "log_loss", "changed"}
     assert records[0]["accuracy"]["before"] == records[0]["accuracy"]["plain"] > 0.6
     assert records[-1]["log_loss"] == {"plain": None, "before": None, "after": None}
 

@@ -3,19 +3,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, log_loss
 from sklearn.model_selection import cross_val_predict
+from sklearn.preprocessing import StandardScaler
 
+from hnbapp.coupling.learners import train_pairs
 from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.methods import compare
-from hnbapp.coupling.scoring import run_trial
 from hnbapp.errors import InputError
-from hnbapp.report.coupling_scores import advice
+from hnbapp.report.coupling_scores import advice, scores_sheet
 from hnbapp.tables import pair_classifiers
 from hnbapp.tables.pair_classifiers import held_out_table
+from hnbapp.tables.pair_scoring import run_trial
 from hnbapp.tables.preparing.preview import preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import open_table
+from hnbapp.tables.validation.intervals import SHARED_TRAINING, wilson
 
 
 @pytest.fixture
@@ -47,7 +51,7 @@ def test_unshifted_accuracy_is_that_of_ordinary_cross_validation(blobs):
 
 
 def test_scores_equal_those_of_rows_that_are_really_resampled(blobs):
-    items, priors = held_out_table(blobs, "logistic"), np.array([0.1, 0.2, 0.7])
+    items, priors = held_out_table(blobs, "logistic", repeats=1), np.array([0.1, 0.2, 0.7])
     rows = np.repeat(np.arange(1000), np.array([1, 4, 42])[items.truth])
     assert np.bincount(items.truth[rows]) / len(rows) == pytest.approx(priors)
     trial = run_trial(items, priors, items.trained, 1e-3)
@@ -76,7 +80,7 @@ def test_a_group_is_held_out_whole(dataset):
 def test_scores_on_noise_are_called_no_better_than_a_guess(dataset):
     def detail(seed):
         noise = np.random.default_rng(seed).normal(size=90)
-        items = held_out_table(dataset({"x": noise, "class": "abc" * 30}), "lda")
+        items = held_out_table(dataset({"x": noise, "class": "abc" * 30}), "lda", repeats=1)
         return advice(run_trial(items, items.trained, items.trained, None))[1]
 
     assert sum("not clearly better than a guess" in detail(seed) for seed in range(40)) >= 37
@@ -119,3 +123,38 @@ def test_a_large_table_is_sampled_without_changing_the_priors(blobs, monkeypatch
     assert items.class_sizes.tolist() == [250, 250, 100]
     assert "600 of the 1,000 rows" in items.protocol
     assert accuracy(items) == pytest.approx(whole, abs=0.03)
+
+
+def test_repeats_are_averaged_and_add_no_rows_to_the_interval(blobs):
+    items = held_out_table(blobs, "lda", repeats=3)
+    each = [accuracy(replace(items, logits=logits, repeats=())) for logits in (items.logits, *items.repeats)]
+    score = run_trial(items, items.trained, items.trained, 1e-3).scores["bradley_terry"]
+    assert len(set(each)) > 1 and score.accuracy["plain"] == pytest.approx(np.mean(each))
+    assert score.interval["plain"] == pytest.approx(wilson(np.mean(each), 1000 / SHARED_TRAINING))
+
+
+def test_few_people_give_a_wide_interval_and_two_classes_give_one_result(dataset):
+    random, person = np.random.default_rng(4), np.arange(192) // 6
+    columns = {f"x{n}": random.normal(size=32)[person] + random.normal(0, 0.2, 192) for n in range(4)}
+    items = held_out_table(
+        dataset(columns | {"person": person, "class": person % 4 == 0}, {4: Role.GROUP}), "lda"
+    )
+    trial = run_trial(items, items.trained, items.trained, 1e-3)
+    low, high = trial.scores["covariant"].interval["plain"]
+    assert len(items.repeats) == 9 and low < 0.75 < high and high - low > 0.2
+    assert len(scores_sheet(trial).rows) == 1 and "no method to choose" in advice(trial)[1]
+    assert "covariant" not in advice(trial)[0]
+
+
+@pytest.mark.parametrize("learner", ["lda", "logistic"])
+def test_more_columns_than_rows_give_the_classifier_that_all_the_columns_would(learner):
+    random = np.random.default_rng(5)
+    first, second, new = random.normal(size=(3, 15, 50)) + np.array([0.5, 0, 0])[:, None, None]
+    rows, sides = np.concatenate([first, second]), np.repeat([1, 0], 15)
+    whole = LinearDiscriminantAnalysis("lsqr", 1e-3) if learner == "lda" else LogisticRegression(tol=1e-8)
+    weights = {} if learner == "lda" else {"sample_weight": np.full(30, 10.0)}
+    scaler = StandardScaler().fit(rows)
+    theirs = whole.fit(scaler.transform(rows), sides, **weights).decision_function(scaler.transform(new))
+    assert train_pairs([first, second], learner).logits(new)[:, 0, 1] == pytest.approx(
+        theirs, rel=0.01, abs=0.02
+    )

@@ -15,6 +15,7 @@ from hnbapp.coupling.logits import mirrored, probabilities
 from hnbapp.coupling.methods import METHODS
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.working import MOST_ROUNDS, SETTLED, bradley_terry_rounds, proof, square
+from hnbapp.report.coupling_words import contradiction
 from hnbapp.report.coupling_working import iteration_slide, proof_slides, square_slide
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
@@ -113,3 +114,11 @@ def test_the_sums_written_on_the_slides_are_true():
                 assert value == pytest.approx(float(result.replace(",", "")), rel=0.015), line
                 checked += 1
     assert checked > 300
+
+
+@pytest.mark.parametrize("example", ["winner_flips", "rock_paper_scissors"])
+def test_the_matrix_and_the_proof_go_round_the_cycle_in_one_direction(example):
+    problem = EXAMPLES[example].problem()
+    slide = proof_slides(problem)[0]
+    cycle, product = re.search(r"cycle (.*) the odds multiply to (\S+),", contradiction(problem)).groups()
+    assert cycle.split(" → ")[:3] == list(slide.names) and f"multiply to {product}." in slide.headline

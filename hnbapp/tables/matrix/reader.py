@@ -131,7 +131,6 @@ class PairFile:
                     Problem.of(names, checked_probabilities(shares, names, clip=clip)),
                     sentence,
                     notes,
-                    layout,
                 )
         if counts is False:
             raise CountsFound

@@ -38,6 +38,7 @@ from hnbapp.ui.widgets.view_tabs import ViewTabs
 _STORE_SECONDS = 0.5
 # Less than the smallest window, so the left side gives way only to the lessons' panel.
 _ROOM_FOR_BOTH_SIDES = 940
+_LEAST_LEFT = 300
 
 
 class PairwisePage(Page):
@@ -124,10 +125,11 @@ class PairwisePage(Page):
             self._stack.addWidget(view)
         for each in (self.problem_card, self.row_card, self.layout_card):
             self._cards.addWidget(each)
-        splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.GAP)
+        splitter = self._splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.GAP)
         splitter.addWidget(self._cards)
         splitter.addWidget(card((self._stack, 1), self.strip))
-        splitter.setSizes([3000, 7000])
+        self._left_share = 0
+        self._cards.setMinimumWidth(_LEAST_LEFT)  # or the widest card, even while hidden, would set it
         # Below, a message that comes and goes does not move the matrix under the pointer.
         self.setLayout(column(self._toolbar, (splitter, 1), self.notice, gap=6, margin=theme.GAP))
 
@@ -190,6 +192,10 @@ class PairwisePage(Page):
         is_choosing = state.view == "ranking" and state.ranking.shows_layout and not state.presenting
         self._cards.setVisible((state.has_matrix and not is_tight) or is_on_stage or is_choosing)
         self.problem_card.set_presenting(state.presenting)
+        share = 46 if is_choosing else 29 if is_on_stage else 30
+        if share != self._left_share:
+            self._left_share = share
+            self._splitter.setSizes([100 * share, 100 * (100 - share)])
         self.strip.setVisible(state.has_matrix and is_tight)
         self._store_soon.start()
 

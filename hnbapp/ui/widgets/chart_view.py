@@ -2,7 +2,9 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from hnbapp.arrays import Floats
 from hnbapp.report.content import LineChart, Series
@@ -13,9 +15,11 @@ from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.legend import Legend
 from hnbapp.ui.widgets.painted import even_ticks
 from hnbapp.ui.widgets.plot import Axes, Canvas
+from hnbapp.ui.wording import tooltip
 
 _MOST_MARKERS = 25
 _BAND_ALPHA = 40
+_REACH_PIXELS = 16
 
 
 class _Line:
@@ -43,6 +47,7 @@ class ChartView(QWidget):
         theme.set_font(self._title, 1.08, bold=True)
         self.exporter = Exporter(self, lambda: self.chart.sheet())
         theme.changed.connect(self._draw)
+        self.canvas.scene().sigMouseMoved.connect(self._point)
 
     def show_chart(self, chart: LineChart) -> None:
         self.chart = chart
@@ -51,6 +56,31 @@ class ChartView(QWidget):
         self._legend.set_entries((line.name, line.colour, line.dashed) for line in chart.series)
         self.axes.set_labels(chart.x_label, chart.y_label)
         self._draw()
+
+    def value_at(self, place: QPointF) -> str:
+        """The values at the point of a line that is nearest to a place on the canvas, if one is near."""
+        chart, box = self.chart, self.axes.getViewBox()
+        pointer, (across, up) = box.mapSceneToView(place), box.viewPixelSize()
+        nearest, text = float(theme.pixels(_REACH_PIXELS)), ""
+        for line in chart.series if box.sceneBoundingRect().contains(place) else ():
+            x = (_placed(line.x, chart.log_x) - pointer.x()) / across
+            y = (_placed(line.y, chart.log_y) - pointer.y()) / up
+            known = np.flatnonzero(np.isfinite(x + y))
+            if not len(known):
+                continue
+            at = known[np.abs(x[known]).argmin()]
+            in_order = known[np.argsort(x[known])]
+            distance = min(np.hypot(x[at], y[at]), abs(np.interp(0, x[in_order], y[in_order])))
+            if distance < nearest:
+                nearest = distance
+                text = f"{line.name}\n{chart.x_label}: {line.x[at]:.4g}\n{chart.y_label}: {line.y[at]:.3g}"
+                if line.low is not None and line.high is not None:
+                    text += f" ({line.low[at]:.3g} to {line.high[at]:.3g})"
+        return text
+
+    def _point(self, place: QPointF) -> None:
+        text = self.value_at(place)
+        QToolTip.showText(QCursor.pos(), tooltip(text) if text else "", self.canvas)
 
     def _draw(self) -> None:
         chart = self.chart
@@ -100,7 +130,7 @@ def _placed(values: Floats, is_log: bool) -> Floats:
 
 
 def log_ticks(low: float, high: float) -> list[tuple[float, str]]:
-    steps = (1, 2, 5) if high - low <= 3 else (1,)
+    steps = (1, 1.5, 2, 3, 5, 7) if high - low < 1 else (1, 2, 5) if high - low <= 3 else (1,)
     decades = range(int(np.floor(low)), int(np.ceil(high)) + 1, 1 + int(high - low) // 7)
     values = [step * 10.0**decade for decade in decades for step in steps]
     return [(np.log10(v), f"{v:g}") for v in values if low - 1e-9 <= np.log10(v) <= high + 1e-9]

@@ -99,8 +99,12 @@ class CloudMap(Painted):
     def words_at(self, point: QPointF) -> str:
         return f"{self.clouds.x_label} {self.clouds.y_label}"
 
+    def pickable(self) -> Floats:
+        """The points that ``picked`` counts."""
+        return self.clouds.points
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        points, at = self.clouds.points, event.position()
+        points, at = self.pickable(), event.position()
         if len(points) and event.button() == Qt.MouseButton.LeftButton:
             pixels = np.hypot(self.area.x(points[:, 0]) - at.x(), self.area.y(points[:, 1]) - at.y())
             if pixels.min() <= theme.pixels(_REACH_PIXELS):

@@ -23,7 +23,7 @@ from hnbapp.ui.widgets.painted import (
 )
 from hnbapp.ui.wording import tooltip
 
-_ROW_HEIGHTS = (20, 56)
+_ROW_HEIGHTS = (20, 72)
 _LINES_ABOVE, _LINES_BELOW = 2.7, 2.4
 _LEAST_PLOT_SHARE = 0.36
 

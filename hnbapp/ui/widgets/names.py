@@ -10,18 +10,19 @@ from PySide6.QtGui import QFontMetrics
 
 def fitted_names(names: Sequence[str], metrics: QFontMetrics, width: float) -> list[str]:
     """Names that would be cut to the same letters lose their shared start: "b…float" and "b…non float"."""
-
-    def cut(name: str) -> str:
-        return metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(width))
-
-    plain = [cut(name) for name in names]
+    plain = [metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(width)) for name in names]
     fitted = []
-    for name, shown in zip(names, plain, strict=True):
+    for place, name in enumerate(names):
+        shown = plain[place]
         alike = [other for other, its in zip(names, plain, strict=True) if its == shown and other != name]
         shared = max((_shared_start(name, other) for other in alike), key=len, default="")
         # Start at the word in which they differ, if that word is not itself mostly shared.
         start = len(re.sub(r"(?<=[\W_])[^\W_]{1,2}$", "", shared))
-        fitted.append(cut(f"{name[0]}…{name[start:]}") if 2 < start < len(name) else shown)
+        if 2 < start < len(name):
+            shown = f"{name[0]}…{name[start:]}"
+            while len(shown) > 3 and metrics.horizontalAdvance(shown) > width:
+                shown = shown[:-1]
+        fitted.append(shown)
     return fitted
 
 

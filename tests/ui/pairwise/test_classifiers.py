@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -62,7 +64,7 @@ def test_a_clicked_vowel_loads_its_matrix_and_priors_change_the_scores(qtbot, pa
     )
     page.row_card.priors.rows[2].slider.setValue(800)
     settle()
-    assert np.mean(view.map.clouds.classes == 2) > 0.6
+    assert np.mean(view.map.clouds.classes == 2) == pytest.approx(0.8, abs=0.08)
     scores = real.trial.scores["bradley_terry"]
     assert scores.accuracy["before"] > scores.accuracy["plain"] + 0.1
     assert cli(*page.report_builder()().command, "--json").records[1]["accuracy"] == pytest.approx(
@@ -84,7 +86,7 @@ def test_a_table_opened_in_the_tab_goes_to_real_classifiers(page, real, settle, 
     view = page.classifiers_view
     choose(view.source.group, "3")
     settle()
-    assert "same 'tree' stay in one fold" in view.note.text()
+    assert "named by 'tree', and no group is split" in view.note.text()
     real.set_preset("equal")
     view.pictures.setCurrentIndex(1)
     settle()
@@ -185,3 +187,17 @@ def test_the_speech_just_heard_is_loaded_and_can_be_forgotten(page, real, settle
     page.context.heard = lambda: None
     real.use_speakers()
     assert "No speech has been heard" in page.notice.text
+
+
+def test_found_groups_are_kept_together_as_in_the_command_and_can_be_split(page, real, settle, cli):
+    leaves = Path(__file__).parents[3] / "docs" / "examples" / "leaves.csv"
+    page.open_path(leaves)
+    settle()
+    whole, view = real.trial.scores["covariant"], page.classifiers_view
+    printed = cli("couple", "--table", leaves, "--json").records[0]
+    assert printed["accuracy"] == pytest.approx(whole.accuracy)
+    assert printed["interval"]["plain"] == pytest.approx(whole.interval["plain"])
+    assert "kept together" in view.warning.text and "10 repeats" in view.note.text()
+    choose(view.source.group, "")
+    settle()
+    assert real.trial.items.groups is None and "--no-groups" in page.report_builder()().command

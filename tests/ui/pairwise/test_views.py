@@ -67,7 +67,7 @@ def test_letters_hide_the_names_everywhere(page):
 
 def test_the_presenter_needs_only_the_keyboard(qtbot, page):
     page.set_presenting(True)
-    assert not page.problem_card.isVisible()
+    assert not page.problem_card.priors.isVisible()
     for key in (Key.Key_Up, Key.Key_Right, Key.Key_T):
         qtbot.keyClick(page, key)
     assert page.state.matrix.problem.priors[1] == pytest.approx(0.22)
@@ -76,6 +76,8 @@ def test_the_presenter_needs_only_the_keyboard(qtbot, page):
     assert page.state.matrix.document.example == "undefeated_loses"
     qtbot.keyClick(page, Key.Key_V)
     assert page.working_view.isVisible()
+    qtbot.keyClick(page, Key.Key_V)
+    assert page.ranking_view.isVisible()
     qtbot.keyClick(page, Key.Key_V)
     assert page.simulation_view.isVisible()
     page.set_presenting(False)
@@ -86,7 +88,9 @@ def test_the_presenter_needs_only_the_keyboard(qtbot, page):
 def test_every_plot_exports_and_every_control_has_a_name(page, settle, tmp_path):
     page.state.simulation.configure(trials=100)
     titles = set()
-    for view in (0, 0, 1, 1, 1, 2, 3, 3):
+    page.state.open_sample_season()
+    page.state.ranking.show_layout(True)
+    for view in (0, 0, 1, 1, 1, 2, 3, 4, 4):
         page.views.setCurrentIndex(view)
         page.commands.table["picture"].run()
         settle()
@@ -103,7 +107,14 @@ def test_every_plot_exports_and_every_control_has_a_name(page, settle, tmp_path)
                     or is_part
                     or (isinstance(widget, QAbstractButton) and widget.text())
                 )
-    assert {"The working", "Held-out rows", "Scores on held-out rows", "Gap", "Pairwise matrix"} < titles
+    assert {
+        "The working",
+        "Held-out rows",
+        "Scores on held-out rows",
+        "Gap",
+        "Pairwise matrix",
+        "Ranking",
+    } < titles
 
 
 def test_tab_goes_from_the_matrix_through_the_priors_to_the_results(qtbot, page):
@@ -144,7 +155,7 @@ def test_random_use_raises_nothing_and_can_all_be_undone(qtbot, page):
         state.add_class, lambda: page.commands.run("remove"), page.undo.undo, page.undo.redo,
         page.copy, page.paste, page.commands.table["picture"].run,
         page.state.classifiers.use_speakers, page.state.classifiers.jobs.cancel,
-        lambda: state.step_example(1), lambda: page.views.setCurrentIndex(chance.choice([0, 1, 3])),
+        lambda: state.step_example(1), lambda: page.views.setCurrentIndex(chance.choice([0, 1, 2, 4])),
         lambda: page.set_anonymous(chance.random() < 0.3), lambda: page.state.classifiers.pick_next(-1),
         lambda: page.state.classifiers.set_preset("equal"), lambda: page.state.advance(1),
         lambda: page.state.classifiers.open_table("sample:iris"), lambda: state.load_example("season"),

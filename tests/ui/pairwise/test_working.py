@@ -69,6 +69,8 @@ def test_the_theorem_takes_three_classes_of_many_and_asks_for_a_third_of_two(pag
 def test_pasted_games_are_read_as_counts_and_can_be_edited(qtbot, page):
     QApplication.clipboard().setText("winner\tloser\nAsh\tElm\nAsh\tElm\nElm\tOak\nOak\tElm\n")
     page.paste()
+    assert page.state.view == "ranking"
+    page.state.show("compare")
     card = page.problem_card
     assert card.heading.text() == "Games won by the row"
     assert (

@@ -12,12 +12,12 @@ from hnbapp.coupling.checks import USUAL_CLIP, letters
 from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.problem import Problem
-from hnbapp.coupling.scoring import Trial, run_trial
 from hnbapp.coupling.vowels import CONTEXTS, context_priors
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
 from hnbapp.report.coupling_scores import row_caption, scores_report
 from hnbapp.tables.checks.warning import TableWarning
+from hnbapp.tables.pair_scoring import Trial, run_trial
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
 from hnbapp.ui.pairwise.state.source import Source, TableChoice
@@ -81,10 +81,10 @@ class ClassifiersState:
 
     @property
     def shown(self) -> Ints:
-        """The rows on the map: a resample whose classes follow the new priors, and the ringed rows."""
+        """The rows on the map: a resample whose classes follow the new priors."""
         if self._items is None:
             return np.zeros(0, dtype=int)
-        return np.union1d(self._items.resample(self.matrix.problem.priors), self.ringed)
+        return self._items.resample(self.matrix.problem.priors)
 
     @property
     def ringed(self) -> Ints:
@@ -130,6 +130,9 @@ class ClassifiersState:
 
     def set_learner(self, learner: str) -> None:
         self._use(replace(self.source, learner=learner), same_data=True)
+
+    def set_repeats(self, repeats: int | None) -> None:
+        self._use(replace(self.source, repeats=repeats), same_data=True)
 
     def set_features(self, features: str) -> None:
         self._use(replace(self.source, features=features), same_data=True)
@@ -238,7 +241,7 @@ class ClassifiersState:
                 if remedy
                 else []
             )
-            self.warnings.say(text, "warning", *buttons)
+            self.warnings.say(text, "info" if self._findings[0].is_settled else "warning", *buttons)
 
     def _change_table(self, change: Callable[[], TableChoice]) -> None:
         self.jobs.submit(Job("Checking the columns", lambda _: change(), self.use_table))

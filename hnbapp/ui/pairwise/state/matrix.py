@@ -136,7 +136,7 @@ class MatrixState:
         """The user's own matrix returns, without these names. Undo must not bring them back."""
         own, shown = self._own, list(self._names_shown)
         renamed = tuple(without_names(own.problem.names, names))
-        if not own.example and renamed != tuple(own.problem.names):
+        if renamed != tuple(own.problem.names):
             own = replace(own, problem=replace(own.problem, names=renamed), opened=None)
         if own is not self.document:
             self.restore(own)

@@ -34,7 +34,7 @@ class TableChoice:
     @staticmethod
     def read(source: str, progress: Progress) -> "TableChoice":
         table, roles = open_table(source, None, progress)
-        return TableChoice(preview(table, roles), roles)
+        return TableChoice(preview(table, roles, progress=progress), roles)
 
     @staticmethod
     def of(data: Dataset) -> "TableChoice":
@@ -53,7 +53,7 @@ class TableChoice:
         """Give the role of label or group to another column, or to none."""
         chosen = {index: its for index, its in self.chosen.items() if its is not role}
         chosen |= {} if column is None else {column: role}
-        grouping = self.grouping if role is Role.LABEL else None
+        grouping = self.grouping if role is Role.LABEL else Grouping(find=column is not None)
         return TableChoice(preview(self.table, chosen, grouping), chosen, grouping)
 
     def with_remedy(self, remedy: Remedy) -> "TableChoice":
@@ -61,7 +61,7 @@ class TableChoice:
         if remedy.missing:
             reading = replace(table.reading, missing=(*table.reading.missing, *remedy.missing))
             table = open_table(table.source, reading)[0]
-        regroups = Role.GROUP in remedy.roles.values()
+        regroups = Role.GROUP in remedy.roles.values() or remedy.grouping is not None
         chosen = {index: its for index, its in self.chosen.items() if not (regroups and its is Role.GROUP)}
         chosen |= remedy.roles
         return TableChoice(preview(table, chosen, grouping), chosen, grouping)
@@ -75,6 +75,8 @@ class Source:
     table: TableChoice | None = None
     learner: str = USUAL_LEARNER
     features: str = "f1_f2"
+    repeats: int | None = None
+    """Of a table's cross-validation. None is the usual number."""
 
     @property
     def is_vowels(self) -> bool:
@@ -83,7 +85,7 @@ class Source:
     @property
     def origin(self) -> Origin:
         if self.table and self.table.found.data:
-            return Origin.of_table(self.table.found.data, self.learner, _SEED)
+            return Origin.of_table(self.table.found.data, self.learner, _SEED, self.repeats)
         if self.speech:
             return Origin([], {"Classifier": LEARNERS[self.learner]})
         return Origin.of_vowels(self.learner, self.features)
@@ -97,7 +99,7 @@ class Source:
         if (found := self.table.found).data is None:
             raise InputError(found.problem)
         warnings = warnings_for(found.data, part(progress, 0, 0.1))
-        items = held_out_table(found.data, self.learner, _SEED, part(progress, 0.1, 1))
+        items = held_out_table(found.data, self.learner, _SEED, part(progress, 0.1, 1), repeats=self.repeats)
         return replace(items, notes=[*items.notes, *found.notes]), warnings
 
     def speaker_colours(self, items: HeldOut) -> tuple[int, ...]:

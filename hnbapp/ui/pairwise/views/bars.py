@@ -3,17 +3,20 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import leaders
 from hnbapp.report.coupling_words import winner
 from hnbapp.ui import theme
 from hnbapp.ui.state.traces import Contest, Trace
-from hnbapp.ui.widgets.evidence_bars import EvidenceBars
+from hnbapp.ui.widgets.evidence_bars import EvidenceBars, columns
+from hnbapp.ui.widgets.names import fitted_names
 from hnbapp.ui.wording import percent
 
 _ROOMY_WIDTH = 350
+_BESIDE_NAME = 30
+"""The room that a class's marker and the margin take from its name."""
 _SHORT_TITLES = {
     "Priors before": "Before",
     "Priors after": "After",
@@ -26,19 +29,21 @@ class ProbabilityBars(EvidenceBars):
     def __init__(self) -> None:
         self.contest = Contest()
         self._shown: Mapping[str, Floats] = {}
+        self._names: Sequence[str] = ()
         super().__init__(self.contest)
 
     def show_columns(
         self,
-        columns: Mapping[str, Floats],
+        shares: Mapping[str, Floats],
         names: Sequence[str],
         colours: Sequence[int],
         standing: Floats,
     ) -> None:
         """Where not every class gets a row, those with the highest ``standing`` do."""
-        contest = self.contest
-        contest.names, contest.colours, contest.standing = list(names), list(colours), standing
-        self._shown = columns
+        self.contest.colours = list(colours)
+        self.contest.standing = standing
+        self._names = names
+        self._shown = shares
         self.rows = list(range(len(names)))
         self._fit_titles()
 
@@ -46,25 +51,32 @@ class ProbabilityBars(EvidenceBars):
         self._fit_titles()
 
     def _fit_titles(self) -> None:
-        contest, names, columns = self.contest, self.contest.names, self._shown
-        if is_tight := self.width() < theme.pixels(_ROOMY_WIDTH) and len(columns) > 1:
-            columns = {_SHORT_TITLES.get(title, title): p for title, p in columns.items()}
-        contest.traces = [
-            Trace(
-                title,
-                np.zeros(0, dtype=int),
-                np.zeros((0, len(p))),
-                np.log(p + 1e-300),
-                _caption(p, names, is_tight),
-            )
-            for title, p in columns.items()
-        ]
+        contest, names, shown = self.contest, self._names, self._shown
+        if not shown:
+            return
+        if self.width() < theme.pixels(_ROOMY_WIDTH) and len(shown) > 1:
+            shown = {_SHORT_TITLES.get(title, title): p for title, p in shown.items()}
+        contest.names = list(names)
+        contest.traces = [_trace(title, p, "") for title, p in shown.items()]
+        first = columns(contest, self.width())[0]
+        contest.traces = [_trace(title, p, _caption(p, names, first.width())) for title, p in shown.items()]
+        room = first.left() - theme.pixels(_BESIDE_NAME)
+        contest.names = fitted_names(names, QFontMetrics(theme.font(1.08)), room)
         self.setAccessibleDescription("; ".join(f"{t.title}: {t.caption}" for t in contest.traces))
         self.update()
 
 
-def _caption(p: Floats, names: Sequence[str], is_tight: bool) -> str:
+def _trace(title: str, p: Floats, caption: str) -> Trace:
+    return Trace(title, np.zeros(0, dtype=int), np.zeros((0, len(p))), np.log(p + 1e-300), caption)
+
+
+def _caption(p: Floats, names: Sequence[str], width: float) -> str:
+    """Where it is tight, the name gives way and the number stays."""
+    share, metrics = f"{percent(float(p.max()))} %", QFontMetrics(theme.font(0.85))
     if leaders(p).all():
-        return f"{percent(float(p.max()))} % each"
-    who = winner(p, names) + " wins" * bool(leaders(p).sum() == 1)
-    return who if is_tight else f"{who}, {percent(float(p.max()))} %"
+        return f"{share} each"
+    who = winner(p, names)
+    whole = f"{who} wins, {share}" if leaders(p).sum() == 1 else f"{who}, {share}"
+    if metrics.horizontalAdvance(whole) <= width:
+        return whole
+    return f"{share} {winner(p, fitted_names(names, metrics, width - metrics.horizontalAdvance(share)))}"

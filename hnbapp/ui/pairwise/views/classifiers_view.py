@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget
 from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.methods import HEADLINE
 from hnbapp.report.coupling_scores import advice, row_caption
+from hnbapp.report.coupling_words import winner
 from hnbapp.ui.pairwise.state.classifiers import PICTURES
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.conclusion import Conclusion
@@ -61,24 +62,24 @@ class ClassifiersView(Observer):
 
     def _show_rows(self, items: HeldOut) -> None:
         state = self.state
-        first, second = map(state.matrix.verdict, HEADLINE)
-        rings = " Rings mark the rows on which the order changes Bradley-Terry's winner." * bool(
-            len(state.ringed)
-        )
-        self.verdict.say(
-            row_caption(items, state.picked),
-            f"{first} {second}{rings or ' Click another point, or drag a prior.'}",
-        )
+        verdicts = [*map(state.matrix.verdict, HEADLINE)]
+        if len(items.names) == 2:
+            verdicts = [
+                f"The one classifier picks {winner(state.matrix.comparison('covariant').after, items.names)}."
+            ]
+        hint = "Click another point, or drag a prior."
+        if len(state.ringed):
+            hint = "Rings mark the rows on which the order changes Bradley-Terry's winner."
+        self.verdict.say(row_caption(items, state.picked), " ".join([*verdicts, hint]))
         self.map.refresh()
         self._stack.setCurrentWidget(self.map)
+        is_resampled = len(state.shown) < len(items.truth)
         self._note(
-            items,
-            "The coloured points are a resample that follows the new priors."
-            * (len(state.shown) < len(items.truth)),
+            items, "The coloured points are a resample that follows the new priors." if is_resampled else ""
         )
 
     def _note(self, items: HeldOut, resampling: str) -> None:
-        more = " Point here for more notes." * (len(items.notes) > _MOST_NOTES)
+        more = " Point here for more notes." if len(items.notes) > _MOST_NOTES else ""
         self.note.setText(
             " ".join(filter(None, [items.protocol, resampling, *items.notes[:_MOST_NOTES]])) + more
         )

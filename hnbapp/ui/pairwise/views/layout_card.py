@@ -90,7 +90,7 @@ class LayoutCard(Observer):
     def _lay_out(self) -> QGridLayout:
         grid, columns = QGridLayout(), self.columns
         grid.setVerticalSpacing(4)
-        rows = [
+        rows: list[tuple[str | Choice, ...]] = [
             ("Sides", columns["sides", 0], "against", columns["sides", 1]),
             ("Outcome", columns["outcome", 0], "and", columns["outcome", 1]),
             ("It holds", self.holds, "Count", columns["count", 0]),

@@ -5,15 +5,15 @@ from html import escape
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from hnbapp.report.coupling_words import short
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.widgets.basics import row, slider
+from hnbapp.ui.widgets.names import fitted_names
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import percent
 
 _ENTRY_WIDTH, _SLIDER_WIDTH = 130, 120
-_LONGEST_NAME = 12
+_NAME_WIDTH = 80
 
 
 class PriorStrip(Observer):
@@ -35,12 +35,10 @@ class PriorStrip(Observer):
             self.slider.setValue(round(100 * problem.priors[focus]))
         most = max(3, (self.width() - self.slider.width()) // theme.pixels(_ENTRY_WIDTH))
         first = max(0, min(focus - 1, len(problem) - most))
+        names = fitted_names(problem.names, self.priors.fontMetrics(), theme.pixels(_NAME_WIDTH))
         pieces = []
         for index in range(first, min(first + most, len(problem))):
-            text = (
-                f"{escape(short(problem.names[index], _LONGEST_NAME))} "
-                f"{percent(float(problem.priors[index]))} %"
-            )
+            text = f"{escape(names[index])} {percent(float(problem.priors[index]))} %"
             if index == focus:
                 text = f'<b style="background:{colours.selected}">&nbsp;{text}&nbsp;</b>'
             colour = matrix.colours[index]

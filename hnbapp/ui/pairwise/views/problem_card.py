@@ -27,7 +27,6 @@ class ProblemCard(Observer):
             self.heading, (self.editor, 100), self.cell, self.note, (self.priors, 1), (self._filler, 1), gap=6
         )
         self.setLayout(column(content))
-        self.setMinimumWidth(300)
         self.set_presenting(False)
 
     def set_presenting(self, presenting: bool) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
+from hnbapp.arrays import Floats
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
 from hnbapp.ui.widgets.cloud_map import CloudMap, Clouds
@@ -17,7 +18,7 @@ class RowMap(CloudMap):
         super().__init__("Held-out rows")
         self._state, self._rows = state, np.zeros(0, dtype=int)
         self._drawn_for: tuple[object, ...] = ()
-        self.picked.connect(lambda point: state.pick(int(self._rows[point])))
+        self.picked.connect(state.pick)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleDescription("Click a point, or use the arrow keys, to load its matrix.")
@@ -42,6 +43,10 @@ class RowMap(CloudMap):
         if self.clouds.extent is not None:
             left_out = np.delete(self.clouds.extent, self._rows, axis=0)
             area.draw_dots(painter, left_out, QColor(theme.current().line), 3)
+
+    def pickable(self) -> Floats:
+        """Every row, also one that the resample leaves out."""
+        return self.clouds.points if self.clouds.extent is None else self.clouds.extent
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS:

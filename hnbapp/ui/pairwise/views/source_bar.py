@@ -19,6 +19,11 @@ from hnbapp.ui.widgets.observer import Observer
 
 Key = TypeVar("Key")
 _CLIPS = {None: "No clipping", 1e-7: "Clip at 0.0000001", 0.001: "Clip at 0.001", 0.01: "Clip at 0.01"}
+_REPEATS = {
+    None: "Repeat 10 times, or fewer for a large table",
+    1: "Cross-validate once",
+    10: "Repeat 10 times",
+}
 # The vowels have an entry of their own, with a map of the formants.
 _SAMPLES = {PREFIX + key: each.title for key, each in SAMPLES.items() if key != "vowels"}
 
@@ -36,18 +41,21 @@ class SourceBar(Observer):
                 (Role.GROUP, "Rows that share this column, such as a speaker, are held out together"),
             )
         )
-        for choice, width in ((self.data, 12), (self.label, 5), (self.group, 5)):
+        for choice, width in ((self.data, 8), (self.label, 5), (self.group, 5)):
             choice.limit_width(width)
             choice.view().setMinimumWidth(200)
+        self.label.setPlaceholderText("Choose…")
         self._columns = panel(
             row(label("Label", "muted"), (self.label, 1), label("Groups", "muted"), (self.group, 1), gap=5)
         )
+        self.data.setMaximumWidth(220)
         self._columns.setMaximumWidth(380)
         menu = QMenu(self)
         self.learners = _ticks(menu, LEARNERS, state.set_learner)
         self.features = _ticks(menu, FEATURE_TITLES, state.set_features)
+        self.repeats = _ticks(menu, _REPEATS, state.set_repeats)
         self.clips = _ticks(menu, _CLIPS, state.set_clip)
-        self.setLayout(row(self.data, (self._columns, 20), None, menu_button("Options", menu)))
+        self.setLayout(row((self.data, 6), (self._columns, 20), None, menu_button("Options", menu)))
         self._list_data({})
 
     def refresh(self) -> None:
@@ -62,14 +70,17 @@ class SourceBar(Observer):
         self.data.select(table.table.source if table else "speakers" if source.speech else "vowels")
         for choice, role in ((self.label, Role.LABEL), (self.group, Role.GROUP)) if table else ():
             choice.select(str(table and table.column_of(role)))
-        for ticks, chosen in (
-            (self.learners, source.learner),
-            (self.features, source.features),
-            (self.clips, self.state.clip),
+        if table and table.column_of(Role.LABEL) is None:
+            self.label.setCurrentIndex(-1)
+        for ticks, chosen, applies in (
+            (self.learners, source.learner, True),
+            (self.features, source.features, source.is_vowels),
+            (self.repeats, source.repeats, table is not None),
+            (self.clips, self.state.clip, True),
         ):
             for key, tick in ticks.items():
                 tick.setChecked(key == chosen)
-                tick.setVisible(ticks is not self.features or source.is_vowels)
+                tick.setVisible(applies)
 
     def _list_data(self, own: Mapping[str, str]) -> None:
         built_in = {"vowels": "Vowels", "speakers": "The enrolled speakers"}

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from hnbapp.report.coupling_words import method_colour, share_text
+from hnbapp.report.coupling_words import GOLD, method_colour, share_text
 from hnbapp.ui import theme
 
 KEY_ROWS = 3
@@ -11,7 +11,7 @@ _KEY_WIDTH = 270
 
 
 def flip_colour() -> QColor:
-    colour = theme.colour(4)
+    colour = QColor(GOLD)
     colour.setAlpha(135)
     return colour
 

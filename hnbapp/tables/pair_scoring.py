@@ -12,6 +12,7 @@ from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.methods import METHODS, compare, credit, winner_differs
 from hnbapp.coupling.problem import Problem
 from hnbapp.progress import Progress, silent, steps
+from hnbapp.tables.validation.intervals import SHARED_TRAINING, Spread
 
 ORDERS = {"plain": "no correction", "before": "priors before", "after": "priors after"}
 # Keeps the log loss finite for a method that gives the true class nothing.
@@ -25,14 +26,17 @@ class MethodScore:
     """Each mapping has the keys of ``ORDERS``."""
 
     accuracy: dict[str, float]
+    """The mean over the repeats, as is the log loss."""
+    interval: dict[str, tuple[float, float]]
+    """The accuracy's 95 % interval."""
     log_loss: dict[str, float]
     """In nats. It is empty for a method whose shares are not probabilities."""
     row_losses: dict[str, Floats]
     """Minus the log of the probability given to each row's true class."""
     moved_by_priors: int
-    """How many decisions the new priors change, when applied after."""
+    """How many decisions of the first repeat the new priors change, when applied after."""
     flipped: Bools
-    """For each row, whether the order changes the decision."""
+    """For each row, whether the order changes the first repeat's decision."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +65,15 @@ class Trial:
     @property
     def beats_baseline(self) -> bool:
         """Whether the best choice is clearly more accurate than always naming the commonest class."""
-        (method, order), baseline = self.best[0], self.priors.max()
-        weights = self.items.weights(self.priors)
-        chance = _Z_95 * np.sqrt(baseline * (1 - baseline) * (weights @ weights))
-        return bool(self.scores[method].accuracy[order] > baseline + chance)
+        method, order = self.best[0]
+        return bool(self.scores[method].interval[order][0] > self.priors.max())
+
+    @property
+    def results(self) -> dict[str, MethodScore]:
+        """By title. Two classes make one pair, which leaves nothing to combine."""
+        if len(self.items.names) == 2:
+            return {"Any method": self.scores[self.best[0][0]]}
+        return {METHODS[method].title: score for method, score in self.scores.items()}
 
     @property
     def is_shifted(self) -> bool:
@@ -92,26 +101,53 @@ def run_trial(
 ) -> Trial:
     """Score each method on the rows resampled to ``priors``. The pairs assume the priors ``trained``."""
     truth = items.truth[:, None] == np.arange(len(items.names))
-    weights, logits = items.weights(priors), clipped(items.logits, clip)
-    log_q = np.log(priors / trained)
+    weights, log_q = items.weights(priors), np.log(priors / trained)
+    logits = clipped(np.concatenate([items.logits, *items.repeats]), clip)
     batches = np.array_split(logits, logits.size // _CELLS_AT_ONCE + 1)
     scores = {}
     for method, its_progress in steps(methods, progress):
         answers = [compare(method, batch, log_q) for batch, _ in steps(batches, its_progress)]
-        found = {order: np.concatenate([getattr(each, order) for each in answers]) for order in ORDERS}
+        # [repeat, row, class]
+        found = {
+            order: np.concatenate([getattr(each, order) for each in answers]).reshape(-1, *truth.shape)
+            for order in ORDERS
+        }
+        right = {order: credit(p, truth) for order, p in found.items()}
         losses = {
-            order: -np.log(np.maximum((p * truth).sum(axis=-1), _LEAST_PROBABILITY))
+            order: -np.log(np.maximum((p * truth).sum(axis=-1), _LEAST_PROBABILITY)).mean(axis=0)
             for order, p in found.items()
             if METHODS[method].gives_posterior
         }
         scores[method] = MethodScore(
-            {order: float(weights @ credit(p, truth)) for order, p in found.items()},
-            {order: float(weights @ each) for order, each in losses.items()},
-            losses,
-            int(winner_differs(found["plain"], found["after"]).sum()),
-            winner_differs(found["before"], found["after"]),
+            accuracy={order: float(weights @ each.mean(axis=0)) for order, each in right.items()},
+            interval={order: _interval(items, weights, each) for order, each in right.items()},
+            log_loss={order: float(weights @ each) for order, each in losses.items()},
+            row_losses=losses,
+            moved_by_priors=int(winner_differs(found["plain"][0], found["after"][0]).sum()),
+            flipped=winner_differs(found["before"][0], found["after"][0]),
         )
     return Trial(items, priors, trained, clip, scores)
+
+
+def _interval(items: HeldOut, weights: Floats, right: Floats) -> tuple[float, float]:
+    """The Datasets tab's interval, for the marks ``right [repeat, row]`` of rows with unequal weights."""
+    known = items.truth >= 0
+    units = (
+        np.arange(known.sum())
+        if items.groups is None
+        else np.unique(items.groups[known], return_inverse=True)[1]
+    )
+    # Scaled to add up to the number of equally weighted rows that would be worth as much (Kish's size).
+    worth = weights[known] / (weights @ weights)
+    moments = []
+    for marks in right[:, known]:
+        sums = np.array(
+            [np.bincount(units, worth * marks), np.bincount(units, worth), np.ones(units.max() + 1)]
+        )
+        moments.append(sums @ sums.T)
+    mean = np.mean(moments, axis=0)
+    mean[0, -1] = min(mean[0, -1], mean[1, -1])  # Rounding must not take a perfect score past 1.
+    return Spread(mean, grouped=items.groups is not None).interval(0)
 
 
 def _margin(items: HeldOut, weights: Floats, values: Floats) -> float:
@@ -122,4 +158,4 @@ def _margin(items: HeldOut, weights: Floats, values: Floats) -> float:
     errors = weights[known] * (values - means[truth])
     if items.groups is not None:
         errors = np.bincount(items.groups[known], errors).astype(float)
-    return float(_Z_95 * np.sqrt(errors @ errors))
+    return float(_Z_95 * np.sqrt(SHARED_TRAINING * errors @ errors))
