@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+OUT_OF_MEMORY = "There is not enough free memory for this. Close other programs, or use less data."
+
 
 class HnbError(Exception):
     """A problem that the user can read about and act on."""

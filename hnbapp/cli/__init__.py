@@ -12,7 +12,7 @@ from typing import NoReturn
 
 from hnbapp import __version__
 from hnbapp.cli.options import protected_inputs
-from hnbapp.errors import HnbError, InputError
+from hnbapp.errors import OUT_OF_MEMORY, HnbError, InputError
 
 COMMANDS = {
     "enroll": "add speakers to a class file, from audio files or the microphone",
@@ -41,6 +41,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except HnbError as error:
         print("hnbapp:", *str(error).splitlines(), file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
+    except MemoryError:
+        print("hnbapp:", OUT_OF_MEMORY, file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     except OSError as error:

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication
 
 from hnbapp import __version__
-from hnbapp.errors import HnbError
+from hnbapp.errors import OUT_OF_MEMORY, HnbError
 from hnbapp.resources import error_log
 from hnbapp.ui.widgets.notice import Notice
 
@@ -37,6 +37,9 @@ class CrashReporter(QObject):
     def _report(self, error: BaseException) -> None:
         if isinstance(error, HnbError):
             self._notice.error(str(error))
+            return
+        if isinstance(error, MemoryError):
+            self._notice.error(OUT_OF_MEMORY)
             return
         trace = "".join(traceback.format_exception(error))
         # A fault in drawing comes again at every repaint.

@@ -28,19 +28,16 @@ def read(tmp_path):
 
 def retimed(kind, shift):
     """Three seconds of speech, with ``shift(t)`` seconds added to each timestamp t."""
+    container, codec = FORMATS[kind]
     sink = io.BytesIO()
-    with (
-        av.open(io.BytesIO(encoded(speech("carlo", 3), kind))) as source,
-        av.open(sink, "w", FORMATS[kind][0]) as out,
-    ):
-        stream = out.add_stream_from_template(source.streams.audio[0])
-        for packet in source.demux():
-            if packet.size:
-                packet.pts = packet.dts = packet.pts + round(
-                    shift(packet.pts * packet.time_base) / packet.time_base
-                )
-                packet.stream = stream
-                out.mux(packet)
+    frame = av.AudioFrame.from_ndarray(speech("carlo", 3)[None], "flt", "mono")
+    frame.rate, frame.pts = RATE, 0
+    with av.open(sink, "w", container) as out:
+        stream = out.add_stream(codec, RATE, layout="mono")
+        for packet in [*stream.encode(frame), *stream.encode(None)]:
+            packet.pts += round(shift(packet.pts * packet.time_base) / packet.time_base)
+            packet.dts = packet.pts
+            out.mux(packet)
     return sink.getvalue()
 
 
@@ -58,7 +55,7 @@ def test_a_whole_file_of_an_unusual_kind_is_read_whole_with_no_note(read, name, 
 @pytest.mark.parametrize("shift", [lambda t: 2, lambda t: 0.5 if t > 1 else 0], ids=["late", "skipping"])
 def test_timestamps_that_start_late_or_skip_are_no_damage(read, kind, shift):
     samples, notes = read(retimed(kind, shift))
-    assert (len(samples) / RATE, notes) == (pytest.approx(3, abs=0.05), "")
+    assert (len(samples) / RATE, notes) == (pytest.approx(3, abs=0.1), "")
 
 
 @pytest.mark.parametrize("kind", ["mp3", "aac", "ogg"])

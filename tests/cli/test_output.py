@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from hnbapp.errors import OUT_OF_MEMORY
 from hnbapp.report.content import Report
 from hnbapp.report.page import write_html
 from hnbapp.report.spreadsheet import as_text
@@ -85,3 +86,9 @@ def test_columns_line_up_under_wide_letters_and_separate_accents(cli, tmp_path):
     header, rule = cli("couple", "--counts", games).out.splitlines()[1:3]
     assert header.split()[1:3] == ["学生学生", "Ame\u0301lie"]
     assert [len(dashes) for dashes in rule.split()[1:3]] == [8, 6]
+
+
+def test_running_out_of_memory_gives_one_line(cli, monkeypatch):
+    monkeypatch.setattr("hnbapp.cli.doctor.run", lambda args: bytearray(2**60))
+    done = cli("doctor")
+    assert (done.status, done.err) == (1, f"hnbapp: {OUT_OF_MEMORY}\n")
