@@ -1,4 +1,4 @@
-"""Class files under kills, a full disk, a read-only folder and two writers. Linux only.
+"""Class files under kills, a full disk, a read-only folder, two writers and damage. Linux only. Linux only.
 
 python -m benchmarks.survive_files
 
@@ -20,13 +20,19 @@ from pathlib import Path
 from benchmarks.child import HNBAPP, run_hnbapp
 from benchmarks.measure import show
 from hnbapp.audio.files import read_audio
+from hnbapp.progress import silent
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder
 from hnbapp.speech.classes.merging import merge_files
+from hnbapp.speech.classes.rescue import open_or_salvage
 from hnbapp.speech.classes.roster import Recording
 from hnbapp.speech.classes.sample_class import ENROLLED, enrolment_path
 
 _KILLS = 100
+_FLIPS = 200
+_CUTS = 50
+_PAGE = 4096
+_TAKE_SAMPLES = 80_000
 _Work = Callable[[ClassFile, EnrolmentOutcome], None]
 
 
@@ -111,6 +117,40 @@ def two_writers(path: Path, voices: Path) -> None:
     show("Two programs writing at once: recordings lost", 2 * len(audio) - recordings(path), "", most=0)
 
 
+def after_damage(path: Path, content: bytes, count: int) -> tuple[int, int]:
+    """How many recordings a rescue loses, and how many of those it does not name."""
+    path.write_bytes(content)
+    outcome = EnrolmentOutcome()
+    source = open_or_salvage(path, outcome, silent)
+    lost = count - sum(len(speaker.recordings) for speaker in source.speakers())
+    return lost, max(0, lost - len(outcome.problems))
+
+
+def damage(folder: Path) -> None:
+    file, rng = ClassFile.create(folder / "whole.hnb"), random.Random(0)
+    for key in ENROLLED:
+        samples = read_audio(enrolment_path(key))
+        for take in range(2):
+            file.add(key, f"{key} {take}", encode(samples[take * _TAKE_SAMPLES :][:_TAKE_SAMPLES]))
+    whole, copy, count = file.path.read_bytes(), folder / "damaged.hnb", recordings(file.path)
+    # A page that begins with 0 holds only audio. Flips at random would seldom touch anything else.
+    lists = [
+        place for page in range(0, len(whole), _PAGE) if whole[page] for place in range(page, page + 100)
+    ]
+    flips = []
+    for trial in range(_FLIPS):
+        content = bytearray(whole)
+        content[rng.choice(lists) if trial % 2 else rng.randrange(len(whole))] ^= 1 << rng.randrange(8)
+        flips.append(after_damage(copy, bytes(content), count))
+    lengths = [rng.randrange(len(whole) * 9 // 10, len(whole)) for _ in range(_CUTS)]
+    cuts = [after_damage(copy, whole[:length], count) for length in lengths]
+    show(f"{_FLIPS} flipped bits: most recordings lost by one", max(lost for lost, _ in flips), "", most=1)
+    show(
+        f"{_CUTS} cuts in the last tenth: most recordings lost, of {count}", max(lost for lost, _ in cuts), ""
+    )
+    show("Recordings lost without being named", sum(unnamed for _, unnamed in flips + cuts), "", most=0)
+
+
 def main(folder: Path) -> None:
     voices, handed_in = folder / "voices", [folder / f"{key}.hnb" for key in ENROLLED]
     for key, path in zip(ENROLLED, handed_in, strict=True):
@@ -122,6 +162,7 @@ def main(folder: Path) -> None:
     kills(folder, voices, handed_in)
     bad_disks(folder / "disk", voices, handed_in)
     two_writers(folder / "shared.hnb", voices)
+    damage(folder)
 
 
 if __name__ == "__main__":

@@ -64,17 +64,19 @@ def test_no_way_of_saving_harms_an_open_file_or_an_earlier_one(app, answer_dialo
             "size,class\n" + "".join(f"{row % 2 + row / 99},{'ab'[row % 2]}\n" for row in range(40))
         )
     pairwise, datasets = app.window.page_of("Pairwise").state, app.window.page_of("Datasets").state
-    for step in (
-        lambda: app.window.open_paths([open_class]),
-        lambda: app.state.play(played),
-        lambda: pairwise.open_table(tables[2]),
-        lambda: pairwise.open(matrix),
-        lambda: datasets.open(str(tables[0])),
-        lambda: datasets.open_query(tables[1]),
-        lambda: datasets.open_several([str(folder / "several")]),
-    ):
-        step()
-        app.settle()
+    app.window.open_paths([open_class])
+    app.settle()
+    app.state.play(played)
+    pairwise.open_table(tables[2])
+    pairwise.open(matrix)
+    pairwise.show("compare")
+    datasets.open_several([str(folder / "several")])
+    datasets.open(str(tables[0]))
+    app.until(lambda: not datasets.source.opening)
+    datasets.open_query(tables[1])
+    # This view has something to save, and trains nothing.
+    datasets.show("theory")
+    app.settle()
     app.until(lambda: app.state.session.run is not None and app.page.commands["save_run"].isEnabled())
 
     before = contents_of(folder)

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.audio.files import read_audio
+from hnbapp.audio.channels import Channel
+from hnbapp.audio.files import AudioFile, read_audio
 from hnbapp.audio.microphone import Microphone
 from hnbapp.audio.playback import Playback
 from hnbapp.progress import Progress, part
@@ -164,8 +166,23 @@ class Session:
         self.begin(Hearing(MICROPHONE))
         self.feed.start(microphone)
 
-    def play_file(self, path: Path, title: str, *, aloud: bool = True) -> None:
-        self.play(Source(title, path), lambda progress: read_audio(path, progress), aloud=aloud)
+    def play_file(self, path: Path, title: str, *, aloud: bool = True, channel: Channel = None) -> None:
+        """Say what is amiss with the file, and offer any other channel that holds speech."""
+        file = AudioFile(path, channel)
+
+        def play_channel(number: int) -> None:
+            self.play_file(path, f"channel {number} of {path.name}", aloud=aloud, channel=number)
+
+        def start(hearing: Hearing) -> None:
+            self.begin(hearing)
+            self.resume()
+            if notes := file.notes():
+                others = [
+                    (f"Play channel {each}", partial(play_channel, each)) for each in file.choice.rivals
+                ]
+                self._messages.say("\n".join(notes), "warning", *others, cause="run")
+
+        self.load(Source(title, path), file.read, start, aloud=aloud)
 
     def play(self, source: Source, read: Reader, *, aloud: bool = True) -> None:
         """Play sound through the path at its own pace or, if not ``aloud``, weigh it all at once."""
