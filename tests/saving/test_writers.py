@@ -18,7 +18,7 @@ from hnbapp.report.spreadsheet import write_csv
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome
 from hnbapp.speech.classes.rescue import rescue
-from hnbapp.ui.speakers.state.saved_runs import write_run
+from hnbapp.ui.speakers.state.saved_runs import SavedRun, write_run
 from tests.full_disk import contents_of, file_size_limit
 
 ROOT = Path(__file__).parents[2]
@@ -27,12 +27,18 @@ SHEET = Sheet("Numbers", ["x", "y"], [[row, row**2] for row in range(200)])
 WRITERS = {
     "report.html": lambda path: write_html(Report("A report", [], [SHEET]), path),
     "numbers.csv": lambda path: write_csv(SHEET, path),
-    "run.wav": lambda path: write_run(path, np.full(2000, 0.1), "paper", False),
+    "run.wav": lambda path: write_run(SavedRun(path, "paper", False), np.full(2000, 0.1)),
     "new.hnb": ClassFile.create,
     "copy.hnb": lambda path: ClassFile(FORMAT_1).save_as(path),
     "rescued.hnb": lambda path: rescue(FORMAT_1, path, EnrolmentOutcome()),
 }
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and permission bits")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Outside the folder that the tests watch, as saving a run also writes to the app's record of voices."""
+    monkeypatch.setenv("HNBAPP_HOME", str(tmp_path_factory.mktemp("home")))
 
 
 @pytest.fixture(params=WRITERS)
@@ -49,7 +55,9 @@ def test_a_write_that_fails_at_any_point_leaves_the_folder_as_it_was(tmp_path, n
         path.unlink()
     before = contents_of(tmp_path)
     for limit in (0, size // 2, size - 1):
-        with pytest.raises(MachineError, match=name), file_size_limit(limit):
+        # With no room at all, the app's record of voices is the first to fail.
+        named = name if limit or name != "run.wav" else "Cannot write"
+        with pytest.raises(MachineError, match=named), file_size_limit(limit):
             write(path)
         assert contents_of(tmp_path) == before
 
