@@ -1,7 +1,7 @@
 """Rooms, microphones and lines that ``hall.py`` does not draw.
 
-The constants are fitted on ``varied`` and ``another_day``. ``unseen`` holds kinds that no fit has met.
-All take and give what ``hall.py`` does: for each condition, each speaker's samples.
+The constants are fitted on ``varied``, ``another_day`` and ``bad_day``. ``unseen`` holds kinds that no fit
+has met. All take and give what ``hall.py`` does: for each condition, each speaker's samples.
 """
 
 import io
@@ -96,6 +96,17 @@ def another_day(enrolments: Sounds, tests: Sounds, seed: int) -> Scene:
         sound = resample(test, RATE, round(RATE * np.exp(rng.normal(0, _VOICE_DRIFT))))
         later[name] = _any_home(rng, sound) if rng.random() < 0.5 else through(sound, _any_microphone(rng))
     return {"another_day": later}
+
+
+def bad_day(enrolments: Sounds, tests: Sounds, seed: int) -> Scene:
+    """A voice that has changed twice as much, as with a cold, on a poor microphone and in some noise."""
+    rng = np.random.default_rng(seed)
+    later = {}
+    for name, test in tests.items():
+        sound = resample(test, RATE, round(RATE * np.exp(rng.normal(0, 2 * _VOICE_DRIFT))))
+        noisy = with_pink_noise(rng, unit(sound), rng.uniform(-35, -12))
+        later[name] = through(noisy, peaking(rng, 5, 12, 4))
+    return {"bad_day": later}
 
 
 def unseen(enrolments: Sounds, tests: Sounds, seed: int) -> Scene:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import classroom
+from benchmarks.devices import Device
 from benchmarks.hall import Scene, Sounds
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
@@ -29,6 +30,16 @@ IN_HALL = {
 }
 AS_RECORDED = {"as_recorded": ("enrol", "test"), "other_chapter": ("enrol", "other_chapter")}
 SPOILT = {title: ("enrol", title) for title in ("noise", "8_khz", "another_day")}
+ELSEWHERE = {
+    "bad_day": ("enrol", "bad_day"),
+    "home_and_another_day": ("enrol_home", "another_day"),
+}
+ON_DEVICE = {
+    "shared_device": ("enrol_device", "device"),
+    "shared_device_step_back": ("enrol_device", "device_step_back"),
+    "device_put_away": ("enrol_device", "no_device"),
+}
+CONDITIONS = IN_HALL | AS_RECORDED | SPOILT | ELSEWHERE | ON_DEVICE
 """For each condition, the sound that enrols and the sound that tests."""
 
 _TEST_SECONDS = 20
@@ -45,6 +56,12 @@ class Condition:
 def for_fitting(names: Sounds | dict[str, Voice]) -> list[str]:
     """Every other speaker. The rest are kept for reporting."""
     return sorted(names)[::2]
+
+
+def held_out(scene: Scene) -> Scene:
+    """The scene with only the speakers that no fit has heard. It must hold the whole corpus."""
+    fitted = for_fitting(scene["enrol"])
+    return {part: {name: own[name] for name in own if name not in fitted} for part, own in scene.items()}
 
 
 def recorded(corpora: Path, corpus: str, *, fitting: bool = False) -> Scene:
@@ -71,6 +88,18 @@ def spoilt(tests: Sounds, seed: int) -> Scene:
     }
 
 
+def on_device(device: Device, enrolments: Sounds, tests: Sounds) -> Scene:
+    """The condition ``shared_device``: everyone enrols and is heard through the one device."""
+    return {
+        "enrol_device": {name: device(sound) for name, sound in enrolments.items()},
+        "device": heard_through(device, tests),
+    }
+
+
+def heard_through(device: Device, tests: Sounds) -> Sounds:
+    return {name: device(sound[: _TEST_SECONDS * RATE]) for name, sound in tests.items()}
+
+
 def played(corpus: str, source: Scene, play: Callable[[Sounds, Sounds, int], Scene], seed: int) -> Scene:
     """The ``recorded`` source in simulated rooms, as 16-bit files would hold it."""
     path = CACHE / f"{play.__name__}-{corpus}-{len(source['enrol'])}-{seed}.npz"
@@ -93,9 +122,7 @@ def played(corpus: str, source: Scene, play: Callable[[Sounds, Sounds, int], Sce
 
 def conditions(scene: Scene, features: FeatureSet) -> list[Condition]:
     """Every condition that the scene has the sounds for."""
-    found = {
-        title: parts for title, parts in (IN_HALL | AS_RECORDED | SPOILT).items() if set(parts) <= set(scene)
-    }
+    found = {title: parts for title, parts in CONDITIONS.items() if set(parts) <= set(scene)}
     voices = {
         part: {name: Voice.from_samples(sound, features) for name, sound in scene[part].items()}
         for part in {enrolment for enrolment, _ in found.values()}

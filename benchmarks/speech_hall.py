@@ -28,7 +28,7 @@ _PLAYS = {"hall": hall.scene, "unseen": channels.unseen}
 _RIGHT = {"lectern": 97, "step_back": 94, "back_row": 92, "chatter": 94, "from_home": 88, "telephone": 80}
 _METHODS = "hnb_plus", "hnb", "gmm"
 _MATCHED = "as_recorded", "lectern"
-_CLASSES = {3: 5, 5: 3, 10: 2}
+_CLASSES = {3: 5, 5: 3, 10: 2, 1: 4}
 """How many classes of each size are drawn."""
 
 Results = dict[tuple[str, str], list[float]]
@@ -85,6 +85,9 @@ def _small_classes(each: Condition, seed: int) -> Iterator[tuple[str, float]]:
                 truth, who = (members.index(name), "enrolled") if name in members else (NOBODY, "strangers")
                 for beliefs in pupils.runs([each.tests[name][:900]], 300):
                     verdict = beliefs.verdict()
+                    if size == 1:
+                        yield f"{who} sure and wrong, alone", verdict.sure and verdict.speaker != truth
+                        continue
                     yield f"{who} right", verdict.speaker == truth
                     yield f"{who} sure and wrong", verdict.sure and verdict.speaker != truth
                     yield from (("sure", verdict.sure), ("new microphone", verdict.new_microphone))
@@ -140,6 +143,9 @@ def main(corpora: str) -> None:
         _report(title, partial(mean, title))
     unseen = [title for title in titles if title.startswith("unseen")]
     ordinary = [title for title in titles if title not in unseen]
+    for who in ("enrolled", "strangers"):
+        wrong = 100 * float(pooled(ordinary, f"{who} sure and wrong, alone").mean())
+        show(f"a class of one, all conditions: sure and wrong about {who}", wrong, "%", most=3)
     for group, some in (("all conditions", ordinary), ("all unseen conditions", unseen)):
         for name in ("someone_new", *_METHODS, *(f"everyone: {method}" for method in _METHODS)):
             error = calibration_error(pooled(some, f"{name} said"), pooled(some, f"{name} was") > 0)

@@ -15,16 +15,10 @@ Loss = Callable[[Floats], tuple[Floats, Floats]]
 """From the regression's value for each trial to each trial's log loss and its slope."""
 
 _RIDGE = 2e-3
+_RIDGE_FOR_SOMEONE_NEW = 3e-4
 _EXTREMES = 0.1, 99.9
 # With these clues, the odds of someone new learn what the corpora sound like, and do worse on any other.
-_NOT_FOR_SOMEONE_NEW = (
-    "fit_of_anyone",
-    "log_offset_of_anyone",
-    "root_gain",
-    "noisy",
-    "narrow",
-    "log_enrolment",
-)
+_NOT_FOR_SOMEONE_NEW = "root_gain", "noisy", "narrow", "log_enrolment", "log_speakers"
 
 
 @dataclass(frozen=True)
@@ -49,10 +43,6 @@ class Trials:
 
         return cls(**{field: join([vars(each)[field] for each in pieces]) for field in vars(pieces[0])})
 
-    def only(self, wanted: Bools) -> "Trials":
-        clues, sums = ({key: each[wanted] for key, each in part.items()} for part in (self.clues, self.sums))
-        return Trials(self.weights[wanted], clues, self.truth[wanted], sums, self.moved[wanted])
-
 
 def fit_temperature(by_size: dict[int, Trials], model: str) -> dict[str, Any]:
     def problem(trials: Trials) -> tuple[Bools, Loss]:
@@ -76,7 +66,7 @@ def fit_someone_new(by_size: dict[int, Trials]) -> dict[str, Any]:
     def problem(trials: Trials) -> tuple[Bools, Loss]:
         return np.ones(len(trials.truth), bool), _logistic(trials.truth < 0)
 
-    return _fit(by_size, problem, without=_NOT_FOR_SOMEONE_NEW)
+    return _fit(by_size, problem, without=_NOT_FOR_SOMEONE_NEW, ridge=_RIDGE_FOR_SOMEONE_NEW)
 
 
 def fit_another_microphone(by_size: dict[int, Trials]) -> dict[str, Any]:
@@ -92,14 +82,17 @@ def _logistic(happened: Bools) -> Loss:
 
 
 def _fit(
-    by_size: dict[int, Trials], problem: Callable[[Trials], tuple[Bools, Loss]], without: Sequence[str] = ()
+    by_size: dict[int, Trials],
+    problem: Callable[[Trials], tuple[Bools, Loss]],
+    without: Sequence[str] = (),
+    ridge: float = _RIDGE,
 ) -> dict[str, Any]:
     names = [name for name in next(iter(by_size.values())).clues if name not in without]
     fits = []
     for trials in by_size.values():
         used, loss = problem(trials)
         values = np.column_stack([trials.clues[name][used] for name in names])
-        fits.append(_fit_one(values, trials.weights[used] / trials.weights[used].sum(), loss))
+        fits.append(_fit_one(values, trials.weights[used] / trials.weights[used].sum(), loss, ridge))
     constants, tables = zip(*fits, strict=True)
     clues = {
         name: dict(zip(("weight", "usual", "least", "most"), table.round(4).tolist(), strict=True))
@@ -108,18 +101,18 @@ def _fit(
     return {"frames": list(by_size), "constant": np.round(constants, 4).tolist(), "clues": clues}
 
 
-def _fit_one(values: Floats, weights: Floats, loss: Loss) -> tuple[float, Floats]:
+def _fit_one(values: Floats, weights: Floats, loss: Loss, ridge: float) -> tuple[float, Floats]:
     least, most = np.percentile(values, _EXTREMES, axis=0)
     values = np.clip(values, least, most)
     usual = weights @ values
     spread = np.sqrt(weights @ (values - usual) ** 2) + 1e-6
     design = np.column_stack([np.ones(len(values)), (values - usual) / spread])
-    ridge = np.r_[0, np.full(len(usual), _RIDGE)]
+    penalties = np.r_[0, np.full(len(usual), ridge)]
 
     def objective(coefficients: Floats) -> tuple[float, Floats]:
         losses, slopes = loss(design @ coefficients)
-        total = weights @ losses + ridge @ coefficients**2 / 2
-        return float(total), (weights * slopes) @ design + ridge * coefficients
+        total = weights @ losses + penalties @ coefficients**2 / 2
+        return float(total), (weights * slopes) @ design + penalties * coefficients
 
-    best = optimize.minimize(objective, np.zeros(len(ridge)), jac=True, method="L-BFGS-B").x
+    best = optimize.minimize(objective, np.zeros(len(penalties)), jac=True, method="L-BFGS-B").x
     return float(best[0]), np.array([best[1:] / spread, usual, least, most])

@@ -1,15 +1,14 @@
 """Fit the constants of the speaker models: python -m scripts.fit_speech CORPORA [PRESET ...]
 
-It hears every other speaker of each corpus, as recorded and in the rooms of benchmarks/channels.py. It
-writes assets/fitted. It then reports on the other speakers, in other rooms. The sample voices take no part.
+It hears every other speaker of each corpus: as recorded, in the rooms of benchmarks/channels.py, and through
+the ``FITTED`` devices of benchmarks/devices.py. It writes assets/fitted. The sample voices take no part.
 """
 
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,58 +16,77 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks import channels, scenes, speech_hall
+from benchmarks import channels, devices, scenes
 from benchmarks.scenes import Condition
-from hnbapp.arrays import Floats
-from hnbapp.bayes.growing_sets import STEP_ROWS
-from hnbapp.progress import silent
+from hnbapp.speech.evidence.verdict import NOBODY
 from hnbapp.speech.features.fingerprint import Fingerprint
 from hnbapp.speech.models.clues import clues_from
 from hnbapp.speech.models.constants import WEIGHTS_FILE, Population
-from hnbapp.speech.models.hnb_plus import HNB_PLUS, HnbPlus
+from hnbapp.speech.models.hnb_plus import HNB_PLUS
 from hnbapp.speech.models.presets import PRESETS, Preset
-from hnbapp.speech.models.set_model import SetScores
 from scripts.fit_population import fit_population
 from scripts.fit_regressions import Trials, fit_another_microphone, fit_someone_new, fit_temperature
+from scripts.fit_trials import CLASSES, SIZES, ClassTest, try_classes
 
 _CORPORA = "one_microphone", "learners", "readers"
 _SEEDS = range(4)
-# The clues about the microphone begin with HNB+'s first step, so one size stands on each side of it.
-_SIZES = 1, 3, STEP_ROWS - 1, STEP_ROWS, 30, 100, 300, 600
-_CLASSES = {1: 4, 2: 3, 3: 4, 5: 3, 10: 2, 14: 1}
-"""How many classes of each size are drawn in each condition."""
-_MOST_HEARD, _LEAST_FRAMES = 5, 100
-_BRIEF_FRAMES = 400, 900
+
+_SAME_MICROPHONE = "as_recorded", "lectern", "shared_device"
+_ANOTHER_MICROPHONE = (
+    "from_home",
+    "telephone",
+    "8_khz",
+    "noise",
+    "another_day",
+    "bad_day",
+    "home_and_another_day",
+    "device_put_away",
+)
+"""The other conditions, such as a step back from the laptop, are neither."""
+
 _IMPORTANCE = {
     "as_recorded": 2,
     "lectern": 2,
     "from_home": 2,
+    "shared_device": 1.5,
+    "back_row": 1.5,
     "other_chapter": 0.5,
     "noise": 0.5,
     "8_khz": 0.3,
+    "shared_device_step_back": 0.2,
+    "device_put_away": 0.1,
 }
-_MOVED = {
-    "as_recorded": 0,
-    "lectern": 0,
-    "brief": 0,
-    "from_home": 1,
-    "telephone": 1,
-    "8_khz": 1,
-    "noise": 1,
-    "another_day": 1,
-}
+"""How much each condition counts, where it is not 1."""
+# On a bad day an enrolled speaker does sound like someone new. Learning that would let every stranger in.
+_IMPORTANCE_FOR_SOMEONE_NEW = _IMPORTANCE | {"bad_day": 0.15, "home_and_another_day": 0.15}
+_IMPORTANCE_OF_BRIEF = 0.5
+# A device blurs voices together, and there it is worse to name a stranger than to refuse a member.
+_IMPORTANCE_OF_A_STRANGER_ON_A_DEVICE = 2
 _FAR_BEHIND = -1e6
 
 
 def hear(corpora: Path, preset: str, corpus: str, seed: int) -> list[Condition]:
-    source, features = scenes.recorded(corpora, corpus, fitting=True), PRESETS[preset].features
-    found = scenes.conditions(scenes.played(corpus, source, channels.varied, seed), features)
-    later = scenes.played(corpus, source, channels.another_day, seed)
-    found += scenes.conditions(source | later | scenes.spoilt(source["test"], seed), features)
-    matched = next(each for each in found if each.title == ("lectern", "as_recorded")[seed % 2])
-    frames = _BRIEF_FRAMES[seed // 2 % 2]
-    brief = {name: voice.only(np.arange(len(voice)) < frames) for name, voice in matched.voices.items()}
-    return [*found, Condition("brief", brief, matched.tests)]
+    features = PRESETS[preset].features
+    scene = scenes.recorded(corpora, corpus, fitting=True)
+    scene |= scenes.played(corpus, scene, channels.varied, seed)
+    if not PRESETS[preset].verdict.knows_anyone:
+        # A preset that cannot notice another microphone is calibrated for the enrolment's own.
+        del scene["enrol_home"], scene["telephone"]
+        return scenes.conditions(scene, features)
+
+    for play in (channels.another_day, channels.bad_day):
+        scene |= scenes.played(corpus, scene, play, seed)
+    scene |= scenes.spoilt(scene["test"], seed)
+
+    # The devices take turns, so that each meets two corpora as recorded and two in a hall.
+    fitted = list(devices.FITTED.values())
+    turn = _CORPORA.index(corpus) * len(_SEEDS) + seed
+    as_recorded = scenes.on_device(fitted[turn % len(fitted)], scene["enrol"], scene["test"])
+    laptop = fitted[(turn + 3) % len(fitted)]
+    scene |= scenes.on_device(laptop, scene["enrol_hall"], scene["lectern"])
+    scene["device_step_back"] = scenes.heard_through(laptop, scene["step_back"])
+    scene["no_device"] = scene["lectern"]
+    return scenes.conditions(scene, features) + scenes.conditions(as_recorded, features)
 
 
 def left_out(
@@ -94,109 +112,75 @@ def _without(by_speaker: dict[str, Any], names: set[str]) -> dict[str, Any]:
     return {name: value for name, value in by_speaker.items() if name not in names}
 
 
-def try_classes(
-    key: str, conditions: list[Condition], population: Population | None, tested: set[str], seed: int
-) -> list[tuple[str, int, Trials]]:
-    """Each class is trained alone, as in the app, so that its models learn nothing from the strangers."""
-    preset, rng, found = PRESETS[key], np.random.default_rng(seed), []
-    for each in conditions:
-        speaking = [name for name, rows in each.tests.items() if name in tested and len(rows) > _LEAST_FRAMES]
-        for members, heard in _classes(rng, list(each.voices), speaking):
-            voices = [each.voices[name] for name in members]
-            trained = {
-                model.key: HnbPlus(voices, population) if model is HNB_PLUS else model.train(voices, silent)
-                for model in preset.models
-            }
-            enrolled, moved = (
-                np.array([len(voice) for voice in voices], float),
-                _MOVED.get(each.title, np.nan),
-            )
-            for name in heard:
-                start = rng.integers(max(1, len(each.tests[name]) - _SIZES[-1]))
-                rows = each.tests[name][start : start + _SIZES[-1]]
-                scores = {m.key: m.over_sets(trained[m.key]).new_set().add(rows) for m in preset.models}
-                trials = _trials(
-                    preset, scores, members.index(name) if name in members else -1, enrolled, moved
-                )
-                found.append((each.title, len(trials.truth), trials))
-    return found
-
-
-def _classes(
-    rng: np.random.Generator, everyone: list[str], speaking: list[str]
-) -> Iterator[tuple[list[str], list[str]]]:
-    """A class, and whom it hears: some of its members, and as many strangers."""
-    for size, count in _CLASSES.items():
-        pairs = min(size, _MOST_HEARD, len(speaking) // 2)
-        for _ in range(count):
-            heard = rng.permutation(speaking)[: 2 * pairs].tolist()
-            others = rng.permutation([name for name in everyone if name not in heard]).tolist()
-            yield [*heard[:pairs], *others][:size], heard
-
-
-def _trials(
-    preset: Preset, scores: dict[str, SetScores], truth: int, enrolled: Floats, moved: float
-) -> Trials:
-    """One trial for each of the sizes that the set reaches."""
-    judge = scores[preset.verdict.key]
-    at = np.array([size - 1 for size in _SIZES if size <= len(judge.speakers)])
-    sums = {key: np.full((len(at), max(_CLASSES)), _FAR_BEHIND) for key in scores}
-    for key, each in scores.items():
-        sums[key][:, : len(enrolled)] = each.speakers[at] / (at[:, None] + 1)
-    clues, ones = {name: each[at] for name, each in clues_from(judge, enrolled).items()}, np.ones(len(at))
-    return Trials(ones, clues, np.full(len(at), truth), sums, moved * ones)
-
-
-def by_size(found: list[tuple[str, int, Trials]]) -> dict[int, Trials]:
+def by_size(preset: Preset, tests: Sequence[ClassTest], importance: Mapping[str, float]) -> dict[int, Trials]:
     """Each condition counts as much as its importance, however many trials it has."""
-    counts = Counter(title for title, _, _ in found)
-    trials = Trials.joined(
-        [
-            replace(each, weights=each.weights * _IMPORTANCE.get(title, 1) / counts[title])
-            for title, _, each in found
-        ]
-    )
-    places = np.concatenate([np.arange(sizes) for _, sizes, _ in found])
-    return {size: trials.only(places == place) for place, size in enumerate(_SIZES)}
+    counts = Counter(test.condition for test in tests for _ in test.truth)
+    found: dict[int, list[Trials]] = {size: [] for size in SIZES}
+    for test in tests:
+        weight = importance.get(test.condition, 1) / counts[test.condition]
+        for size in test.scores[preset.verdict.key]:
+            found[size].append(_trials(preset, test, size, weight))
+    return {size: Trials.joined(pieces) for size, pieces in found.items()}
 
 
-def fit(corpora: Path, preset: Preset, pool: ProcessPoolExecutor) -> dict[str, Any]:
-    keys = [(corpus, seed) for corpus in _CORPORA for seed in _SEEDS]
-    heard = dict(
-        zip(keys, pool.map(partial(hear, corpora, preset.key), *zip(*keys, strict=True)), strict=True)
-    )
-    tells_microphones, jobs = preset.verdict is HNB_PLUS, []
-    if HNB_PLUS in preset.models:
-        fit_population([each for conditions in heard.values() for each in conditions]).save(
-            preset.features.key
-        )
-    for seed, (key, conditions) in enumerate(heard.items()):
-        population, tested = (
-            left_out(heard, *key) if HNB_PLUS in preset.models else (None, set(conditions[0].voices))
-        )
-        # A preset that cannot notice another microphone is calibrated for the enrolment's own.
-        wanted = [each for each in conditions if tells_microphones or _MOVED.get(each.title) != 1]
-        jobs.append(pool.submit(try_classes, preset.key, wanted, population, tested, seed))
-    trials = by_size([each for job in jobs for each in job.result()])
+def _trials(preset: Preset, test: ClassTest, size: int, weight: float) -> Trials:
+    sets = len(test.truth)
+    weights = np.full(sets, weight * _IMPORTANCE_OF_BRIEF if test.is_brief else weight)
+    if test.condition == "shared_device":
+        weights[test.truth == NOBODY] *= _IMPORTANCE_OF_A_STRANGER_ON_A_DEVICE
+    sums = {key: np.full((sets, max(CLASSES)), _FAR_BEHIND) for key in test.scores}
+    for key, scores in test.scores.items():
+        sums[key][:, : len(test.enrolled_frames)] = scores[size].speakers / size
+    clues = clues_from(test.scores[preset.verdict.key][size], test.enrolled_frames)
+    return Trials(weights, clues, test.truth, sums, np.full(sets, _has_moved(test.condition)))
+
+
+def _has_moved(condition: str) -> float:
+    if condition in _SAME_MICROPHONE:
+        return 0
+    return 1 if condition in _ANOTHER_MICROPHONE else np.nan
+
+
+def regressions(preset: Preset, tests: Sequence[ClassTest]) -> dict[str, Any]:
+    trials = by_size(preset, tests, _IMPORTANCE)
     fitted: dict[str, Any] = {
         "fitted_for": vars(Fingerprint.of(preset.features)),
-        "temperatures": {each.key: fit_temperature(trials, each.key) for each in preset.models},
+        "temperatures": {model.key: fit_temperature(trials, model.key) for model in preset.models},
     }
-    if tells_microphones:
-        fitted |= {
-            "someone_new": fit_someone_new(trials),
-            "another_microphone": fit_another_microphone(trials),
-        }
+    if preset.verdict.knows_anyone:
+        fitted["someone_new"] = fit_someone_new(by_size(preset, tests, _IMPORTANCE_FOR_SOMEONE_NEW))
+        fitted["another_microphone"] = fit_another_microphone(trials)
     return fitted
 
 
+def fit(corpora: Path, preset: Preset, pool: ProcessPoolExecutor) -> None:
+    keys = [(corpus, seed) for corpus in _CORPORA for seed in _SEEDS]
+    found = pool.map(partial(hear, corpora, preset.key), *zip(*keys, strict=True))
+    heard = dict(zip(keys, found, strict=True))
+    jobs = []
+    for seed, (key, conditions) in enumerate(heard.items()):
+        if HNB_PLUS in preset.models:
+            jobs.append(pool.submit(try_classes, preset.key, conditions, *left_out(heard, *key), seed))
+        else:
+            jobs.append(
+                pool.submit(try_classes, preset.key, conditions, None, set(conditions[0].voices), seed)
+            )
+    fitted = regressions(preset, [test for job in jobs for test in job.result()])
+    if HNB_PLUS in preset.models:
+        everything = [each for conditions in heard.values() for each in conditions]
+        fit_population(everything).save(preset.features.key)
+    save(preset, fitted)
+
+
+def save(preset: Preset, fitted: dict[str, Any]) -> None:
+    weights = json.loads(WEIGHTS_FILE.read_bytes()) | {preset.features.key: fitted}
+    WEIGHTS_FILE.write_text(json.dumps(weights).replace("]}, ", "]},\n") + "\n", "utf-8")
+
+
 def main(corpora: str, *presets: str) -> None:
-    weights = json.loads(WEIGHTS_FILE.read_bytes())
     with ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,)) as pool:
         for key in presets or [key for key, preset in PRESETS.items() if preset.calibrated]:
-            weights[key] = fit(Path(corpora), PRESETS[key], pool)
-            WEIGHTS_FILE.write_text(json.dumps(weights).replace("]}, ", "]},\n") + "\n", "utf-8")
-    speech_hall.main(corpora)
+            fit(Path(corpora), PRESETS[key], pool)
 
 
 if __name__ == "__main__":

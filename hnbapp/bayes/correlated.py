@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from hnbapp.arrays import Floats
+from hnbapp.arrays import Bools, Floats
 from hnbapp.bayes.model import log_sum
 
 _LEAST_VARIANCE = 1e-6
@@ -56,8 +56,13 @@ def regularised(covariances: Floats, usual: Floats, ridge: float) -> Floats:
 def average_cells(classes: Sequence[CellMoments]) -> tuple[Floats, Floats]:
     """The cells' weights ``[cell]`` and means ``[cell, feature]``, with every class counting alike."""
     shares = np.array([moments.counts / moments.counts.sum() for moments in classes])
-    present = (shares > 0) / np.maximum(1, (shares > 0).sum(axis=0))
-    return shares.mean(axis=0), np.einsum("kc,kcf->cf", present, [moments.means for moments in classes])
+    return _average(shares, np.array([moments.means for moments in classes]))
+
+
+def _average(weights: Floats, means: Floats) -> tuple[Floats, Floats]:
+    """Over the classes. An empty cell has no mean, so it does not count."""
+    present = (weights > 0) / np.maximum(1, (weights > 0).sum(axis=0))
+    return weights.mean(axis=0), np.einsum("kc,kcf->cf", present, means)
 
 
 @dataclass(frozen=True)
@@ -83,9 +88,22 @@ class Cells:
         means = np.array([moments.means for moments in classes], float)
         return cls(counts / counts.sum(axis=1, keepdims=True), means, regularised(covariances, usual, ridge))
 
-    def joined(self, other: Self) -> Self:
-        """These classes, then the other's."""
-        return type(self)(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """All their classes, one after another."""
+        return cls(
+            weights=np.concatenate([part.weights for part in parts]),
+            means=np.concatenate([part.means for part in parts]),
+            covariances=np.concatenate([part.covariances for part in parts]),
+        )
+
+    def only(self, cells: Bools) -> "Cells":
+        return Cells(self.weights[:, cells], self.means[:, cells], self.covariances[:, cells])
+
+    def average(self) -> "Cells":
+        """A single class, to which all of these contribute alike."""
+        weights, means = _average(self.weights, self.means)
+        return Cells(weights[None], means[None], self.covariances.mean(axis=0, keepdims=True))
 
 
 class StudentMixture:
@@ -97,34 +115,30 @@ class StudentMixture:
     def __init__(self, cells: Cells, *, freedom: float) -> None:
         """``freedom`` is ν, the degrees of freedom: the fewer, the heavier the tails."""
         classes, count, size = cells.means.shape
-        self.freedom, self.exponent = freedom, (freedom + size) / 2
+        self.freedom = freedom
+        self.exponent = (freedom + size) / 2
         # Centring keeps float32 accurate.
         self.centre: Floats = np.einsum("kc,kcf->f", cells.weights, cells.means) / classes
         self.precisions: Floats = np.empty(cells.covariances.shape, np.float32)
-        self.log_determinants: Floats = np.empty((classes, count))
+        log_determinants = np.empty((classes, count))
         # d is linear in the products of the entries of (x, 1), so one matrix product serves every cell.
         self._pairs = first, second = np.triu_indices(size + 1)
         self._quadratic = np.empty((classes, count, len(first)), np.float32)
         # A class at a time, so that there is never a second copy of all the matrices.
         for own, (means, covariances) in enumerate(zip(cells.means, cells.covariances, strict=True)):
             self.precisions[own] = precisions = np.linalg.inv(covariances)
-            self.log_determinants[own] = np.linalg.slogdet(covariances)[1]
-            deviation = self.deviation(means)
-            form = deviation.mT @ precisions @ deviation
-            self._quadratic[own] = form[:, first, second] * np.where(first == second, 1, 2)
+            log_determinants[own] = 2 * np.log(np.linalg.cholesky(covariances).diagonal(0, 1, 2)).sum(axis=1)
+            form = _upper_form(precisions, self.centre - means).reshape(count, -1)
+            self._quadratic[own] = form.take(first * (size + 1) + second, axis=1)
+        self._quadratic *= np.where(first == second, 1, 2).astype(np.float32)
         normaliser = lgamma(self.exponent) - lgamma(freedom / 2) - size / 2 * np.log(freedom * np.pi)
-        heights = np.log(np.maximum(cells.weights, 1e-300)) - self.log_determinants / 2 + normaliser
+        heights = np.log(np.maximum(cells.weights, 1e-300)) - log_determinants / 2 + normaliser
         self.log_heights: Floats = heights.astype(np.float32)
         """``[class, cell]``: log p(x, cell | class) at the cell's mean."""
 
     def extended(self, rows: Floats) -> Floats:
         """``[..., feature + 1]``: the rows less the centre, with a 1 after each."""
         return np.concatenate([rows - self.centre, np.ones((*rows.shape[:-1], 1))], axis=-1, dtype=np.float32)
-
-    def deviation(self, means: Floats) -> Floats:
-        """``[cell, feature, feature + 1]``: the matrices that turn an extended row into x - mean."""
-        identity = np.broadcast_to(np.eye(len(self.centre)), (*means.shape, len(self.centre)))
-        return np.concatenate([identity, (self.centre - means)[..., None]], axis=-1)
 
     def distances(self, rows: Floats) -> Floats:
         """d, from ``[row, feature]`` to ``[class, cell, row]``."""
@@ -140,3 +154,14 @@ class StudentMixture:
             distances = self.distances(rows[start : start + _PIECE_ROWS]).transpose(2, 0, 1)
             totals.append(log_sum(self.log_heights - self.exponent * np.log1p(distances / self.freedom)))
         return np.concatenate(totals, dtype=float)
+
+
+def _upper_form(precisions: Floats, shifts: Floats) -> Floats:
+    """For each cell, the upper triangle of the M for which (x + s)' P (x + s) = (x, 1)' M (x, 1)."""
+    count, size = shifts.shape
+    pulls = (precisions @ shifts[..., None])[..., 0]
+    form = np.zeros((count, size + 1, size + 1), np.float32)
+    form[:, :size, :size] = precisions
+    form[:, :size, size] = pulls
+    form[:, size, size] = np.vecdot(pulls, shifts)
+    return form

@@ -3,36 +3,57 @@
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.speech.models.set_model import SetScores
+from hnbapp.speech.models.set_model import ClassTraits, Match, SetScores
 
 Clues = dict[str, Floats]
 """By name, each ``[set]``."""
 
-_AMPLE_FRAMES = 700
+# Most classes in ordinary rooms lie within 15 of the public corpora, and those on a narrow band beyond 40.
+_HALF_FAMILIAR_DISTANCE = 20
 
 
 def clues_from(scores: SetScores, enrolled_frames: Floats) -> Clues:
     """``scores`` come from the model that gives the verdict; ``enrolled_frames`` is ``[speaker]``."""
-    sums, match = scores.speakers, scores.match
-    leader, speakers = (np.arange(len(sums)), sums.argmax(axis=1)), len(enrolled_frames)
+    leaders = scores.speakers.argmax(axis=1)
     clues = {
-        "log_speakers": np.full(len(sums), np.log(speakers)),
-        "log_enrolment": np.log(enrolled_frames[leader[1]]),
+        "log_speakers": np.full(len(leaders), np.log(len(enrolled_frames))),
+        "log_enrolment": np.log(enrolled_frames[leaders]),
+        "shortness": 1000 / enrolled_frames[leaders],
     }
-    if match is None:
-        return clues
-    frames = match.frames
-    runner_up = np.partition(sums, -2, axis=1)[:, -2] if speakers > 1 else sums[leader]
-    gain = np.maximum(match.speakers.gain[leader], 0) / frames
-    return clues | {
-        "log_short_enrolment": np.minimum(clues["log_enrolment"], np.log(_AMPLE_FRAMES)),
-        "alone": np.full(len(sums), float(speakers == 1)),
-        "lead_over_anyone": (sums[leader] - match.anyone.score) / frames,
-        "log_lead_over_runner_up": np.log1p((sums[leader] - runner_up) / frames),
-        "fit_of_anyone": match.anyone.score / frames,
-        "log_offset_of_anyone": np.log1p(match.anyone.offset),
-        "gain_of_anyone": match.anyone.gain / frames,
-        "log_offset": np.log1p(match.speakers.offset[leader]),
+    if scores.match:
+        clues |= _clues_from_match(scores.match)
+    return clues
+
+
+def familiarity(traits: ClassTraits) -> float:
+    """From 1, for a class that was recorded much as the public corpora were, to 0 on an unusual device."""
+    return 1 / (1 + (traits.distance / _HALF_FAMILIAR_DISTANCE) ** 4)
+
+
+def _clues_from_match(match: Match) -> Clues:
+    """Leads and gains are in nats a frame."""
+    sets, speakers = match.speakers.score.shape
+    leader = np.arange(sets), match.speakers.score.argmax(axis=1)
+    best = match.speakers.score[leader]
+    runner_up = np.partition(match.speakers.score, -2, axis=1)[:, -2] if speakers > 1 else best
+    over_anyone = (best - match.anyone.score) / match.frames
+    over_public = (best - match.public.score) / match.frames
+    log_offset = np.log1p(match.speakers.offset[leader])
+    gain = np.maximum(match.speakers.gain[leader], 0) / match.frames
+    # On an unusual device every speaker beats the public model, whoever is talking. So it counts only as
+    # far as the class is familiar, and the class's own model of anyone takes over for the rest.
+    familiar = familiarity(match.traits)
+    return {
+        "alone": np.full(sets, float(speakers == 1)),
+        "log_separation": np.full(sets, np.log1p(match.traits.separation)),
+        "familiarity": np.full(sets, familiar),
+        "log_lead_over_runner_up": np.log1p((best - runner_up) / match.frames),
+        "familiar_lead_over_public": familiar * over_public,
+        "familiar_lead_over_both": familiar * np.minimum(over_anyone, over_public),
+        "unfamiliar_lead_over_anyone": (1 - familiar) * over_anyone,
+        "familiar_log_offset": familiar * log_offset,
+        "unfamiliar_log_offset": (1 - familiar) * log_offset,
+        "familiar_gain_of_public": familiar * match.public.gain / match.frames,
         "gain": gain,
         "root_gain": np.sqrt(gain),
         "noisy": match.speakers.noisy[leader],

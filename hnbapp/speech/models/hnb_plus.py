@@ -1,7 +1,7 @@
 """HNB+: a model of each speaker that keeps correlations, with one unknown microphone for the whole set.
 
-``cells.py`` sorts a speaker's frames into cells. Here those become a density for each speaker, and one more
-for "anyone". ``shared_microphone.py`` then scores a set of frames with them.
+``cells.py`` sorts a speaker's frames into cells. Here those become a density for each speaker, to which
+``anyone.py`` adds two for a voice that is not enrolled. ``shared_microphone.py`` scores a set with them all.
 """
 
 from collections.abc import Sequence
@@ -12,9 +12,9 @@ from hnbapp.arrays import Floats
 from hnbapp.bayes.correlated import Cells, average_covariances, regularised
 from hnbapp.bayes.shared_offset import OffsetMixture
 from hnbapp.speech.features.voice import Voice
-from hnbapp.speech.models.cells import cell_changes, cell_moments
+from hnbapp.speech.models.anyone import anyone_in_public, anyone_like_the_class, traits_of
+from hnbapp.speech.models.cells import AS_ENROLLED, cell_changes, cell_moments
 from hnbapp.speech.models.constants import Population, population_for
-from hnbapp.speech.models.set_model import SetModel
 from hnbapp.speech.models.shared_microphone import SPEAKERS, SharedMicrophone
 from hnbapp.speech.models.speaker_model import SpeakerModel
 
@@ -33,20 +33,24 @@ class HnbPlus:
         people = people or population_for(voices[0].features) or Population.of_class(moments)
         usual = average_covariances(moments, people.within, _POPULATION_FRAMES)
         cells = Cells.estimated(moments, usual, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
-        # "Anyone" is the same integral over another unknown that the frames share: the voice itself.
-        spread = regularised(people.within + people.between, people.within, _RIDGE)
+
+        within = regularised(people.within.copy(), people.within, _RIDGE)
+        anyone = anyone_like_the_class(cells, people, within)
+        public = anyone_in_public(people, within)
+        self._traits = traits_of(cells, people, within, self._changes == AS_ENROLLED)
+
         # Rebinding frees the first copy of the covariances before the mixture is built.
-        cells = cells.joined(Cells(people.weights[None], people.means[None], spread[None]))
+        cells = Cells.joined([cells, anyone.cells, public.cells])
         cells.covariances[:] += people.missing_band
-        axes = np.array([*[people.microphone_axes] * len(voices), people.voice_axes], np.float32)
+        axes = np.array([people.microphone_axes] * len(voices) + [anyone.axes, public.axes], np.float32)
         self._mixture = OffsetMixture(cells, axes, freedom=_FREEDOM, weight=_FRAME_WEIGHT)
 
     def log_likelihood(self, rows: Floats) -> Floats:
         """log p(frame | speaker) on the enrolment's own microphone, ``[frame, speaker]``."""
         return self._mixture.log_likelihood(rows)[:, SPEAKERS]
 
-    def over_sets(self) -> SetModel:
-        return SharedMicrophone(self._mixture, self._changes)
+    def over_sets(self) -> SharedMicrophone:
+        return SharedMicrophone(self._mixture, self._changes, self._traits)
 
 
 HNB_PLUS = SpeakerModel(

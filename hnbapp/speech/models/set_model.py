@@ -40,6 +40,16 @@ class Fit:
 
 
 @dataclass(frozen=True)
+class ClassTraits:
+    """What a class measures about itself. Both are squared distances, in units of one speaker's scatter."""
+
+    distance: float
+    """Of the class's average voice from the public corpora's. An unusual device makes it large."""
+    separation: float
+    """Between two of its speakers, on average."""
+
+
+@dataclass(frozen=True)
 class Match:
     """What tells whether a voice is enrolled at all, and whether the microphone has changed."""
 
@@ -47,7 +57,10 @@ class Match:
     """``[set]``: how many frames each set holds."""
     speakers: Fit
     anyone: Fit
-    """A speaker of whom nothing is known."""
+    """A speaker of whom nothing is known, recorded as the class was."""
+    public: Fit
+    """The same, recorded as the public corpora were."""
+    traits: ClassTraits
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,20 @@ import numpy as np
 from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.growing_sets import STEP_ROWS, GrowingSets, RunningSums
 from hnbapp.bayes.shared_offset import OffsetMixture, Quadratic
-from hnbapp.speech.models.set_model import RECENT_FRAMES, Fit, GrowingSet, Match, SetScores, cut_into_sets
+from hnbapp.speech.models.set_model import (
+    RECENT_FRAMES,
+    ClassTraits,
+    Fit,
+    GrowingSet,
+    Match,
+    SetScores,
+    cut_into_sets,
+)
 
-SPEAKERS = slice(-1)
-ANYONE = -1
-"""Where the enrolled speakers and "anyone" stand among the mixture's classes."""
+SPEAKERS = slice(-2)
+ANYONE = -2
+PUBLIC = -1
+"""Where the enrolled speakers and the two models of anyone stand among the mixture's classes."""
 
 _RECENT_STEPS = RECENT_FRAMES // STEP_ROWS
 # So many distances at a time fit in the processor's cache.
@@ -20,9 +29,10 @@ _PIECE_VALUES = 200_000
 
 
 class SharedMicrophone:
-    def __init__(self, mixture: OffsetMixture, changes: np.ndarray) -> None:
+    def __init__(self, mixture: OffsetMixture, changes: np.ndarray, traits: ClassTraits) -> None:
         """``changes`` is ``cell_changes``: what has happened to the frames in each cell."""
         self.mixture = mixture
+        self._traits = traits
         self._changed_cells = np.equal.outer(changes, ("noise", "echo", "narrow")).astype(float)
 
     def new_set(self, follow: bool = False) -> GrowingSet:
@@ -61,6 +71,13 @@ class SharedMicrophone:
             narrow=narrow,
         )
 
+    def scores(self, fit: Fit, since_step: Floats, frames: Ints) -> SetScores:
+        """From the ``fit`` at each set's last whole step, and the log-likelihood of its frames since then."""
+        fit = replace(fit, score=fit.score + since_step)
+        speakers = fit.of_hypotheses(SPEAKERS)
+        match = Match(frames, speakers, fit.of_hypotheses(ANYONE), fit.of_hypotheses(PUBLIC), self._traits)
+        return SetScores(speakers.score, match)
+
 
 class _LiveSet:
     """One set, with its scores after every frame: for the whole set, and for its recent frames alone."""
@@ -96,10 +113,10 @@ class _LiveSet:
 
         added = np.concatenate(since_step)
         recent_counts = np.minimum(counts, RECENT_FRAMES + counts % STEP_ROWS)
-        lately = _set_scores(_pick(recent, latest_step), added, recent_counts)
+        lately = self._model.scores(_pick(recent, latest_step), added, recent_counts)
         if self._follow:
             return lately
-        return replace(_set_scores(_pick(whole, latest_step), added, counts), recent=lately)
+        return replace(self._model.scores(_pick(whole, latest_step), added, counts), recent=lately)
 
     def _recent_fit(self, steps: list[Quadratic]) -> Fit:
         totals = []
@@ -108,13 +125,6 @@ class _LiveSet:
             totals.append(self._recent_sums.total)
         sums = Quadratic.side_by_side(totals)
         return self._model.fit(sums, self._model.mixture.likeliest(sums))
-
-
-def _set_scores(fit: Fit, since_step: Floats, frames: Ints) -> SetScores:
-    """From the ``fit`` at each set's last whole step, and the log-likelihood of its frames since then."""
-    fit = replace(fit, score=fit.score + since_step)
-    speakers = fit.of_hypotheses(SPEAKERS)
-    return SetScores(speakers.score, Match(frames, speakers, fit.of_hypotheses(ANYONE)))
 
 
 def _pick(fits: list[Fit], sets: Ints) -> Fit:
