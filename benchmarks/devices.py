@@ -43,7 +43,7 @@ def _filtered(sound: Floats, filters: str) -> Floats:
     frame.pts = 0
     graph.push(frame)
     graph.push(None)
-    pieces = []
+    pieces: list[Floats] = []
     while True:
         try:
             piece = graph.pull()

@@ -43,12 +43,14 @@ def listen():
     for block in np.array_split(speech, 150):
         run.feed(block)
 
-seconds, trained = {}, []
+seconds = {}
+trained = []
 for size in (5, 10):
-    seconds[f"Training {size} speakers from their sound"] = best_seconds(lambda: train(recordings[:size]), repeats=1)
+    some = recordings[:size]
+    seconds[f"{size} speakers: training from their sound"] = best_seconds(lambda: train(some), repeats=1)
     quick = Models.quick(trained[0].voices, TUNED)
-    seconds[f"Of that, HNB+ with its held-out test, {size} speakers"] = best_seconds(quick.with_next, repeats=2)
-    seconds[f"Listening to 5 s with {size} speakers"] = best_seconds(listen, repeats=2)
+    seconds[f"{size} speakers: HNB+ and its held-out test alone"] = best_seconds(quick.with_next, repeats=2)
+    seconds[f"{size} speakers: listening to 5 s"] = best_seconds(listen, repeats=2)
 print(json.dumps(seconds))
 """
 

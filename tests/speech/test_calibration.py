@@ -43,7 +43,7 @@ def test_the_fit_recovers_a_known_likelihood_ratio():
 
 
 @pytest.mark.parametrize(
-    ("log_ratio", "moved", "expected"), [(9, -30, np.exp(9)), (30, 30, 20), (-9, 30, np.exp(-9))]
+    ("log_ratio", "moved", "expected"), [(9, -30, np.exp(9)), (30, 30, 18), (-9, 30, np.exp(-9))]
 )
 def test_doubt_about_the_microphone_limits_only_the_evidence_for_someone_new(log_ratio, moved, expected):
     calibrator = Calibrator({}, regression([log_ratio] * 2), regression([moved] * 2))

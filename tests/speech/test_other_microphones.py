@@ -80,13 +80,17 @@ def test_each_enrolled_frame_is_counted_in_one_cell(voices):
     assert counts[changes == ""].sum() == len(voice) and counts.min() > 0
 
 
-def test_hnb_plus_notices_what_kind_of_change_it_hears(tuned, clips):
+@pytest.mark.parametrize("key", VOICES)
+def test_hnb_plus_notices_what_kind_of_change_it_hears(tuned, clips, key):
     def shares(samples):
         rows = tuned.preset.features.of_samples(FrameStream(), samples)
         match = tuned.set_models()["hnb_plus"].new_set().add(rows).match
-        return {kind: getattr(match.speakers, kind)[-1, 0] for kind in ("noisy", "echoing", "narrow")}
+        return {
+            kind: getattr(match.speakers, kind)[-1, VOICES.index(key)]
+            for kind in ("noisy", "echoing", "narrow")
+        }
 
-    clip, rng = clips["allison"], np.random.default_rng(0)
+    clip, rng = clips[key], np.random.default_rng(0)
     hall = rng.normal(size=9600) * 10 ** (-3 * np.arange(9600) / 9600)
     as_enrolled = shares(clip)
     for kind, changed in {

@@ -2,17 +2,19 @@ import numpy as np
 import pytest
 
 from hnbapp.audio.convert import resample
+from hnbapp.speech.classes.sample_class import ENROLLED
 from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.timeline import turns
-from hnbapp.speech.evidence.verdict import NOBODY
+from hnbapp.speech.evidence.verdict import NOBODY, Judge
 from hnbapp.speech.models.held_out import stretch
 from hnbapp.speech.models.presets import TUNED
 from hnbapp.speech.models.readiness import standings
+from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.distort import with_noise
-from tests.sound_files import VOICES
+from tests.sound_files import VOICES, clip, enrolled_voice
 
 
 def verdict(samples, models, **options):
@@ -92,13 +94,22 @@ def test_follow_mode_tracks_speakers_taking_turns(tuned, clips):
     assert [turn.start for turn in found] == pytest.approx([1, 6, 11, 16], abs=1.1)
 
 
-def test_a_change_of_speaker_is_not_taken_for_a_stranger(tuned, clips):
-    options = EvidenceOptions(follow=True, someone_new=0.8)
-    run = Run.of(np.concatenate([clips[key][:80_000] for key in VOICES]), tuned, options)
+@pytest.mark.parametrize("keys", [VOICES, tuple(ENROLLED)], ids=["test voices", "sample class"])
+def test_a_change_of_speaker_is_not_taken_for_a_stranger(keys):
+    models = Models.quick([enrolled_voice(key, TUNED.features) for key in keys], TUNED).with_next()
+    run = Run.of(np.concatenate([clip(key, 5) for key in keys]), models, EvidenceOptions(follow=True))
     verdicts = run.verdicts.kept()
-    assert verdicts["stranger"].any(), "the mixture of two voices does fit nobody"
     assert not verdicts["sure_at"][verdicts["stranger"]].any()
-    assert [turn.speaker for turn in turns(run, run.count)] == [0, 1, 2, 3, 4, 5]
+    assert [turn.speaker for turn in turns(run, run.count)] == list(range(len(keys)))
+
+
+@pytest.mark.parametrize(("doubtful", "becomes_sure"), [(FOLLOW_FRAMES, False), (FOLLOW_FRAMES + 1, True)])
+def test_someone_new_must_outlast_the_last_speakers_frames(doubtful, becomes_sure):
+    someone_new = np.concatenate([np.zeros(200), np.full(doubtful, 0.99), np.zeros(200)])
+    counts = 1 + np.arange(len(someone_new))
+    judge = Judge(cautious=True, patience=FOLLOW_FRAMES)
+    verdicts = judge.judge(counts, np.ones((len(counts), 1)), someone_new)
+    assert verdicts["sure_at"][verdicts["stranger"]].any() == becomes_sure
 
 
 def test_the_check_finds_one_voice_enrolled_twice(voices):

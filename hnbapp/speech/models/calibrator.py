@@ -15,7 +15,8 @@ from hnbapp.speech.models.constants import fitted_weights
 # The temperature of a model that has no constants yet is a n^b for n frames.
 _DEFAULT_A, _DEFAULT_B = 3.0, 0.65
 # The share of changed microphones and rooms that are taken to be beyond anything the fit has heard.
-_BEYOND_THE_MODEL = 0.05
+# It is just large enough that, at even prior odds, someone new cannot be sure on a plainly other microphone.
+_BEYOND_THE_MODEL = 1 / 18
 
 
 @dataclass(frozen=True)

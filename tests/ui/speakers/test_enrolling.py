@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from hnbapp.errors import MachineError
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.ui.speakers.state.editor import own_class_path
-from tests.sound_files import enrolment_path
+from tests.sound_files import VOICES, enrolment_path
 from tests.ui.driver import clip, enrolment
 
 
@@ -48,7 +48,7 @@ def test_two_speakers_enrol_and_are_told_apart(app, sound):
 def test_redo_replaces_a_recording_and_more_can_be_added(app, sound):
     start_recording(app, "Ada")
     for button, samples in (
-        ("Record again", clip("john")),
+        ("Record again", clip("carlo")),
         ("Record more", clip("june")),
         ("Done", enrolment("june")),
     ):
@@ -56,8 +56,10 @@ def test_redo_replaces_a_recording_and_more_can_be_added(app, sound):
         app.click(app.page.enrol_view.record)
         app.click(button)
     assert stored() == {"Ada": 2}
-    app.hear("john")
-    assert app.headline.lower().endswith("someone new")
+    app.run("preset.tuned")
+    for voice in VOICES:
+        app.hear(voice)
+        assert app.headline.lower().endswith("ada" if voice == "june" else "someone new"), voice
 
 
 @pytest.mark.parametrize(("gain", "warning"), [(0.002, "Too quiet"), (8, "clipping")])
