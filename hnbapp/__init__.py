@@ -4,7 +4,18 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "1.2.0"
-__all__ = ["HnbError", "HomologousNB", "PairwiseClassifier", "Speakers", "__version__", "couple", "rank"]
+__all__ = [
+    "HnbError",
+    "HomologousNB",
+    "PairwiseClassifier",
+    "Speakers",
+    "__version__",
+    "couple",
+    "features",
+    "make_preset",
+    "rank",
+    "study",
+]
 
 # Loaded on use, so that ``import hnbapp`` costs nothing.
 _HOMES = {
@@ -13,8 +24,16 @@ _HOMES = {
     "PairwiseClassifier": "hnbapp.coupling.estimator",
     "Speakers": "hnbapp.speech.speakers",
     "couple": "hnbapp.coupling.interface",
+    "features": "hnbapp.speech.extraction",
+    "make_preset": "hnbapp.speech.own_preset",
     "rank": "hnbapp.tables.matrix.interface",
+    "study": "hnbapp.speech.study.interface",
 }
+
+
+def __dir__() -> list[str]:
+    """For a notebook's completion."""
+    return list(__all__)
 
 
 def __getattr__(name: str) -> Any:

@@ -17,20 +17,20 @@ from hnbapp.cli.speech_options import (
 )
 from hnbapp.errors import InputError
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.speech.classes.sample_names import SAMPLE_CLASS, recording_path
 from hnbapp.speech.evidence.options import DEFAULT_SENSITIVITY, EvidenceOptions
-from hnbapp.speech.features.bandwidth import BandMeter
-from hnbapp.speech.models.constants import out_of_date_notes
+from hnbapp.speech.given_audio import no_speech
+from hnbapp.speech.identification import Identification, RecordingJudge, TrainedClass
 from hnbapp.speech.models.presets import Preset
-from hnbapp.speech.speakers import Identification, Speakers, TrainedClass, checked_options, no_speech
+from hnbapp.speech.speakers import Speakers, checked_options
 
-_JSON_KEYS = ("frames", "speaker", "sure", "someone_new", "methods")
+_JSON_KEYS = ("start", "end", "frames", "speaker", "sure", "someone_new", "methods")
 _MOST_ROWS = 8
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "class_file", type=Path, metavar="CLASS.hnb", help="the class file of enrolled speakers"
+        "class_file", type=Path, metavar="CLASS.hnb", help=f"the class file of speakers, or {SAMPLE_CLASS}"
     )
     parser.add_argument("audio", nargs="*", metavar="AUDIO", help="the recordings to identify")
     add_channel(parser)
@@ -67,8 +67,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("Give audio files, or --mic --seconds S.")
     preset, options = checked_options(args.preset, args.discount, args.sensitivity)
     with progress_line("Training") as progress:
-        trained = Speakers.of(ClassFile.open(args.class_file)).trained(preset, progress)
-    for note in trained.notes + out_of_date_notes(trained.models.preset.features):
+        trained = Speakers.existing(args.class_file).trained(preset, progress)
+    for note in trained.notes:
         warn(note)
     problems = []
     for source in expanded(args.audio) or ["microphone"]:
@@ -80,29 +80,28 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _judge(source: str, trained: TrainedClass, options: EvidenceOptions, args: argparse.Namespace) -> None:
-    file = None if args.mic else AudioFile(Path(source), args.channel)
+    file = None if args.mic else AudioFile(recording_path(Path(source)), args.channel)
     blocks = file.blocks() if file else microphone_blocks(args)
-    meter = BandMeter()
+    judge = RecordingJudge(trained, options, raw=args.raw)
     result = None
-    for result in trained.results(meter.through(blocks), options, args.frames, raw=args.raw):
+    for result in judge.results(blocks, args.frames, whole_curves=False):
         if args.json:
             print_json({"source": source} | {key: getattr(result, key) for key in _JSON_KEYS})
         else:
-            print_sheet(_sheet(source, result, trained.models.preset, raw=args.raw))
+            heading = f"{source}, {result.start:.2f} to {result.end:.2f} s" if args.frames else source
+            print_sheet(_sheet(heading, result, trained.models.preset, raw=args.raw))
     for note in file.notes("--channel ") if file else []:
         warn(note)
     if not result and args.frames:
         warn(f"{source} holds fewer than {args.frames} frames of speech, so it gives no result.")
     elif not result:
         raise no_speech(source)
-    elif meter.is_narrower_than(trained.models.voices):
-        warn(
-            f"The sound of {source} is narrow-band, as from a telephone or a Bluetooth headset, and the "
-            "enrolment is not. That makes a speaker harder to recognise. Use the same device for both."
-        )
+    else:
+        for note in judge.notes(source):
+            warn(note)
 
 
-def _sheet(source: str, result: Identification, preset: Preset, *, raw: bool) -> Sheet:
+def _sheet(heading: str, result: Identification, preset: Preset, *, raw: bool) -> Sheet:
     shares = dict(result.methods)
     notes = []
     last_rows: list[list[Cell]] = []
@@ -132,7 +131,7 @@ def _sheet(source: str, result: Identification, preset: Preset, *, raw: bool) ->
     rows: list[list[Cell]] = [[name, *(100 * p[name] for p in methods)] for name in names[:_MOST_ROWS]]
     if len(names) > _MOST_ROWS:
         notes.append(f"{len(names) - _MOST_ROWS} less likely speakers are not shown.")
-    title = f"{source}: {_verdict(result, shares[preset.verdict.key])}, after {result.frames} frames"
+    title = f"{heading}: {_verdict(result, shares[preset.verdict.key])}, after {result.frames} frames"
     columns = ["Speaker", *(f"{preset.titles[key]} %" for key in shares)]
     return Sheet(title, columns, rows + last_rows, ".1f", " ".join(notes))
 

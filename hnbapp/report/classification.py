@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from hnbapp.bayes.wilson import wilson
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.report.evaluation import percent
 from hnbapp.tables.classification import Classification
 from hnbapp.tables.reading.cells import counted
 from hnbapp.tables.validation import measures
-from hnbapp.tables.validation.intervals import wilson
 
 
 class _ClassifiedRows(Sequence[Sequence[Cell]]):

@@ -22,8 +22,8 @@ def accuracy_chart(study: Study, protocol: str) -> LineChart:
     most = _counts(study)[-1]
     series = []
     for place, method in enumerate(study.preset.methods()):
-        ours = {size: _percent(study, protocol, most, size, method) for size in SIZES}
-        theirs = {size: published.PERCENT.get((most, size, method)) for size in SIZES if protocol == "random"}
+        ours = {size: _percent(study, protocol, most, size, method) for size in study.sizes}
+        theirs = {size: published.PERCENT.get((most, size, method)) for size in ours if protocol == "random"}
         for name, values, dashed in (
             (study.preset.titles[method], ours, False),
             (f"{study.preset.titles[method]}, published", theirs, True),
@@ -47,7 +47,7 @@ def sheets(study: Study) -> list[Sheet]:
     tables = [
         *accuracy,
         _time_sheet(study, "Table VI: training time (ms)", large, rivals, [None]),
-        _time_sheet(study, "Table VII: time to judge a set (ms)", large, rivals, list(SIZES)),
+        _time_sheet(study, "Table VII: time to judge a set (ms)", large, rivals, list(study.sizes)),
         _perfect_sheet(study, large, rivals),
     ]
     preset = f"Measured with the {study.preset.title} preset."
@@ -57,6 +57,8 @@ def sheets(study: Study) -> list[Sheet]:
 def study_report(study: Study, source: Path | None, channel: int | None = None) -> Report:
     """``source`` is None for the sample class."""
     command = ["study", str(source) if source else "--sample", "--preset", study.preset.key]
+    if study.sizes != SIZES:
+        command += ["--sizes", ",".join(map(str, study.sizes))]
     if channel:
         command += ["--channel", str(channel)]
     settings: dict[str, Cell] = {
@@ -80,7 +82,7 @@ def _accuracy_sheet(study: Study, title: str, protocol: str, counts: list[int], 
     compared = [m for m in methods if protocol == "random" and m in published.METHODS]
     rows: list[list[Cell]] = []
     for count in counts:
-        for size in SIZES:
+        for size in study.sizes:
             ours = [_percent(study, protocol, count, size, method) for method in methods]
             if ours[0] is not None:
                 rows.append(
@@ -120,7 +122,8 @@ def _perfect_sheet(study: Study, counts: list[int], methods: list[str]) -> Sheet
     for protocol in PROTOCOLS:
         for count in counts:
             for method in methods:
-                size = next((s for s in SIZES if _percent(study, protocol, count, s, method) == 100), None)
+                perfect = (s for s in study.sizes if _percent(study, protocol, count, s, method) == 100)
+                size = next(perfect, None)
                 theirs = published.FRAMES_TO_PERFECT.get((count, method)) if protocol == "random" else None
                 time = _milliseconds(study, count, method, size) if size else None
                 rows.append(

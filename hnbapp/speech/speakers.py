@@ -1,76 +1,64 @@
 """Speaker identification from Python: ``hnbapp.Speakers``. The commands use it too."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from numbers import Real
+from dataclasses import replace
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from hnbapp.arrays import Floats
 from hnbapp.audio.arrays import AudioArray
 from hnbapp.audio.channels import Channel
-from hnbapp.audio.files import AudioFile
-from hnbapp.bayes.model import posterior
+from hnbapp.audio.source import AudioSource
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent
 from hnbapp.speech.classes import places
-from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_source
 from hnbapp.speech.classes.memory_class import MemoryClass
 from hnbapp.speech.classes.recording_check import enrolment_warnings
-from hnbapp.speech.classes.roster import Speaker, named
+from hnbapp.speech.classes.roster import named
+from hnbapp.speech.classes.sample_class import SampleClass
+from hnbapp.speech.classes.sample_names import is_sample_class
 from hnbapp.speech.classes.voice_cache import VoiceCache
-from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.options import DEFAULT_SENSITIVITY, EvidenceOptions, prior_from_sensitivity
-from hnbapp.speech.evidence.tally import Beliefs, Tally
-from hnbapp.speech.evidence.verdict import NOBODY
+from hnbapp.speech.given_audio import Audio, audio_paths, no_speech, one_recording
+from hnbapp.speech.identification import Identification, RecordingJudge, TrainedClass
+from hnbapp.speech.models.constants import out_of_date_notes
 from hnbapp.speech.models.discount import MOST_DISCOUNT
-from hnbapp.speech.models.presets import DISCOUNTED, PRESETS, TUNED
+from hnbapp.speech.models.presets import DISCOUNTED, TUNED, Preset, chosen_preset
 from hnbapp.speech.models.trained import Models
-from hnbapp.speech.signal.frames import FrameStream
-from hnbapp.workers import side_by_side
-
-Audio = str | os.PathLike[str] | ArrayLike
-
-
-@dataclass(frozen=True)
-class Identification:
-    """Who spoke. Most of the fields are those of ``identify --json``."""
-
-    speaker: str | None
-    """None for someone who is not in the class, or if the preset's watch withholds the name."""
-    sure: bool
-    someone_new: float | None
-    """The probability that the voice is not in the class; None under a preset that does not ask."""
-    likeliest: str
-    """The most probable of the enrolled speakers, even if the voice is new."""
-    frames: int
-    """The speech frames that were weighed, 100 to a second."""
-    methods: dict[str, dict[str, float]]
-    """For each method, each speaker's probability at the end."""
-    curves: dict[str, Floats] = field(repr=False, compare=False)
-    """For each method, the probabilities after each frame: ``[frame, speaker]``, speakers as in ``names``."""
-    notes: tuple[str, ...] = ()
-    """What was amiss with the audio, such as a missing end or a second person on another channel."""
+from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
+from hnbapp.workers import in_turn, side_by_side
 
 
 class Speakers:
-    """A class of speakers. With a path, its file is opened or created; with none, it lives in memory."""
+    """A class of speakers. With a path, its file is opened or created; with none, it lives in memory.
+
+    "sample:voices" gives a class in memory that starts with the sample voices.
+    """
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self._class = MemoryClass() if path is None else ClassFile.open_or_create(Path(path).expanduser())
+        self._class: MemoryClass | ClassFile | SampleClass
+        if path is None:
+            self._class = MemoryClass()
+        elif is_sample_class(Path(path)):
+            self._class = SampleClass()
+        else:
+            self._class = ClassFile.open_or_create(Path(path).expanduser())
         self._voices = VoiceCache(side_by_side)
         self._trained: dict[str, TrainedClass] = {}
 
     @classmethod
-    def of(cls, file: ClassFile) -> Self:
+    def existing(cls, path: Path) -> Self:
+        """A class that must be there already."""
         speakers = cls()
-        speakers._class = file
+        speakers._class = SampleClass() if is_sample_class(path) else ClassFile.open(path)
         return speakers
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A user's own preset may hold a function that cannot be pickled, so its models stay behind."""
+        built_in = {key: each for key, each in self._trained.items() if each.models.preset.is_built_in}
+        return vars(self) | {"_voices": VoiceCache(side_by_side), "_trained": built_in}
 
     def __repr__(self) -> str:
         return f"<Speakers {self.names}>"
@@ -86,13 +74,13 @@ class Speakers:
         """Add a file, a list or folder of files, or samples at ``rate``. Returns warnings about them."""
         if not isinstance(name, str):
             raise InputError("A speaker's name must be text, as in enroll('Ada', 'ada.flac').")
-        paths, outcome = _paths(audio), EnrolmentOutcome()
+        paths, outcome = audio_paths(audio), EnrolmentOutcome()
         incoming = from_files(name, paths, channel)
         if not incoming:
             incoming = [from_source(name, "The recording", AudioArray(audio, rate, channel))]
         if isinstance(self._class, ClassFile):
             outcome.notes += places.note_if_possible(self._class.path, places.CLASS)
-        enrol(self._class, incoming, outcome)
+        enrol(self._changeable(), incoming, outcome)
         if outcome.undecided:
             outcome.problems.append("Give it as in channel=2.")
         if outcome.problems:
@@ -101,16 +89,17 @@ class Speakers:
 
     def remove(self, name: str) -> None:
         """Erase a speaker and all their recordings."""
-        if not (speaker := named(self._class.speakers(), str(name))):
+        roster = self._changeable()
+        if not (speaker := named(roster.speakers(), str(name))):
             raise InputError(f"The class has no speaker called {name}.")
-        self._class.remove(speaker.recordings)
+        roster.remove(speaker.recordings)
 
     def identify(
         self,
         audio: Audio,
         rate: float | None = None,
         *,
-        preset: str | None = None,
+        preset: str | Preset | None = None,
         discount: float | None = None,
         raw: bool = False,
         sensitivity: float = DEFAULT_SENSITIVITY,
@@ -118,88 +107,76 @@ class Speakers:
     ) -> Identification:
         """Say who speaks in an audio file, or in samples at ``rate``. The options are the command's."""
         preset, options = checked_options(preset, discount, sensitivity)
-        if len(paths := _paths(audio)) > 1:
-            raise InputError("Identify one file at a time.")
-        source = AudioFile(paths[0], channel) if paths else AudioArray(audio, rate, channel)
-        trained = self.trained(preset)
-        tally = Tally(trained.models, options)
-        stream = FrameStream()
-        rows = (trained.models.preset.features.of_samples(stream, block) for block in source.blocks())
-        if not (pieces := [tally.add(some) for some in rows if len(some)]):
-            raise no_speech(str(paths[0]) if paths else "the samples")
-        return replace(trained.result(pieces, raw), notes=tuple(source.notes("channel=")))
+        (result,) = self._results(one_recording(audio, rate, channel), None, preset, options, raw=raw)
+        return result
 
-    def trained(self, preset: str, progress: Progress = silent) -> "TrainedClass":
+    def identify_each(
+        self,
+        audio: Audio,
+        rate: float | None = None,
+        *,
+        frames: int = FRAMES_PER_SECOND,
+        preset: str | Preset | None = None,
+        discount: float | None = None,
+        raw: bool = False,
+        sensitivity: float = DEFAULT_SENSITIVITY,
+        channel: Channel = None,
+    ) -> list[Identification]:
+        """A separate result for each run of so many speech frames. Frames left over at the end get none."""
+        if not isinstance(frames, Integral) or frames < 1:
+            raise InputError("frames must be a whole number of 1 or more. A second of speech has 100.")
+        preset, options = checked_options(preset, discount, sensitivity)
+        return self._results(one_recording(audio, rate, channel), int(frames), preset, options, raw=raw)
+
+    def trained(self, preset: Preset, progress: Progress = silent) -> TrainedClass:
         """The models of the class as it is now. They are kept until it changes."""
-        if not (chosen := PRESETS.get(str(preset).lower())):
-            raise InputError(f"There is no preset called {preset}. Choose one of: {', '.join(PRESETS)}.")
         if not (speakers := self._class.speakers()):
             raise InputError(f"{self._class.title} has no speakers. Enrol some first.")
-        if chosen.key not in self._trained or self._trained[chosen.key].everyone != speakers:
-            usable = self._voices.usable(self._class, speakers, chosen.features, part(progress, 0, 0.6))
-            side_by_side(chosen.prepare, usable.voices, part(progress, 0.6, 0.9))
-            models = Models.complete(usable.voices, chosen, part(progress, 0.9, 1))
-            self._trained[chosen.key] = TrainedClass(speakers, usable.speakers, models, usable.notes)
-        return self._trained[chosen.key]
+        kept = self._trained.get(preset.key)
+        if kept and kept.everyone == speakers and kept.models.preset is preset:
+            return kept
+        # A user's own code may not be safe in threads, and each new version of it would fill the cache.
+        voices = VoiceCache(in_turn) if preset.features.finish else self._voices
+        for_each = side_by_side if preset.is_built_in else in_turn
+        usable = voices.usable(self._class, speakers, preset.features, part(progress, 0, 0.6))
+        for_each(preset.prepare, usable.voices, part(progress, 0.6, 0.9))
+        models = Models.complete(usable.voices, preset, part(progress, 0.9, 1))
+        notes = usable.notes + out_of_date_notes(preset.features)
+        self._trained[preset.key] = TrainedClass(speakers, usable.speakers, models, notes)
+        return self._trained[preset.key]
 
+    def _results(
+        self, source: AudioSource, size: int | None, preset: Preset, options: EvidenceOptions, *, raw: bool
+    ) -> list[Identification]:
+        trained = self.trained(preset)
+        judge = RecordingJudge(trained, options, raw=raw)
+        results = list(judge.results(source.blocks(), size, whole_curves=True))
+        if not judge.heard_speech:
+            raise no_speech(source.name)
+        notes = (*trained.notes, *source.notes("channel="), *judge.notes(source.name))
+        return [replace(result, notes=notes) for result in results]
 
-@dataclass(frozen=True)
-class TrainedClass:
-    everyone: list[Speaker]
-    modelled: list[Speaker]
-    """Those who have enough speech. The others get a probability of 0."""
-    models: Models
-    notes: list[str]
-
-    def results(
-        self, blocks: Iterable[Floats], options: EvidenceOptions, frames: int | None, *, raw: bool
-    ) -> Iterator[Identification]:
-        """One result for a stream of any length, or for each run of ``frames``, without whole curves."""
-        return (self.result([last], raw) for last in identify(blocks, self.models, options, frames))
-
-    def result(self, pieces: Sequence[Beliefs], raw: bool) -> Identification:
-        verdict, names = pieces[-1].verdict(), [speaker.name for speaker in self.everyone]
-        columns, curves = [names.index(speaker.name) for speaker in self.modelled], {}
-        for method in pieces[0].scores(raw=raw):
-            shares = posterior(np.concatenate([piece.scores(raw=raw)[method] for piece in pieces]))
-            curves[method] = np.zeros((len(shares), len(names)))
-            curves[method][:, columns] = shares
-        likeliest = self.modelled[verdict.leader].name
-        return Identification(
-            speaker=None if verdict.speaker == NOBODY else likeliest,
-            sure=verdict.sure,
-            someone_new=verdict.someone_new,
-            likeliest=likeliest,
-            frames=verdict.frames,
-            methods={key: dict(zip(names, curve[-1].tolist(), strict=True)) for key, curve in curves.items()},
-            curves=dict(curves),
-        )
+    def _changeable(self) -> MemoryClass | ClassFile:
+        """The sample class is copied into memory before its first change."""
+        if isinstance(self._class, SampleClass):
+            copy = MemoryClass()
+            for speaker in self._class.speakers():
+                for recording in speaker.recordings:
+                    copy.add(speaker.name, recording.label, encode(self._class.samples(recording)))
+            self._class = copy
+        return self._class
 
 
 def checked_options(
-    preset: str | None, discount: float | None, sensitivity: float
-) -> tuple[str, EvidenceOptions]:
+    preset: str | Preset | None, discount: float | None, sensitivity: float
+) -> tuple[Preset, EvidenceOptions]:
     """The preset and the options that a user asked for. A discount alone chooses the discounted preset."""
     if not isinstance(sensitivity, Real) or not 0 <= sensitivity <= 1:
         raise InputError("The sensitivity must be from 0 to 1.")
+    chosen = chosen_preset(preset or (TUNED if discount is None else DISCOUNTED))
     if discount is not None:
         if not isinstance(discount, Real) or not 1 <= discount <= MOST_DISCOUNT:
             raise InputError(f"The discount must be a number from 1 to {MOST_DISCOUNT}.")
-        if preset is not None and str(preset).lower() != DISCOUNTED.key:
-            raise InputError(f"A discount goes only with the preset {DISCOUNTED.key}, not with {preset}.")
-        preset = DISCOUNTED.key
-    options = EvidenceOptions(someone_new=prior_from_sensitivity(sensitivity), discount=discount)
-    return preset or TUNED.key, options
-
-
-def no_speech(source: str) -> InputError:
-    return InputError(
-        f"No speech was found in {source}. Speak closer to the microphone, or try another file."
-    )
-
-
-def _paths(audio: Audio) -> list[Path]:
-    """Empty if ``audio`` is not a path or a list of them."""
-    items = audio if isinstance(audio, list | tuple) else [audio]
-    paths = [Path(item).expanduser() for item in items if isinstance(item, str | os.PathLike)]
-    return paths if len(paths) == len(items) else []
+        if not chosen.discounted:
+            raise InputError(f"A discount goes only with the preset {DISCOUNTED.key}, not with {chosen.key}.")
+    return chosen, EvidenceOptions(someone_new=prior_from_sensitivity(sensitivity), discount=discount)

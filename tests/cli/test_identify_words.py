@@ -6,8 +6,8 @@ from hnbapp.audio.files import read_audio
 from hnbapp.cli.identify import _sheet
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.sample_class import clip_path, enrolment_path
+from hnbapp.speech.identification import Identification
 from hnbapp.speech.models.presets import TUNED
-from hnbapp.speech.speakers import Identification
 from tests.sound_files import write
 
 
@@ -40,7 +40,16 @@ def test_a_narrow_band_is_noted_only_if_the_enrolment_is_wider(cli, tmp_path, en
 )
 def test_the_verdict_is_the_largest_number_in_its_column(speaker, someone_new, words, tallest):
     methods = {key: {"Ada": 0.6, "Ben": 0.4} for key in TUNED.methods()}
-    result = Identification(speaker, False, someone_new, "Ada", 300, methods, {})
+    result = Identification(
+        start=0,
+        end=3,
+        speaker=speaker,
+        sure=False,
+        someone_new=someone_new,
+        likeliest="Ada",
+        frames=300,
+        methods=methods,
+    )
     sheet = _sheet("who.wav", result, TUNED, raw=False)
     column = {row[0]: row[-1] for row in sheet.rows}
     assert sheet.title == f"who.wav: {words}, after 300 frames"

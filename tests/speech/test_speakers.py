@@ -1,15 +1,19 @@
 """``hnbapp.Speakers``, as docs/python.md describes it."""
 
+import pickle
 import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import soxr
+from scipy.special import softmax
 
 import hnbapp
 from hnbapp.audio import RATE
 from hnbapp.speech.classes.class_file import ClassFile, encode
+from hnbapp.speech.models.trained import Models
 from tests.sound_files import clip, speech, write
 
 
@@ -101,9 +105,81 @@ def test_a_click_in_silence_is_refused_and_one_stored_earlier_blocks_nobody(tmp_
         speakers.enroll("Click", click, RATE)
     ClassFile.open(tmp_path / "class.hnb").add("Click", "click", encode(click))
     speakers.enroll("Carlo", speech("carlo", 4), RATE)
-    assert speakers.identify(clip("carlo", 2), RATE).methods["hnb"] == {"Click": 0, "Carlo": 1}
+    result = speakers.identify(clip("carlo", 2), RATE)
+    assert result.methods["hnb"] == {"Click": 0, "Carlo": 1}
+    assert np.isneginf(result.log_scores["hnb"][-1]).tolist() == [True, False]
+    assert "Click has too little speech" in repr(result)
 
 
 def test_it_needs_neither_qt_nor_scikit_learn():
     script = "import sys, hnbapp; hnbapp.Speakers(); print({'PySide6', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_importing_the_package_loads_none_of_it():
+    script = "import sys, hnbapp; print([m for m in sys.modules if m.startswith(('hnbapp.', 'numpy'))])"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_each_run_has_its_times_and_is_the_commands(pair, cli, tmp_path):
+    speakers, path = pair
+    who = write(
+        tmp_path / "turns.flac", np.r_[np.zeros(RATE, np.float32), clip("carlo", 3), clip("allison", 3)]
+    )
+    runs = speakers.identify_each(who, frames=70, preset="raw")
+    times = hnbapp.features(who).times
+    assert [run.start for run in runs] == times[: len(times) // 70 * 70 : 70].tolist()
+    assert [run.end for run in runs] == pytest.approx(times[69::70] + 0.01)
+    assert runs[0].start > 0.95 and runs[-1].end < 7
+    assert {run.speaker for run in runs if run.end < 4} == {"Zoë"}
+    assert {run.speaker for run in runs if run.start > 4} == {"Ada"}
+    assert {run.curves["hnb"].shape for run in runs} == {(70, 2)}
+
+    words = ("identify", path, who, "--preset", "raw", "--frames", 70)
+    keys = ["start", "end", "frames", "speaker", "sure", "methods"]
+    assert pd.DataFrame(cli(*words, "--json").records)[keys].equals(pd.DataFrame(runs)[keys])
+    assert f"turns.flac, {runs[1].start:.2f} to {runs[1].end:.2f} s: " in cli(*words).out
+    assert speakers.identify_each(who, frames=10_000, preset="raw") == []
+
+
+@pytest.mark.parametrize("frames", [0, 1.5, None, "100"])
+def test_a_run_needs_a_whole_number_of_frames(pair, frames):
+    with pytest.raises(hnbapp.HnbError, match="whole number"):
+        pair[0].identify_each("sample:amy", frames=frames)
+
+
+def test_log_scores_are_the_raw_sums_whatever_the_discount(pair):
+    raw = pair[0].identify(clip("carlo", 2), RATE, preset="raw")
+    discounted = pair[0].identify(clip("carlo", 2), RATE, discount=30)
+    assert discounted.log_scores["hnb"] == pytest.approx(raw.log_scores["hnb"])
+    assert raw.curves["hnb"] == pytest.approx(softmax(raw.log_scores["hnb"], axis=1))
+    assert discounted.curves["hnb"] == pytest.approx(softmax(raw.log_scores["hnb"] / 30, axis=1))
+
+
+def test_a_pickled_class_keeps_its_training(pair, monkeypatch):
+    speakers, who = pair[0], clip("carlo", 2)
+    speakers.identify(who, RATE, preset=hnbapp.make_preset("Mine", features=lambda samples: samples[:, :2]))
+    before = speakers.identify(who, RATE)
+    copy = pickle.loads(pickle.dumps(speakers))
+    monkeypatch.delattr(Models, "complete")
+    assert copy.identify(who, RATE) == before
+
+
+def test_the_sample_voices_have_names_and_can_be_joined(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    speakers = hnbapp.Speakers("sample:voices")
+    result = speakers.identify("sample:bob", preset="paper")
+    (record,) = cli("identify", "sample:voices", "sample:bob", "--preset", "paper", "--json").records
+    assert (result.speaker, result.methods) == ("Bob", record["methods"])
+    assert f"{result.frames} frames: Bob (sure). hnb: Bob 1.000, voting: " in repr(result)
+
+    speakers.remove("Eve")
+    copy = pickle.loads(pickle.dumps(speakers))
+    copy.enroll("Evelyn", "sample:eve-enrol")
+    assert copy.names == ["Amy", "Bob", "Cleo", "Dan", "Evelyn"]
+    assert hnbapp.Speakers("sample:voices").names[-1] == "Eve"
+    with pytest.raises(hnbapp.HnbError, match="is called sample:voices"):
+        hnbapp.Speakers("sample:class")
+    with pytest.raises(hnbapp.HnbError, match="recordings are sample:amy, "):
+        hnbapp.features("sample:ada")
+    assert list(tmp_path.iterdir()) == []

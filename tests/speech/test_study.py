@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+import hnbapp
 from hnbapp.errors import InputError
 from hnbapp.report.page import html_page
 from hnbapp.report.study import sheets, study_report
@@ -8,6 +10,7 @@ from hnbapp.speech.models.presets import PAPER
 from hnbapp.speech.study import protocols
 from hnbapp.speech.study.corpus import Corpus
 from hnbapp.speech.study.experiment import run_study
+from hnbapp.speech.study.interval import interval_over_speakers
 
 
 @pytest.fixture(scope="module")
@@ -65,3 +68,45 @@ def test_no_frame_is_on_both_sides(voices, fold):
 def test_one_speaker_is_too_few(voices):
     with pytest.raises(InputError, match="two speakers or more"):
         run_study(Corpus({"Ada": voices[:1]}), PAPER, seed=0)
+
+
+def test_python_gives_the_rows_of_the_command(cli):
+    rows = hnbapp.study("sample:voices", preset="paper", sizes=[30, 3, 5000], seed=2)
+    done = cli("study", "--sample", "--preset", "paper", "--sizes", "3,30,5000", "--seed", 2, "--json")
+    assert [row | {"seconds": 0} for row in rows] == [row | {"seconds": 0} for row in done.records]
+    assert done.err.splitlines() == [f"hnbapp: {note}" for note in rows.notes]
+    accuracies = pd.DataFrame(rows).query("kind == 'accuracy'")
+    assert set(accuracies["size"]) == {3, 30}
+    assert accuracies.eval("0 <= low < accuracy <= high <= 1").all()
+    assert "No test recording holds 5000 frames" in repr(rows)
+    assert repr(rows).splitlines()[-5].split() == ["protocol", "size", "hnb", "voting", "gmm"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"sizes": 10}, "a list of whole numbers"),
+        ({"sizes": []}, "a list of whole numbers"),
+        ({"sizes": [0.5]}, "a list of whole numbers"),
+        ({"sizes": [10**9]}, "at most 10,000 frames"),
+        ({"sizes": range(1, 10**9)}, "at most 200 set sizes"),
+        ({"seed": -1}, "The seed"),
+        ({"preset": "Mine"}, "what make_preset returns"),
+    ],
+)
+def test_a_mistake_is_named(options, words):
+    with pytest.raises(InputError, match=words):
+        hnbapp.study("sample:voices", **options)
+
+
+@pytest.mark.parametrize("speakers", [5, 30])
+@pytest.mark.parametrize(("right", "wrong"), [(20, 20), (3, 1), (3, 0.15)])
+def test_the_interval_holds_the_accuracy_of_all_such_speakers(speakers, right, wrong):
+    """Each speaker's own accuracy is drawn from Beta(right, wrong), and tried on 40 sets."""
+    rng = np.random.default_rng(0)
+    studies = rng.binomial(40, rng.beta(right, wrong, (400, speakers))) / 40
+    low, high = np.array([interval_over_speakers(each.mean(), each, 40 * speakers) for each in studies]).T
+    truth = right / (right + wrong)
+    assert np.mean((low <= truth) & (truth <= high)) > 0.92
+    # It is no wider than two and a half times what knowing the true spread would give.
+    assert np.median(high - low) < 2.5 * 2 * 1.96 * studies.mean(axis=1).std()

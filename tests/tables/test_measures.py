@@ -7,8 +7,9 @@ from sklearn import metrics
 from sklearn.dummy import DummyClassifier
 
 from benchmarks.tables_honesty import Noise
+from hnbapp.bayes.wilson import wilson
 from hnbapp.tables.validation import intervals, measures
-from hnbapp.tables.validation.intervals import Spread, unit_moments, wilson
+from hnbapp.tables.validation.intervals import Spread, unit_moments
 
 
 def spread(right, groups):

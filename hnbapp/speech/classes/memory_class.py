@@ -1,6 +1,5 @@
 """A class that is never written to disk, for ``hnbapp.Speakers()``."""
 
-import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -15,7 +14,7 @@ class MemoryClass:
     def __init__(self) -> None:
         self._speakers: dict[int, Speaker] = {}
         self._pcm: dict[Recording, bytes] = {}
-        self._ids = itertools.count(1)
+        self._last_id = 0
 
     def speakers(self) -> list[Speaker]:
         return list(self._speakers.values())
@@ -24,7 +23,8 @@ class MemoryClass:
         return decode(self._pcm[recording])
 
     def add(self, name: str, label: str, pcm: bytes) -> Recording | None:
-        recording = Recording(next(self._ids), label, digest(pcm))
+        self._last_id += 1
+        recording = Recording(self._last_id, label, digest(pcm))
         speaker = named(self.speakers(), name) or Speaker(recording.id, clean_name(name), 0, ())
         if recording.digest in speaker.digests:
             return None

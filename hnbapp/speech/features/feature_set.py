@@ -66,6 +66,8 @@ class FeatureSet:
     envelope_title: str = "Envelope"
     copies: Callable[[Frames], tuple[Copy, ...]] = _no_copies
     """The same speech in other conditions, for a model that learns from them."""
+    finish: Callable[[Floats], Floats] | None = None
+    """A last step, on all the rows of a recording at once. A set that has one cannot be used live."""
 
     def of_samples(self, stream: FrameStream, samples: Floats) -> Floats:
         """``[speech frame, feature]`` for the frames that these 16 kHz samples complete."""

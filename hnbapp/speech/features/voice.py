@@ -52,7 +52,8 @@ class Voice:
             frames = Frames.joined(list(stream.feed(np.pad(block, (0, max(0, WINDOW - len(block)))))))
             power = frames.spectra[:, 0].sum(axis=0)
             blocks.append(cls(features, features.extract(frames), features.copies(frames), power))
-        return cls.joined(blocks)
+        voice = cls.joined(blocks)
+        return replace(voice, rows=features.finish(voice.rows)) if features.finish else voice
 
     @classmethod
     def joined(cls, voices: Sequence[Self]) -> Self:

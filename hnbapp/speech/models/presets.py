@@ -1,8 +1,10 @@
 """The presets: which features and which models go together. New parts are entered here and nowhere else."""
 
 from dataclasses import dataclass
+from typing import Any, SupportsIndex
 
 from hnbapp.bayes.rules import RULES
+from hnbapp.errors import InputError
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.mfcc import MFCC_FEATURES
@@ -30,6 +32,17 @@ class Preset:
     """Whether each frame's likelihood is raised to the power 1/k."""
     watch: SpeakerModel | None = None
     """A model that is not shown, but may withhold the verdict's name."""
+
+    def __repr__(self) -> str:
+        return f"<Preset {self.title}: {', '.join(self.methods())}, on {len(self.features.names)} features>"
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A built-in preset is pickled by its name, so that there is never a second copy of it."""
+        return (chosen_preset, (self.key,)) if self.is_built_in else super().__reduce_ex__(protocol)
+
+    @property
+    def is_built_in(self) -> bool:
+        return PRESETS.get(self.key) is self
 
     @property
     def to_train(self) -> tuple[SpeakerModel, ...]:
@@ -98,3 +111,15 @@ MFCC = Preset(
     verdict=GMM,
 )
 PRESETS = {preset.key: preset for preset in (PAPER, RAW, DISCOUNTED, TUNED, MFCC)}
+
+
+def chosen_preset(preset: str | Preset) -> Preset:
+    """The preset of this name, or the user's own."""
+    if isinstance(preset, Preset):
+        return preset
+    if str(preset).lower() not in PRESETS:
+        raise InputError(
+            f"There is no preset called {preset}. Choose one of: {', '.join(PRESETS)}. "
+            "For your own, give what make_preset returns."
+        )
+    return PRESETS[str(preset).lower()]

@@ -56,12 +56,14 @@ def _from_folder(folder: Path, features: FeatureSet, channel: Channel, progress:
     for (name, paths), step in steps(list(speaker_folders(folder, corpus.notes).items()), progress):
         voices = []
         for path, each in steps(paths, step):
+            file = AudioFile(path, channel)
             try:
-                file = AudioFile(path, channel)
-                voices.append(Voice.from_samples(file.read(), features, each))
-                corpus.notes += file.notes()
+                samples = file.read()
             except InputError as error:
                 corpus.notes.append(str(error))
+                continue
+            voices.append(Voice.from_samples(samples, features, each))
+            corpus.notes += file.notes()
         corpus.add(name, voices)
     return corpus
 

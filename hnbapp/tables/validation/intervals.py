@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import stdtr, stdtrit
 
 from hnbapp.arrays import Bools, Floats, Ints
+from hnbapp.bayes.wilson import Z_95, wilson
 
 SHARED_TRAINING = 1 + 2 / np.pi
 """How much cross-validation can multiply a variance, as each row helps to train the other folds' models.
@@ -18,7 +19,6 @@ SHARED_TRAINING = 1 + 2 / np.pi
 Two rows in different folds each sway the other's answer, and in the same direction. That doubles the variance
 of the part of a right-or-wrong answer that is linear in the evidence, which on pure noise is 2/π of it.
 """
-_Z_95 = float(ndtri(0.975))
 
 
 def unit_moments(right: Bools, groups: Ints | None, places: Ints, size_count: int) -> Floats:
@@ -69,7 +69,7 @@ class Spread:
         if self.grouped:
             # With no mistake at all, nothing shows that a group's sets can differ.
             trials = min(trials, share * (1 - share) / variance) if variance > 1e-15 else self.units
-            trials *= (_Z_95 / self._critical_value) ** 2
+            trials *= (Z_95 / self._critical_value) ** 2
         return wilson(share, trials / SHARED_TRAINING)
 
     def compare(self, rule: int, other: int) -> Comparison:
@@ -96,11 +96,3 @@ class Spread:
         mean = float(weights @ self.moments[:, -1] / sets)
         residual = weights - mean * np.eye(len(weights))[-2]
         return mean, float(residual @ self.moments @ residual / sets**2 * self.units / self._freedom)
-
-
-def wilson(share: float, trials: float) -> tuple[float, float]:
-    """Wilson's 95 % interval for a share of independent trials."""
-    pull = _Z_95**2 / trials
-    centre, reach = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
-    return min(share, max(0.0, low)), max(share, min(1.0, high))
