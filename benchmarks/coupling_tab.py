@@ -17,6 +17,7 @@ from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.ui import theme
 from hnbapp.ui.page import Context
 from hnbapp.ui.pairwise.page import PairwisePage
+from hnbapp.ui.pairwise.state.plane import first_spot
 from hnbapp.ui.pairwise.state.working import PARTS
 from hnbapp.ui.settings import Settings
 
@@ -58,6 +59,12 @@ def main() -> None:
         for part, title in PARTS.items():
             state.working.show(part)
             measure(f"{classes} classes, {title}, a prior", partial(matrix.set_prior, 0), target)
+    plane = state.plane
+    plane.start_from(first_spot())
+    state.show("plane")
+    low, high = plane.spot.plane.low, plane.spot.plane.high
+    measure("Vowel plane, a prior", partial(plane.matrix.set_prior, 2), None)
+    measure("Vowel plane, the point", lambda share: plane.move_to(low + share * (high - low)), _FRAME_MS)
     page.shut_down()
     app.quit()
 

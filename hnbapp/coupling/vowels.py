@@ -30,10 +30,14 @@ def context_priors(context: str) -> list[float]:
     return [CONTEXTS[context].get(word, 1) for word in WORDS.values()]
 
 
-def held_out_vowels(learner: str, features: str = "f1_f2", progress: Progress = silent) -> HeldOut:
+def read_vowels() -> list[dict[str, str]]:
     path = ASSETS / "vowels" / "peterson_barney.csv"
     with file_errors(path, "read"), path.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
+        return list(csv.DictReader(file))
+
+
+def held_out_vowels(learner: str, features: str = "f1_f2", progress: Progress = silent) -> HeldOut:
+    rows = read_vowels()
     truth = np.array([list(WORDS).index(row["vowel"]) for row in rows])
     speakers = np.array([int(row["speaker"]) for row in rows])
     hertz = np.array([[float(row[column]) for column in FEATURES[features]] for row in rows])

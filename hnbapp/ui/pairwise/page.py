@@ -21,6 +21,7 @@ from hnbapp.ui.pairwise.state.tab import VIEWS, PairwiseState
 from hnbapp.ui.pairwise.views.classifiers_view import ClassifiersView
 from hnbapp.ui.pairwise.views.compare_view import CompareView
 from hnbapp.ui.pairwise.views.layout_card import LayoutCard
+from hnbapp.ui.pairwise.views.plane_view import PlaneView
 from hnbapp.ui.pairwise.views.prior_strip import PriorStrip
 from hnbapp.ui.pairwise.views.priors_panel import Presets
 from hnbapp.ui.pairwise.views.problem_card import ProblemCard
@@ -51,6 +52,7 @@ class PairwisePage(Page):
         ("+ and -", "Change the cell by 0.01, or by one win"),
         ("Page Up and Page Down", "Change the cell by 0.1, or by ten wins"),
         ("Delete, on a name", "Remove the class"),
+        ("Arrows, on the vowel plane", "Move the point"),
         ("Arrows, on the map of rows", "Go to the next or previous ringed row"),
     )
 
@@ -61,6 +63,7 @@ class PairwisePage(Page):
         real = state.classifiers
         self.problem_card = ProblemCard(state.matrix)
         self.row_card = ProblemCard(real.matrix, Presets(lambda: real.prior_presets, real.set_preset))
+        self.point_card = ProblemCard(state.plane.matrix)
         self.commands.declare({**self._matrix_commands(), **commands_of(state)}, state.changed)
         self._build()
         self._store_soon = context.loop.timer(_STORE_SECONDS, self.shut_down, repeats=False)
@@ -105,7 +108,7 @@ class PairwisePage(Page):
         self._files = panel(
             row(button("Open…", self._ask_to_open, tip=tip), menu_button("Matrix", menu), gap=4)
         )
-        job_bar = JobBar(state.jobs, state.classifiers.jobs, state.simulation.jobs)
+        job_bar = JobBar(state.jobs, state.classifiers.jobs, state.simulation.jobs, state.plane.jobs)
         self._toolbar = panel(row(self.views, None, (job_bar, 4), self._files))
         self._toolbar.setMinimumSize(1, self._toolbar.sizeHint().height())
         self.notice = Notice(state.messages)
@@ -115,15 +118,17 @@ class PairwisePage(Page):
         self.classifiers_view = ClassifiersView(state, self._ask_for_table)
         self.ranking_view = RankingView(state, self._ask_to_open, self.paste)
         self.layout_card = LayoutCard(state)
+        self.plane_view = PlaneView(state)
         for view in (
             self.compare,
             self.working_view,
+            self.plane_view,
             self.ranking_view,
             self.simulation_view,
             self.classifiers_view,
         ):
             self._stack.addWidget(view)
-        for each in (self.problem_card, self.row_card, self.layout_card):
+        for each in (self.problem_card, self.row_card, self.point_card, self.layout_card):
             self._cards.addWidget(each)
         splitter = self._splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.GAP)
         splitter.addWidget(self._cards)
@@ -181,17 +186,20 @@ class PairwisePage(Page):
         state = self.state
         self.views.select(state.view)
         self._stack.setCurrentIndex(self.views.currentIndex())
-        self._cards.setCurrentWidget(
-            {"classifiers": self.row_card, "ranking": self.layout_card}.get(state.view, self.problem_card)
-        )
+        cards = {"classifiers": self.row_card, "plane": self.point_card, "ranking": self.layout_card}
+        self._cards.setCurrentWidget(cards.get(state.view, self.problem_card))
         self._toolbar.setVisible(not state.presenting)
         self._files.setVisible(state.view != "simulation")
         is_tight = state.presenting or self.width() < _ROOM_FOR_BOTH_SIDES
         # The audience needs the matrix too, to see what is being combined.
         is_on_stage = state.presenting and state.view == "compare"
+        is_filling = state.view == "plane" and state.has_matrix
         is_choosing = state.view == "ranking" and state.ranking.shows_layout and not state.presenting
-        self._cards.setVisible((state.has_matrix and not is_tight) or is_on_stage or is_choosing)
+        self._cards.setVisible(
+            (state.has_matrix and not is_tight) or is_on_stage or is_filling or is_choosing
+        )
         self.problem_card.set_presenting(state.presenting)
+        self.point_card.set_presenting(is_tight)
         share = 46 if is_choosing else 29 if is_on_stage else 30
         if share != self._left_share:
             self._left_share = share

@@ -77,6 +77,8 @@ def test_the_presenter_needs_only_the_keyboard(qtbot, page):
     qtbot.keyClick(page, Key.Key_V)
     assert page.working_view.isVisible()
     qtbot.keyClick(page, Key.Key_V)
+    assert page.plane_view.isVisible()
+    qtbot.keyClick(page, Key.Key_V)
     assert page.ranking_view.isVisible()
     qtbot.keyClick(page, Key.Key_V)
     assert page.simulation_view.isVisible()
@@ -90,7 +92,7 @@ def test_every_plot_exports_and_every_control_has_a_name(page, settle, tmp_path)
     titles = set()
     page.state.open_sample_season()
     page.state.ranking.show_layout(True)
-    for view in (0, 0, 1, 1, 1, 2, 3, 4, 4):
+    for view in (0, 0, 1, 1, 1, 2, 3, 4, 5, 5):
         page.views.setCurrentIndex(view)
         page.commands.table["picture"].run()
         settle()
@@ -114,6 +116,7 @@ def test_every_plot_exports_and_every_control_has_a_name(page, settle, tmp_path)
         "Gap",
         "Pairwise matrix",
         "Ranking",
+        "Where a matrix comes from",
     } < titles
 
 

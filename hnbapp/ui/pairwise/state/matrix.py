@@ -9,10 +9,11 @@ from hnbapp.arrays import Floats
 from hnbapp.coupling.checks import cell_name, letters
 from hnbapp.coupling.examples import EXAMPLES, OPENING
 from hnbapp.coupling.logits import probabilities
-from hnbapp.coupling.methods import HEADLINE, Coupled, beyond_headline
+from hnbapp.coupling.methods import HEADLINE, Coupled, beyond_headline, winner_differs
+from hnbapp.coupling.plane import Spot
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind, Problem
 from hnbapp.errors import InputError
-from hnbapp.report.coupling_words import short, verdict
+from hnbapp.report.coupling_words import short, verdict, winner
 from hnbapp.tables.matrix.reader import parse_typed
 from hnbapp.ui.pairwise.state.opened import Opened
 from hnbapp.ui.state.events import Event
@@ -43,6 +44,8 @@ class Document:
     """If the classes are enrolled speakers, their places in the palette. Such a matrix is never stored."""
     opened: Opened | None = None
     """The file last opened, until the matrix is edited. One that gave no matrix leaves the earlier one."""
+    spot: Spot | None = None
+    """The point of the vowel plane whose matrix this still is."""
 
 
 class MatrixState:
@@ -86,6 +89,19 @@ class MatrixState:
         if self.document.example:
             return EXAMPLES[self.document.example].notice.format(*map(short, self.problem.names))
         return self.document.origin if self.document.origin and not self.anonymous else _OWN_NOTE
+
+    @property
+    def finding(self) -> tuple[str, str]:
+        """A headline, and more. Where no priors are in play, the news is that the two methods disagree."""
+        usual, covariant = map(self.comparison, HEADLINE)
+        if np.ptp(self.problem.log_q) == 0 and winner_differs(usual.plain, covariant.plain):
+            names = self.problem.names
+            return (
+                f"The covariant method picks {winner(covariant.plain, names)}, "
+                f"but Bradley-Terry picks {winner(usual.plain, names)}.",
+                "The two methods read the same pairs differently.",
+            )
+        return self.verdict(HEADLINE[0]), self.verdict(HEADLINE[1])
 
     def comparison(self, method: str) -> Coupled:
         if method not in self._answers:

@@ -16,7 +16,7 @@ from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.state.shared import Store
 
 # A view is stored as its place here, so a new one goes at the end.
-_STORED_VIEWS = ("compare", "simulation", "classifiers", "working", "ranking")
+_STORED_VIEWS = ("compare", "simulation", "classifiers", "working", "ranking", "plane")
 
 
 def store(settings: Store, tab: PairwiseState) -> None:

@@ -20,6 +20,7 @@ from hnbapp.tables.reading.question import Question
 from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
 from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
 from hnbapp.ui.pairwise.state.opened import Opened, Request
+from hnbapp.ui.pairwise.state.plane import PlaneState
 from hnbapp.ui.pairwise.state.ranking import RankingState
 from hnbapp.ui.pairwise.state.simulation import SimulationState
 from hnbapp.ui.pairwise.state.source import TableChoice
@@ -34,6 +35,7 @@ from hnbapp.ui.state.undo import UndoStack
 VIEWS = {
     "compare": "Before and after",
     "working": "The working",
+    "plane": "Where a matrix comes from",
     "ranking": "Ranking",
     "simulation": "Monte Carlo",
     "classifiers": "Real classifiers",
@@ -54,6 +56,7 @@ class PairwiseState:
         self.matrix, self.simulation = MatrixState(undo), SimulationState(loop)
         self.working, self.classifiers = WorkingState(self.matrix), ClassifiersState(loop, undo, heard)
         self.ranking = RankingState(self.matrix)
+        self.plane = PlaneState(loop, undo)
         self.view, self.presenting, self.sweeping = "compare", False, False
         real = self.classifiers
         on_any(
@@ -61,16 +64,27 @@ class PairwiseState:
             self.matrix.changed,
             self.working.changed,
             self.ranking.changed,
+            self.plane.changed,
             self.simulation.changed,
             real.changed,
         )
-        on_any(self.messages.clear, self.matrix.edited, real.matrix.edited, real.sourced)
+        on_any(
+            self.messages.clear,
+            self.matrix.edited,
+            real.matrix.edited,
+            real.sourced,
+            self.plane.matrix.edited,
+        )
         for failed in (self.matrix.refused, real.matrix.refused, self.simulation.jobs.failed):
+            failed.connect(self.messages.error)
+        for failed in (self.plane.matrix.refused, self.plane.jobs.failed):
             failed.connect(self.messages.error)
         real.jobs.failed.connect(self._say_unless_shown)
 
     @property
     def shown_matrix(self) -> MatrixState:
+        if self.view == "plane":
+            return self.plane.matrix
         return self.classifiers.matrix if self.view == "classifiers" else self.matrix
 
     @property
@@ -87,7 +101,9 @@ class PairwiseState:
 
     @property
     def has_matrix(self) -> bool:
-        """Whether the view stands beside a matrix. Real classifiers have none until they are trained."""
+        """Whether the view stands beside a matrix. Classifiers give none until they are trained."""
+        if self.view == "plane":
+            return self.plane.is_ready
         if self.view == "classifiers":
             return self.classifiers.items is not None
         return self.view in ("compare", "working")
@@ -97,10 +113,18 @@ class PairwiseState:
         if view != "classifiers" and real.has_new_pick:
             real.has_new_pick = False
             self.matrix.swap("load a row's matrix", real.matrix.document)
-        for part, its_view in ((self.simulation, "simulation"), (real, "classifiers")):
+        if view != "plane" and self.plane.has_new_pick:
+            self.plane.has_new_pick = False
+            self.matrix.swap("load the point's matrix", self.plane.matrix.document)
+        for part, its_view in ((self.simulation, "simulation"), (real, "classifiers"), (self.plane, "plane")):
             part.watched = view == its_view
             part.jobs.update()
         self.changed.emit()
+
+    def use_point(self) -> None:
+        """Combine the matrix at the vowel plane's point, even if the point has not been moved."""
+        self.plane.has_new_pick = self.plane.is_ready
+        self.show("compare")
 
     def next_view(self) -> None:
         self.show([*VIEWS, *VIEWS][list(VIEWS).index(self.view) + 1])
@@ -108,6 +132,8 @@ class PairwiseState:
     def next_picture(self) -> None:
         if self.view == "working":
             self.working.next_part()
+        elif self.view == "plane":
+            self.plane.next_layers()
         elif self.view == "classifiers":
             self.classifiers.show_picture("scores" if self.classifiers.picture == "rows" else "rows")
         else:
@@ -117,6 +143,7 @@ class PairwiseState:
         moves: dict[str, Callable[[int], None]] = {
             "compare": self.matrix.step_example,
             "working": self.working.advance,
+            "plane": self.plane.advance,
             "ranking": self.scrolled.emit,
             "simulation": lambda _: self.simulation.swap_noise(),
             "classifiers": self.classifiers.pick_next,
@@ -133,7 +160,7 @@ class PairwiseState:
 
     def set_anonymous(self, anonymous: bool) -> None:
         self.messages.clear()
-        for matrix in (self.matrix, self.classifiers.matrix):
+        for matrix in (self.matrix, self.classifiers.matrix, self.plane.matrix):
             matrix.set_anonymous(anonymous)
 
     def forget_speakers(self, names: frozenset[str]) -> None:
@@ -168,6 +195,8 @@ class PairwiseState:
         self.show("classifiers")
 
     def report_builder(self) -> Callable[[], Report]:
+        if self.view == "plane":
+            return self.plane.report_builder()
         if self.view == "ranking":
             return self.ranking.report_builder()
         if self.view in ("simulation", "classifiers"):
@@ -201,6 +230,7 @@ class PairwiseState:
         source, old = opened.request.source, self.matrix.document
         found = opened.pairs.problem if opened.pairs else None
         self.classifiers.has_new_pick = False
+        self.plane.has_new_pick = False
         if found is None or len(found) > MAX_MATRIX_CLASSES:
             self.matrix.swap(change, replace(old, opened=opened))
         else:

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from hnbapp.coupling.methods import HEADLINE
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.answers import AnswerBars
 from hnbapp.ui.pairwise.views.conclusion import Conclusion
@@ -34,7 +33,7 @@ class CompareView(Observer):
         self.setLayout(column(self._controls, self.verdict, (body, 1), gap=10))
 
     def refresh(self) -> None:
-        self.verdict.say(*map(self.state.verdict, HEADLINE))
+        self.verdict.say(*self.state.finding)
         self.methods.show_ticked(self.state.extra_methods)
         has_triangle = len(self.state.problem) == 3
         self.picture_tabs.setVisible(has_triangle and not self.tab.presenting)

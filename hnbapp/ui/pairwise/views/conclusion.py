@@ -13,9 +13,10 @@ _LONG_FINDING = "Bradley-Terry's winner flips: Scissors with priors before, Pape
 class Conclusion(QWidget):
     """It keeps room for long sentences, so that the picture below holds still while a prior is dragged."""
 
-    def __init__(self, detail_lines: int = 1) -> None:
+    def __init__(self, detail_lines: int = 1, long_finding: str = _LONG_FINDING) -> None:
         super().__init__()
         self._detail_lines = detail_lines
+        self._long_finding = long_finding
         self.finding, self.detail = label(wrap=True), label(role="muted", wrap=True)
         self.finding.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.detail.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -32,6 +33,6 @@ class Conclusion(QWidget):
 
     def _keep_room(self) -> None:
         metrics = self.finding.fontMetrics()
-        lines = 1 + (metrics.horizontalAdvance(_LONG_FINDING) > self.width())
+        lines = 1 + (metrics.horizontalAdvance(self._long_finding) > self.width())
         self.finding.setMinimumHeight(lines * metrics.lineSpacing() + 2)
         self.detail.setMinimumHeight(self._detail_lines * self.detail.fontMetrics().lineSpacing() + 2)

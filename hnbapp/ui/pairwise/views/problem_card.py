@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from hnbapp.report.coupling_plane import results
 from hnbapp.report.coupling_words import contradicting_pairs, contradiction, counts_notes
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.pairwise.views.matrix_editor import MatrixEditor
@@ -39,6 +40,11 @@ class ProblemCard(Observer):
     def refresh(self) -> None:
         problem = self.state.problem
         what = "Games won by the row" if problem.counts else "P(row beats column)"
+        if self.state.fixed and (spot := self.state.document.spot):
+            self.heading.setText(what)
+            self.note.setText(results(spot, problem))
+            self.note.show()
+            return
         self.heading.setText("The picked point's matrix" if self.state.fixed else what)
         marked = f"◥ {contradiction(problem)}" if contradicting_pairs(problem) else contradiction(problem)
         self.note.setText("\n".join(counts_notes(problem)) or marked)
