@@ -41,7 +41,7 @@ SOURCES = {
     "cleo": Source("SF1", 4),
     "dan": Source("SM1", 3),
     "eve": Source("SF3", 2),
-    "stranger": Source("SM4", 4),
+    "stranger": Source("TM2", 4),
 }
 
 
