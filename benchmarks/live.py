@@ -70,8 +70,11 @@ class Repaints(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:
             page = self._page
-            is_map = page.state.view == "voices"
-            frames = page.voices.map.frames if is_map else page.evidence.evidence.contest.cursor
+            frames = {
+                "evidence": page.evidence.evidence.contest.cursor,
+                "bayes": page.bayes.bars.table.frame if page.bayes.bars.table else 0,
+                "voices": page.voices.map.frames,
+            }[page.state.view]
             QTimer.singleShot(0, lambda: self.seen.append((time.monotonic(), frames)))
         return False
 
@@ -115,6 +118,7 @@ def watch(window: Window, speech: list[Path]) -> None:
     state.cursor.set_slow_start(False)
     for title, view, follow in (
         ("Evidence", "evidence", False),
+        ("Bayes' rule", "bayes", False),
         ("Follow mode", "evidence", True),
         ("Voices", "voices", False),
     ):

@@ -1,4 +1,4 @@
-"""The processor time of listening with ten speakers, against release 1.0.0 in the same run. Linux only.
+"""The processor time of listening with ten speakers, against the last release in the same run. Linux only.
 
 xvfb-run -a -s "-screen 0 1920x1080x24" tests/virtual-mic python -m benchmarks.live_cost CORPORA
 """
@@ -72,12 +72,12 @@ def main(corpora: str) -> None:
         arguments = [room.write_class(folder, Path(scratch) / "ten.hnb", _SPEAKERS), *speech]
         turns = [[listen(source, arguments) for source in (CHECKOUT, old)] for _ in range(_TURNS)]
     now, before = np.median(turns, axis=0)
-    for place, (title, most) in enumerate((("In speech", 0.6), ("In silence", 0.333))):
+    for place, (title, most) in enumerate((("In speech", 0.8), ("In silence", 0.7))):
         show(f"{title}: share of one core", 100 * now[place, 0], "%")
-        show(f"{title}: the same for release 1.0.0", 100 * before[place, 0], "%")
+        show(f"{title}: the same for the last release", 100 * before[place, 0], "%")
         show(f"{title}: ratio", now[place, 0] / before[place, 0], "×", most=most)
     show("In speech: repaints", now[0, 1], "/s", least=30)
-    show("In speech: the same for release 1.0.0", before[0, 1], "/s")
+    show("In speech: the same for the last release", before[0, 1], "/s")
 
 
 if __name__ == "__main__":
