@@ -27,7 +27,7 @@ def pause(seconds: float) -> None:
 def settle(window: Window) -> None:
     """Wait until no work is in hand."""
     pause(0.05)
-    while window.context.loop.busy or (window.lessons and window.lessons.course.waiting):
+    while window.context.loop.busy or (window.desk and window.desk.is_busy):
         pause(0.05)
     pause(0.05)
 

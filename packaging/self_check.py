@@ -76,7 +76,10 @@ def write_reports(window: Window, folder: Path) -> None:
         if "image/svg+xml" not in report.read_text(encoding="utf-8"):
             raise ValueError(f"The report of {title} has no figures.")
         print(f"ok: {title} writes a report with figures")
-    window.toggle_lessons()
+    desk = window.open_desk()
+    desk.open("lecture:evidence")
+    wait_until("a lecture shows its first scene", lambda: not desk.is_busy and desk.conductor.caption.text)
+    desk.leave()
     window.open_manual("tutorial")
     wait_until("the manual is there", (DOCS / "tutorial.md").is_file)
 

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from benchmarks.driving import drive, pause, settle
 from hnbapp.speech.classes.sample_class import clip_path
+from hnbapp.speech.evidence.explain import vowel_frame
 from hnbapp.ui.datasets.page import DatasetsPage
-from hnbapp.ui.lessons.speech_pictures import vowel_frame
 from hnbapp.ui.window import Window
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"

@@ -22,6 +22,7 @@ COMMANDS = {
     "couple": "combine probabilities for pairs of classes into one probability for each class",
     "evaluate": "measure how accurately the rows of a table are classified, alone and in sets",
     "classify": "learn from one table, and classify the rows of another",
+    "slides": "draw each scene of a lecture, and write its handout",
     "doctor": "check the installation and the microphone",
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hnbapp import saving
 
-_OUTPUT_KINDS = {"report": saving.HTML, "output": saving.CSV}
+_OUTPUT_KINDS = {"report": saving.HTML, "output": saving.CSV, "notes": saving.HTML}
 
 
 def whole_number(least: int) -> Callable[[str], int]:

@@ -3,6 +3,8 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hnbapp.errors import InputError, MachineError
@@ -11,7 +13,11 @@ from hnbapp.system_libraries import WINDOW_LIBRARIES, install_advice, load_windo
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a class file, a table or an audio file to open"
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="a class file, a table, an audio file or a lecture to open",
     )
 
 
@@ -26,16 +32,23 @@ def run(args: argparse.Namespace) -> None:
             )
         if not os.environ.get("WAYLAND_DISPLAY") and (absent := missing(WINDOW_LIBRARIES)):
             raise MachineError(f"The window needs system libraries. {install_advice(absent)}")
+    with loading_qt():
+        from hnbapp.ui import app
+
+    app.run(args.file)
+
+
+@contextmanager
+def loading_qt() -> Iterator[None]:
+    """Import the window's modules inside this."""
     # The live path's matrices are small; extra threads only spin, and take a core from drawing.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     load_windows_icu()
     try:
-        from hnbapp.ui import app
+        yield
     except ImportError as error:
         raise MachineError(
             f"The window cannot open, because a library did not load ({error}). Install hnbapp again. "
             "If you use Anaconda, whose libraries can clash with Qt's, use Python from python.org instead."
         ) from error
-
-    app.run(args.file)

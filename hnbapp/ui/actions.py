@@ -125,8 +125,9 @@ class Actions(QObject):
 
     def reserve(self, keys: Iterable[str]) -> None:
         """Give up these keys, which another table needs for now. Qt ignores a key that two actions claim."""
-        self._reserved = set(keys)
-        self._lend_keys()
+        if (reserved := set(keys)) != self._reserved:
+            self._reserved = reserved
+            self._lend_keys()
 
     def _lend_keys(self) -> None:
         """A control that was reached with Tab keeps the keys that work it."""

@@ -15,6 +15,10 @@ _TEXT_PERCENTS = (90, 100, 115, 130, 150)
 _SLIDE = QSize(853, 480)
 
 
+def presenting_scale(screen: QSize) -> float:
+    return max(1.2, min(screen.width() / _SLIDE.width(), screen.height() / _SLIDE.height()))
+
+
 class Appearance(QObject):
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
@@ -33,8 +37,7 @@ class Appearance(QObject):
 
     def present_on(self, screen: QSize | None) -> None:
         """Enlarge everything to suit this screen; None goes back to the chosen size."""
-        fit = min(screen.width() / _SLIDE.width(), screen.height() / _SLIDE.height()) if screen else 0
-        self._least_scale = max(1.2, fit) if screen else 0
+        self._least_scale = presenting_scale(screen) if screen else 0
         self._apply()
 
     def commands(self) -> Commands:

@@ -21,11 +21,11 @@ class Menus:
     ) -> None:
         """A command's key begins with its menu, as in "file.open". ``reopen`` takes a tab's title."""
         self._bar, self._settings, self._reopen = bar, settings, reopen
-        self._page: Page | None = None
-        self._of_tabs: dict[str, QMenu] = {}
-        file, _, _, self._help = (
+        self.page: Page | None = None
+        self._of_tabs: dict[Page, QMenu] = {}
+        file, _, _, self._lecture, _ = (
             commands.fill(bar.addMenu(f"&{name}"), [k for k in commands.table if k.startswith(name.lower())])
-            for name in ("File", "Edit", "View", "Help")
+            for name in ("File", "Edit", "View", "Lecture", "Help")
         )
         self.recent, self.export = QMenu("Open recent", file), QMenu("Export a plot or table", file)
         file.insertMenu(commands["file.save"], self.recent)
@@ -37,12 +37,12 @@ class Menus:
 
     def show_for(self, page: Page) -> None:
         """A tab's menu is taken off the bar with it, as its keys would otherwise stay alive."""
-        if self._page:
-            self._bar.removeAction(self._of_tabs[self._page.title].menuAction())
-        if page.title not in self._of_tabs:
-            self._of_tabs[page.title] = page.commands.fill(QMenu(page.title, page))
-        self._page = page
-        self._bar.insertMenu(self._help.menuAction(), self._of_tabs[page.title])
+        if self.page:
+            self._bar.removeAction(self._of_tabs[self.page].menuAction())
+        if page not in self._of_tabs:
+            self._of_tabs[page] = page.commands.fill(QMenu(page.title, page))
+        self.page = page
+        self._bar.insertMenu(self._lecture.menuAction(), self._of_tabs[page])
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -60,7 +60,7 @@ class Menus:
         for old in self.export.findChildren(QMenu):
             old.deleteLater()
         self.export.clear()
-        for exporter in self._page.findChildren(Exporter) if self._page else ():
+        for exporter in self.page.findChildren(Exporter) if self.page else ():
             if exporter.visible:
                 self.export.addMenu(menu_text(exporter.title)).addActions(exporter.actions)
         if self.export.isEmpty():

@@ -12,10 +12,9 @@ from hnbapp.report.content import Report
 from hnbapp.speech.classes import places
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.qt_loop import QtLoop
-from hnbapp.ui.settings import Settings
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.loop import Loop
-from hnbapp.ui.state.shared import Heard
+from hnbapp.ui.state.shared import Heard, Store
 from hnbapp.ui.state.undo import UndoStack
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 
 @dataclass
 class Context:
-    settings: Settings
+    settings: Store
     heard: Callable[[], Heard | None] = lambda: None
     send_table: Callable[["Dataset"], object] = lambda _: None
     """Opens a table in the Pairwise tab."""

@@ -1,15 +1,13 @@
-"""The main window: three tabs, built on first use, and the lessons beside them."""
+"""The main window: three tabs, or those of a lecture while one is given."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QTabBar, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QScreen
+from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QWidget
 
 from hnbapp import saving
 from hnbapp.audio import portaudio
@@ -18,52 +16,59 @@ from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.appearance import Appearance
 from hnbapp.ui.help import show_about, show_keys
+from hnbapp.ui.lectures.commands import lecture_commands
 from hnbapp.ui.manual import Manual
 from hnbapp.ui.menus import Menus
 from hnbapp.ui.page import Context, Page
+from hnbapp.ui.page_set import TITLES, PageSet
 from hnbapp.ui.recent import remember_file
-from hnbapp.ui.routing import page_for
+from hnbapp.ui.routing import LECTURE, page_for
 from hnbapp.ui.settings import Settings
 from hnbapp.ui.speakers.page import SpeakersPage
 from hnbapp.ui.state.commands import Command, Commands
 from hnbapp.ui.state.jobs import Job, Jobs
+from hnbapp.ui.state.undo import UndoStack
 from hnbapp.ui.widgets.basics import column, label, panel, row
 from hnbapp.ui.widgets.files import ask_open, ask_save
 from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.widgets.notice import Notice
-from hnbapp.ui.widgets.view_stack import ViewStack
 
 if TYPE_CHECKING:
-    from hnbapp.ui.lessons.panel import LessonPanel
+    from hnbapp.ui.lectures.desk import Desk
 
 _TITLE_BAR = 40
 
 
 class Window(QMainWindow):
-    titles = ("Speakers", "Pairwise", "Datasets")
-
     def __init__(self) -> None:
         super().__init__()
         self.settings = Settings()
         self.appearance = Appearance(self.settings, self)
-        self.presenting = self.anonymous = False
-        self.lessons: LessonPanel | None = None
+        self.presenting = False
+        self.anonymous = False
+        self.desk: Desk | None = None
+        """Everything about lectures. It is made on first use."""
         self.manual: Manual | None = None
         self.context = Context(
             self.settings, send_table=lambda data: self.show_page("Pairwise").open_table(data)
         )
-        self._pages: dict[str, Page] = {}
-        self._while_open = ExitStack()
+        self.own_pages = PageSet(lambda _: self.context)
+        self.pages = self.own_pages
+        """The tabs that are showing: the user's own, or a lecture's."""
         self._reporter = Jobs(self.context.loop)
         self._usual_state = Qt.WindowState.WindowNoState
-        self.tabs, self._stack, self.notice = QTabBar(expanding=False), ViewStack(), Notice()
+        self._usual_geometry = self.geometry()
+        self.tabs = QTabBar(expanding=False)
+        self.notice = Notice()
         self.key_line = label(role="keys", wrap=True)
         self.commands = Actions(self)
-        self.speakers = cast(SpeakersPage, self.page_of("Speakers"))
         self.context.heard = self.speakers.state.heard
-        self.commands.declare(self._command_table())
+        self.commands.declare(
+            {**self._command_table(), **lecture_commands(self.open_desk, lambda: self.desk)}
+        )
         self.menus = Menus(self.menuBar(), self.commands, self.settings, self._reopen)
         self._build()
+        self._follow(self.own_pages)
         self.show_page("Speakers")
         self.setWindowTitle("hnbapp")
         self.setAcceptDrops(True)
@@ -86,7 +91,7 @@ class Window(QMainWindow):
 
         tabs = {
             f"view.{title}": Command(title, partial(self.show_page, title), (f"Ctrl+{number}",), "tabs")
-            for number, title in enumerate(self.titles, 1)
+            for number, title in enumerate(TITLES, 1)
         }
         return {
             "file.new": Command("New class…", partial(on_speakers, "new"), ("Ctrl+N",), "open"),
@@ -97,12 +102,12 @@ class Window(QMainWindow):
             "file.report": Command("HTML report…", self._ask_to_report, ("Ctrl+E",), "export"),
             "file.quit": Command("Quit", self.close, ("Ctrl+Q",), "quit"),
             "edit.undo": Command(
-                "Undo", lambda: self.page.undo.undo(), ("Ctrl+Z",), "undo",
-                lambda: bool(self.page.undo.undo_text)
+                "Undo", lambda: self.undo.undo(), ("Ctrl+Z",), "undo",
+                lambda: bool(self.undo.undo_text)
             ),
             "edit.redo": Command(
-                "Redo", lambda: self.page.undo.redo(), ("Ctrl+Shift+Z", "Ctrl+Y"), "undo",
-                lambda: bool(self.page.undo.redo_text),
+                "Redo", lambda: self.undo.redo(), ("Ctrl+Shift+Z", "Ctrl+Y"), "undo",
+                lambda: bool(self.undo.redo_text),
             ),
             "edit.copy": Command("Copy", lambda: self.page.copy(), ("Ctrl+C",), "clipboard"),
             "edit.paste": Command("Paste", lambda: self.page.paste(), ("Ctrl+V",), "clipboard"),
@@ -119,16 +124,11 @@ class Window(QMainWindow):
             "help.manual": Command("Manual", lambda: self.open_manual(self.page.title.lower()), (), "read"),
             "help.tutorial": Command("Tutorial", partial(self.open_manual, "tutorial"), (), "read"),
             "help.glossary": Command("Glossary", partial(self.open_manual, "glossary"), (), "read"),
-            "help.lessons": Command(
-                "Lessons", self.toggle_lessons, ("F1", "Ctrl+G"), "read",
-                checked=lambda: bool(self.lessons and not self.lessons.isHidden()),
-                tip="Short guided lessons, which need no microphone", hint="lessons",
-            ),
             "help.keys": Command("Keyboard shortcuts", self._show_keys, ("Ctrl+/",), "about"),
             "help.about": Command("About hnbapp", partial(show_about, self), group="about"),
             "leave": Command(
-                "Leave presenter mode", partial(self.set_presenting, False), ("Esc",),
-                enabled=lambda: self.presenting, hint="leave",
+                "Leave presenter mode, or else the lecture", self._leave, ("Esc",),
+                enabled=lambda: self.presenting or self.pages is not self.own_pages, hint="leave",
             ),
         }  # fmt: skip
 
@@ -136,76 +136,68 @@ class Window(QMainWindow):
         self.tabs.setObjectName("pages")
         self.tabs.setAccessibleName("Tabs")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for title in self.titles:
+        for title in TITLES:
             self.tabs.addTab(title)
-        self.tabs.currentChanged.connect(lambda index: self.show_page(self.titles[index]))
+        self.tabs.currentChanged.connect(lambda index: self.show_page(TITLES[index]))
         self._reporter.failed.connect(self.notice.error)
-        buttons = self.commands.button("help.lessons"), self.commands.button("view.present", text="Present")
+        buttons = self.commands.button("lecture.list"), self.commands.button("view.present", text="Present")
         header = row(self.tabs, (self.notice, 20), None, JobBar(self._reporter), *buttons)
         header.setContentsMargins(theme.GAP, 2, theme.GAP, 0)
-        self._header, self._body = panel(header), row((self._stack, 1), gap=0)
+        self._header, self._body = panel(header), row((self.own_pages, 1), gap=0)
         self.key_line.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         self.key_line.hide()
         self.setCentralWidget(panel(column(self._header, (self._body, 1), self.key_line, gap=0)))
 
     @property
     def page(self) -> Page:
-        return self._pages[self.titles[max(0, self.tabs.currentIndex())]]
+        return self.pages.front
 
-    def page_of(self, title: str) -> Page:
-        if title not in self._pages:
-            page_class = getattr(import_module(f"hnbapp.ui.{title.lower()}.page"), f"{title}Page")
-            page = self._pages[title] = page_class(self.context)
-            self._while_open.enter_context(saving.protecting(page.files_in_use))
-            page.file_used.connect(lambda path: remember_file(self.settings, title, path))
-            page.undo.changed.connect(self._refresh)
-            page.commands.refreshed.connect(self._list_keys)
-            self._stack.addWidget(page)
-            if self.presenting:
-                page.set_presenting(True)
-            if self.anonymous:
-                page.set_anonymous(True)
-        return self._pages[title]
+    @property
+    def speakers(self) -> SpeakersPage:
+        return self.pages.speakers
+
+    @property
+    def undo(self) -> UndoStack:
+        of_lecture = self.desk.undo if self.desk else None
+        return self.page.undo if of_lecture is None else of_lecture
 
     def show_page(self, title: str) -> Page:
-        page = self.page_of(title)
-        self.tabs.setCurrentIndex(self.titles.index(title))
-        if page is not self._stack.currentWidget() or not self.isVisible():
-            keep_focus = self.tabs.hasFocus()
-            self._stack.setCurrentWidget(page)
-            self.menus.show_for(page)
-            (self.tabs if keep_focus else page).setFocus()
-        self._refresh()
+        page = self.pages.page_of(title)
+        self.pages.setCurrentWidget(page)
+        self._follow_front()
         return page
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        self.show_page(page_for(paths[0], self.page.title)).open_paths(paths)
+        self._reopen(page_for(paths[0], self.page.title), *paths)
 
     def open_manual(self, page: str) -> None:
         self.manual = self.manual or Manual(self)
         self.manual.open_at(page)
 
-    def toggle_lessons(self) -> None:
-        if self.lessons is None:
-            from hnbapp.ui.lessons.course import Course
-            from hnbapp.ui.lessons.panel import LessonPanel
-            from hnbapp.ui.lessons.stage import Stage
+    def open_desk(self) -> "Desk":
+        if self.desk is None:
+            from hnbapp.ui.lectures.desk import Desk
 
-            stage = Stage(
-                self.context.loop, self.speakers.state, lambda title: cast(Any, self.show_page(title)).state
-            )
-            self.lessons = LessonPanel(Course(self.context.loop, stage))
-            self.lessons.commands.refreshed.connect(self._list_keys)
-            self.lessons.close_requested.connect(self.toggle_lessons)
-            self.lessons.hide()
-            self._body.addWidget(self.lessons)
-        showing = self.lessons.isHidden()
-        if not showing:
-            self.lessons.course.close()
-            self.page.setFocus()
-        self.speakers.set_narrow(showing)
-        self.lessons.setVisible(showing)
-        self._refresh()
+            self.desk = Desk(self)
+            for widget, stretch in ((self.desk.stage, 1), (self.desk.panel, 0)):
+                widget.hide()
+                self._body.addWidget(widget, stretch)
+            self._follow(self.desk.stage.pages)
+            app = QApplication.instance()
+            assert isinstance(app, QApplication)
+            app.focusChanged.connect(self.refresh)
+        return self.desk
+
+    def use_pages(self, pages: PageSet) -> None:
+        """Show the user's own tabs, or the lecture's."""
+        assert self.desk
+        self.pages = pages
+        pages.set_presenting(self.presenting)
+        pages.set_anonymous(self.anonymous)
+        self.own_pages.setVisible(pages is self.own_pages)
+        self.desk.stage.setVisible(pages is not self.own_pages)
+        self.desk.arrange()
+        self._follow_front()
 
     def set_presenting(self, presenting: bool) -> None:
         if presenting == self.presenting:
@@ -214,22 +206,33 @@ class Window(QMainWindow):
         chrome: tuple[QWidget, ...] = (self.menuBar(), self._header)
         for widget in chrome:
             widget.setVisible(not presenting)
-        self.key_line.setVisible(presenting)
-        self.appearance.present_on(self.screen().size() if presenting else None)
-        for page in self._pages.values():
-            page.set_presenting(presenting)
-            page.commands.refresh()
+        self.pages.set_presenting(presenting)
         if presenting:
             self._usual_state = self.windowState()
-        self.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._usual_state)
+            self._usual_geometry = self.normalGeometry()
+            self.fill_screen(self.screen())
+        else:
+            self.appearance.present_on(None)
+            self.setWindowState(Qt.WindowState.WindowNoState)
+            self.setGeometry(self._usual_geometry)
+            self.setWindowState(self._usual_state)
+        if self.desk:
+            self.desk.arrange()
         self.page.setFocus()
-        self._refresh()
+        self.refresh()
+
+    def fill_screen(self, screen: QScreen) -> None:
+        self.appearance.present_on(screen.size())
+        if screen is not self.screen():
+            self.setWindowState(Qt.WindowState.WindowNoState)
+            self.setScreen(screen)
+            self.move(screen.geometry().topLeft())
+        self.setWindowState(Qt.WindowState.WindowFullScreen)
 
     def set_anonymous(self, anonymous: bool) -> None:
         self.anonymous = anonymous
-        for page in self._pages.values():
-            page.set_anonymous(anonymous)
-        self._refresh()
+        self.pages.set_anonymous(anonymous)
+        self.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -239,46 +242,77 @@ class Window(QMainWindow):
             self.open_paths(paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(page.may_close() for page in self._pages.values()):
+        desk = self.desk
+        if not self.own_pages.may_close() or (
+            desk and not (desk.stage.pages.may_close() and desk.may_drop_lecture())
+        ):
             event.ignore()
             return
-        if self.lessons:
-            self.lessons.course.close()
-        for page in self._pages.values():
-            page.shut_down()
-        self.context.loop.shut_down()
-        self._while_open.close()
+        if desk:
+            desk.shut_down()
+        self.own_pages.shut_down()
         self.settings.flush()
         portaudio.settle()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         self.commands.refresh()
-        taken = [key for command in self._lesson_commands() for key in command.keys]
-        self.page.commands.reserve(taken)
-        self.commands["edit.undo"].setText(f"Undo {self.page.undo.undo_text}".strip())
-        self.commands["edit.redo"].setText(f"Redo {self.page.undo.redo_text}".strip())
+        usable = (
+            each for key, each in self.commands.table.items() if key.startswith("lecture.") and each.enabled()
+        )
+        self.page.commands.reserve(key for command in usable for key in command.keys)
+        self.commands["edit.undo"].setText(f"Undo {self.undo.undo_text}".strip())
+        self.commands["edit.redo"].setText(f"Redo {self.undo.redo_text}".strip())
         self._list_keys()
 
-    def _lesson_commands(self) -> list[Command]:
-        return (
-            list(self.lessons.commands.table.values()) if self.lessons and not self.lessons.isHidden() else []
-        )
+    def _follow(self, pages: PageSet) -> None:
+        pages.currentChanged.connect(self._follow_front)
+        pages.built.connect(self._follow_page)
+        for page in pages.pages.values():
+            self._follow_page(page)
+
+    def _follow_page(self, page: Page) -> None:
+        page.file_used.connect(lambda path: remember_file(self.settings, page.title, path))
+        page.undo.changed.connect(self.refresh)
+        page.commands.refreshed.connect(self._list_keys)
+
+    def _follow_front(self) -> None:
+        page = self.page
+        self.tabs.setCurrentIndex(TITLES.index(page.title))
+        if page is not self.menus.page:
+            self.menus.show_for(page)
+            is_elsewhere = self.tabs.hasFocus() or (self.desk and self.desk.undo is not None)
+            if not is_elsewhere:
+                page.setFocus()
+        self.refresh()
+
+    def _leave(self) -> None:
+        if self.presenting:
+            self.set_presenting(False)
+        elif self.desk:
+            self.desk.leave()
 
     def _list_keys(self) -> None:
-        if self.presenting:
-            of_lessons = self.lessons.commands.hints() if self.lessons and self._lesson_commands() else []
-            hints = [*of_lessons, *self.page.commands.hints(), *self.commands.hints()]
+        # A lecture needs only Page Down, and its caption needs the room.
+        lists_keys = self.presenting and self.pages is self.own_pages
+        self.key_line.setVisible(lists_keys)
+        if lists_keys:
+            hints = [*self.page.commands.hints(), *self.commands.hints()]
             self.key_line.setText("      ".join(each.replace(" ", "\N{NO-BREAK SPACE}") for each in hints))
             # Two lines at all times, so that the picture does not jump as the keys change.
             self.key_line.setFixedHeight(theme.pixels(28))
 
     def _show_keys(self) -> None:
-        pages = [self.page_of(title) for title in self.titles]
+        pages = [self.pages.page_of(title) for title in TITLES]
         by_tab = {page.title: [*page.commands.shortcuts(), *page.shortcuts] for page in pages}
         show_keys(self, {"Everywhere": self.commands.shortcuts(), **by_tab})
 
-    def _reopen(self, title: str, path: Path) -> None:
-        self.show_page(title if title in self.titles else page_for(path, "")).open_paths([path])
+    def _reopen(self, title: str, *paths: Path) -> None:
+        if title not in TITLES:
+            title = page_for(paths[0], "")
+        if title == LECTURE:
+            self.open_desk().open(str(paths[0]))
+        else:
+            self.show_page(title).open_paths(paths)
 
     def _ask_to_open(self) -> None:
         if path := ask_open(self, self.page.open_caption, self.page.open_filter):

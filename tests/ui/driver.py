@@ -37,8 +37,8 @@ class Driver:
 
     def settle(self):
         def idle():
-            lessons = self.window.lessons
-            return not (self.window.context.loop.busy or (lessons and lessons.course.waiting))
+            desk = self.window.desk
+            return not (self.window.context.loop.busy or (desk and desk.is_busy))
 
         self.qtbot.wait(10)
         self.until(idle)

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 from hnbapp.resources import user_folder
 from hnbapp.ui import glossary, theme
 from hnbapp.ui.crash import CrashReporter
+from hnbapp.ui.page_set import TITLES
 from hnbapp.ui.state.jobs import Job
 from hnbapp.ui.widgets.export import Exporter
 from tests.sound_files import clip_path
@@ -152,7 +153,7 @@ def test_settings_of_format_1_are_read(sound, start_app):
 
 
 def test_every_control_has_a_name_for_a_screen_reader(app):
-    for title in app.window.titles:
+    for title in TITLES:
         app.window.show_page(title)
         app.settle()
     app.press("F1")
@@ -231,8 +232,8 @@ def test_no_part_of_a_tab_flashes_up_as_a_window_of_its_own(app, qapp):
             return False
 
     qapp.installEventFilter(watcher := Watcher())
-    app.window.toggle_lessons()
-    for title in app.window.titles:
+    app.window.open_desk().toggle_list()
+    for title in TITLES:
         app.window.show_page(title)
         app.settle()
     qapp.removeEventFilter(watcher)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
+from hnbapp.audio import RATE
 from hnbapp.bayes.model import log_sum
 from hnbapp.speech.evidence.run import Run
 
@@ -93,3 +94,10 @@ def explain_step(run: Run, cursor: int) -> FrameStep | None:
     bins = naive.counts.bins.encode(row)[0]
     odds = float(beliefs[leader] - beliefs[runner_up])
     return FrameStep(leader, runner_up, columns, bins, terms, run.discount, odds)
+
+
+def vowel_frame(run: Run) -> int:
+    """Of the early frames, the one with most power from 500 to 3,000 Hz: a vowel, with clear peaks."""
+    decibels = run.spectrogram.at(run.positions.kept()[:200])
+    hertz = np.linspace(0, RATE / 2, decibels.shape[1])
+    return 1 + int(decibels[:, (hertz > 500) & (hertz < 3000)].mean(axis=1).argmax())

@@ -1,1 +1,1 @@
-"""The paper's experiments, and the figures that the lessons quote."""
+"""The paper's speaker experiments, and speech that is held out for fair demonstrations."""

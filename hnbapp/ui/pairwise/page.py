@@ -37,7 +37,7 @@ from hnbapp.ui.widgets.view_stack import ViewStack
 from hnbapp.ui.widgets.view_tabs import ViewTabs
 
 _STORE_SECONDS = 0.5
-# Less than the smallest window, so the left side gives way only to the lessons' panel.
+# Less than the smallest window, so the left side gives way only to a lecture's panel.
 _ROOM_FOR_BOTH_SIDES = 940
 _LEAST_LEFT = 300
 

@@ -23,7 +23,6 @@ from hnbapp.ui.speakers.views.evidence_view import SpeakerEvidence
 from hnbapp.ui.speakers.views.forget_dialog import ForgetDialog
 from hnbapp.ui.speakers.views.frame_view import FrameView
 from hnbapp.ui.speakers.views.model_strip import ModelStrip
-from hnbapp.ui.speakers.views.picture_view import PictureView
 from hnbapp.ui.speakers.views.status_line import StatusLine
 from hnbapp.ui.speakers.views.study_view import StudyView
 from hnbapp.ui.speakers.views.toolbar import Toolbar
@@ -79,18 +78,20 @@ class SpeakersPage(Page):
             CheckView(state),
             StudyView(state, commands),
         )
-        self.picture, self.transport = PictureView(state), Transport(state, commands, self.names)
+        self.transport = Transport(state, commands, self.names)
         self.class_panel, self.what_if = ClassPanel(state, commands), WhatIfPanel(state.session, commands)
         self.forget_dialog = ForgetDialog(state.forgetting, self)
         self.bayes = BayesView(state)
         self.model_strip = ModelStrip(state)
-        self._narrow = False
+        self._is_in_lecture = False
         self._build()
         state.changed.connect(self._refresh)
         theme.changed.connect(self._refresh)
         state.editor.opened.connect(self._announce_file)
         state.forgetting.names_dropped.connect(context.forgetting.emit)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        # Beside the list of scenes there may be less room than the toolbar asks for.
+        self.setMinimumWidth(1)
         self._refresh()
 
     def start(self) -> None:
@@ -128,7 +129,6 @@ class SpeakersPage(Page):
             "study": self.study,
             "enrol": self.enrol_view,
             "check": self.check,
-            "picture": self.picture,
         }
         # A stacked widget would be as large as its largest view needs, even while that is hidden.
         for view in self._views.values():
@@ -159,14 +159,14 @@ class SpeakersPage(Page):
     def set_presenting(self, presenting: bool) -> None:
         self.state.set_presenting(presenting)
 
-    def set_narrow(self, narrow: bool) -> None:
-        """Give up the side panel, while the lessons take its place."""
-        self._narrow = narrow
+    def set_in_lecture(self) -> None:
+        """The caption takes the place of the list of speakers and of the status line."""
+        self._is_in_lecture = True
+        self.model_strip.explains = False
         self._refresh()
 
     def set_anonymous(self, anonymous: bool) -> None:
-        self.state.messages.resolve("", "run")
-        self.state.session.set_anonymous(anonymous)
+        self.state.set_anonymous(anonymous)
 
     def may_close(self) -> bool:
         if not self.state.take.at_risk:
@@ -222,13 +222,14 @@ class SpeakersPage(Page):
             self._views[front].show()
         breaking = state.display.breaking and front in LIVE_VIEWS and state.is_live
         lists = front not in ("bayes", "no_single_steps", "frame", "study", "check") and not (
-            state.presenting or self._narrow
+            state.presenting or self._is_in_lecture
         )
         self.class_panel.setVisible(not breaking)
         self._what_if_area.setVisible(breaking)
         self._side.setVisible(breaking or lists)
         self._side.setFixedWidth(theme.pixels(_SIDE_WIDTH))
-        self.toolbar.setVisible(not (state.presenting or state.in_lesson))
-        self.status.setVisible(state.presenting)
-        self.model_strip.setVisible(front in ("evidence", "bayes", "no_single_steps") and not state.in_lesson)
+        self.toolbar.setVisible(not state.presenting)
+        self.status.setVisible(state.presenting and not self._is_in_lecture)
+        has_strip = not self._is_in_lecture or state.preset_shown.discounted
+        self.model_strip.setVisible(has_strip and front in ("evidence", "bayes", "no_single_steps"))
         self.transport.setVisible(front in LIVE_VIEWS and state.has_sound and not state.presenting)

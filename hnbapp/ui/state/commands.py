@@ -1,4 +1,4 @@
-"""What a user can ask for. One table of these feeds the menus, keys, buttons, lessons and shortcut list."""
+"""What a user can ask for. One table of these feeds the menus, keys, buttons and shortcut list."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

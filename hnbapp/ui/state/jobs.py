@@ -72,6 +72,7 @@ class Jobs:
         self._threads: list[threading.Thread] = []
         self._closed = False
         loop.runners.append(self)
+        self.changed.connect(loop.jobs_changed.emit)
 
     @property
     def busy(self) -> bool:

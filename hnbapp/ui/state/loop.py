@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Protocol
 
+from hnbapp.ui.state.events import Event
+
 
 class Timer(Protocol):
     @property
@@ -26,6 +28,8 @@ class Loop(ABC):
     def __init__(self) -> None:
         self.runners: list[Runner] = []
         """Every ``Jobs`` that uses this loop."""
+        self.jobs_changed = Event[()]()
+        """A job has started or ended."""
 
     @abstractmethod
     def post(self, call: Callable[[], object]) -> None:

@@ -17,6 +17,7 @@ _HEADER = 36
 _ROW_HEIGHTS = (17, 36)
 _NAME_WIDTHS = (70, 164)
 _GAP = 16
+_ALWAYS_SHOWN = 6
 
 
 def columns(contest: Contest, width: float) -> list[QRectF]:
@@ -47,7 +48,7 @@ class EvidenceBars(Painted):
 
     def height_within(self, room: int) -> int:
         count, header = len(self._contest.names), theme.pixels(_HEADER)
-        least = header + min(count, 4) * theme.pixels(_ROW_HEIGHTS[0])
+        least = header + min(count, _ALWAYS_SHOWN) * theme.pixels(_ROW_HEIGHTS[0])
         return max(least, min(room, header + count * theme.pixels(_ROW_HEIGHTS[1]))) + 4
 
     def update_if_changed(self) -> None:

@@ -21,6 +21,12 @@ _PICTURE_SCALE = 2
 _MARGIN = 10
 
 
+def png_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())
+
+
 class Exporter(QObject):
     """Gives a widget its right-click export menu. File > Export lists those of the visible widgets."""
 
@@ -57,9 +63,7 @@ class Exporter(QObject):
         return image
 
     def save_png(self, path: Path) -> None:
-        buffer = QBuffer()
-        QImageWriter(buffer, b"png").write(self.image())
-        saving.write_file(path, bytes(buffer.data().data()), saving.PNG)
+        saving.write_file(path, png_of(self.image()), saving.PNG)
 
     def save_svg(self, path: Path) -> None:
         # Version 1.1 can clip a curve to its axes.

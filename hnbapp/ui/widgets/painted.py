@@ -59,10 +59,11 @@ def write_to_fit(
     painter: QPainter, box: QRectF, text: str, size: float, *, bold: bool = False, align: Align = LEFT
 ) -> None:
     """One line of text at this size, or a little smaller if it would not fit."""
-    wanted = QFontMetrics(theme.font(size, bold=bold)).horizontalAdvance(text)
-    if wanted > box.width():
-        size *= max(_LEAST_SHRINK, 0.96 * box.width() / wanted)
-    painter.setFont(theme.font(size, bold=bold))
+    font = theme.font(size, bold=bold)
+    least = _LEAST_SHRINK * font.pixelSize()
+    while font.pixelSize() > least and QFontMetrics(font).horizontalAdvance(text) > box.width():
+        font.setPixelSize(font.pixelSize() - 1)
+    painter.setFont(font)
     write(painter, box, text, align)
 
 

@@ -31,7 +31,7 @@ def test_one_click_on_a_sample_gives_what_the_reports_command_gives(page, settle
     assert "cannot be filled" in page.accuracy_view.notes.text()
 
 
-def test_a_lesson_can_ask_for_everything_at_once(page, settle):
+def test_a_lecture_can_ask_for_everything_at_once(page, settle):
     state = page.state
     state.open("sample:vowels")
     state.source.set_options(sizes=(1, 2), repeats=2)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication
 
 from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.report.page import html_page
-from hnbapp.ui.lessons.priors_lesson import PRIORS
 
 Key = Qt.Key
 
@@ -100,7 +99,7 @@ def test_the_report_opens_with_the_slide_in_front_and_holds_the_other_pictures(p
 
 
 @pytest.mark.parametrize("part", ["square", "proof", "iterations"])
-def test_the_working_fits_beside_the_lessons(page, part):
+def test_the_working_fits_beside_a_lecture(page, part):
     page.state.matrix.load(EXAMPLES["random"].problem(classes=30))
     page.state.show("working")
     page.state.working.show(part)
@@ -108,45 +107,3 @@ def test_the_working_fits_beside_the_lessons(page, part):
     QApplication.processEvents()
     assert page.strip.isVisible() and not page.problem_card.isVisible()
     assert page.layout().minimumSize().boundedTo(page.size()) == page.layout().minimumSize()
-
-
-def test_the_lessons_captions_agree_with_what_is_drawn(qtbot, app):
-    app.window.toggle_lessons()
-    course = app.window.lessons.course
-
-    def step(choice=None):
-        course.go_on() if choice is None else course.predict(choice)
-        qtbot.waitUntil(lambda: not course.waiting)
-        assert len(course.text) < 300 and bool(course.choices) == course.text.endswith("?")
-        return course.text
-
-    course.start(PRIORS)
-    qtbot.waitUntil(lambda: not course.waiting)
-    view, names = app.window.page.working_view, ("Ash", "Birch", "Cedar")
-    assert view.isVisible() and drawn_bars(view, 3)[0] == pytest.approx(drawn_bars(view, 3)[1])
-    text, (before, after) = step(1), drawn_bars(view, 3)
-    assert f"picks {names[before.argmax()]} by one route and {names[after.argmax()]} by the other" in text
-    assert f"gap is {np.abs(before - after).sum() / 2:.3f}" in text and "That is right" in course.feedback
-    assert "The gap is 0," in step(0) and "That is right" in course.feedback
-    assert drawn_bars(view, 3)[0] == pytest.approx(drawn_bars(view, 3)[1])
-    text = step(1)
-    products = [np.exp(corner.cycle.cycle.log_odds).prod() for corner in view.corners[:2]]
-    assert [*map(float, re.findall(r"\d+", text))] == pytest.approx(products) and "right" in course.feedback
-    odds = float(re.search(r"odds are (\d\.\d+)", step())[1])
-    assert np.exp(view.corners[0].cycle.cycle.log_odds) == pytest.approx([odds] * 3, abs=0.005)
-    assert drawn_bars(view, 1)[0] == pytest.approx([1 / 3] * 3)
-    text, (answer,) = step(), drawn_bars(view, 1)
-    assert f"{names[answer.argmax()]} {100 * answer.max():.0f} %" in text
-    text, matrix = step(1), view.corners[0].pairs.heat_map.values
-    assert matrix[0, 1:].min() > 0.5 and f"The {matrix[1, 2]:.3f} of" in text and "right" in course.feedback
-    assert f"picks {names[drawn_bars(view, 2)[0].argmax()]}." in text and "picks Ash" not in text
-
-
-def test_a_clicker_turns_the_lessons_page_and_not_the_tabs(qtbot, app):
-    app.window.toggle_lessons()
-    app.window.set_presenting(True)
-    course = app.window.lessons.course
-    course.start(PRIORS)
-    qtbot.waitUntil(lambda: not course.waiting)
-    app.press("PgDown")
-    assert course.place == 1

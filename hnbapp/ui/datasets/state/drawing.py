@@ -20,7 +20,7 @@ class DrawingState:
         self.truth: int | None = None
         """The class to draw from, or None for any."""
         self.seen, self.feature, self.compared = 0, 0, "voting"
-        self._number, self._drawn_number = 0, -1
+        self.number, self._drawn_number = 0, -1
         self._timer = loop.timer(ROW_SECONDS, self._tick)
         self._source, self._update = source, update
 
@@ -29,7 +29,12 @@ class DrawingState:
         return self._timer.running
 
     def draw(self, truth: int | None) -> None:
-        self._number, self.truth = self._number + 1, truth
+        self.draw_again(self.number + 1, truth)
+
+    def draw_again(self, number: int, truth: int | None) -> None:
+        """The same ``number`` gives the same set."""
+        self.number = number
+        self.truth = truth
         self._update()
 
     def compare_with(self, rule: str) -> None:
@@ -55,14 +60,14 @@ class DrawingState:
     def jobs(self) -> Iterator[Job[DrawnSet]]:
         if data := self._source.data:
             truth = self.truth if self.truth in range(len(data.classes)) else None
-            inputs = data, self._source.options, self._number, truth
+            inputs = data, self._source.options, self.number, truth
             yield Job("Drawing a set", partial(draw_set, *inputs), self._keep, inputs, key=DRAWING)
 
     def _keep(self, drawn: DrawnSet) -> None:
-        is_new = self.drawn is None or self._drawn_number != self._number
+        is_new = self.drawn is None or self._drawn_number != self.number
         if self.drawn is None or drawn.data is not self.drawn.data:
             self.feature = int(abs(drawn.feature_evidence(len(drawn))).argmax())
-        self.drawn, self._drawn_number = drawn, self._number
+        self.drawn, self._drawn_number = drawn, self.number
         self.compared = self.compared if self.compared in drawn.scores else "voting"
         self.go_to(1 if is_new else self.seen, playing=is_new or self.playing)
 

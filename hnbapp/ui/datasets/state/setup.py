@@ -64,7 +64,7 @@ def load(source: str, reading: Reading | None, known: Remembered | None, progres
 
 
 class Memory:
-    """Samples are not remembered, so that they always open as the manual and the lessons describe them."""
+    """Samples are not remembered, so that they always open as the manual and the lectures describe them."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -77,6 +77,15 @@ class TableSource:
         return self.preview.table.source if self.preview else ""
 
     @property
+    def usual_roles(self) -> dict[int, Role]:
+        """Those that come with a sample table."""
+        return self._loaded.fresh.roles if self._loaded else {}
+
+    def close(self) -> None:
+        self._loaded = self.preview = self.opening = None
+        self._update()
+
+    @property
     def findings(self) -> list[TableWarning]:
         data, found = self._reviewed
         return [each for each in found if data is self.data and each.matters(self.options.recipe.binning)]
@@ -170,9 +179,10 @@ class TableSource:
 
     def _edit(self, text: str, setup: Setup) -> None:
         if setup != self.setup:
-            self._undo.swap(text, self._restore, self.setup, setup)
+            self._undo.swap(text, self.restore, self.setup, setup)
 
-    def _restore(self, setup: Setup) -> None:
+    def restore(self, setup: Setup) -> None:
+        """Take up a setup, with no step to undo."""
         self.setup = setup
         if self._loaded:
             self.memory.keep(self._loaded, setup)

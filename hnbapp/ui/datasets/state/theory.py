@@ -13,7 +13,7 @@ class TheoryState:
     def __init__(self, update: Callable[[], None]) -> None:
         self.distance, self.size = 1.0, 5
         self.ways = ALL_WAYS
-        """How many of the three curves are shown. A lesson uncovers them one by one."""
+        """How many of the three curves are shown. A lecture uncovers them one by one."""
         self._update = update
 
     def set_distance(self, distance: float) -> None:

@@ -14,14 +14,6 @@ class Live:
     motion: Motion = field(default_factory=AtFront)
 
 
-@dataclass(eq=False, kw_only=True)
-class Lesson:
-    put_aside: "Activity"
-    """What comes back when the lesson ends."""
-    hearing: Hearing = field(default_factory=Hearing)
-    motion: Motion = field(default_factory=AtFront)
-
-
 @dataclass(frozen=True)
 class Guess:
     speaker: int
@@ -31,7 +23,8 @@ class Guess:
 
 @dataclass(eq=False, kw_only=True)
 class MysteryRound:
-    put_aside: "Activity"
+    put_aside: Live
+    """What comes back when the round ends."""
     hearing: Hearing
     speaker: int
     released: int = 0
@@ -46,4 +39,4 @@ class MysteryRound:
         return self.guess is None and not self.revealed
 
 
-Activity = Live | Lesson | MysteryRound
+Activity = Live | MysteryRound

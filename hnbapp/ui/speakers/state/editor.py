@@ -279,7 +279,8 @@ class ClassEditor:
             self._undo.clear()
             self._messages.say(
                 "This class file was changed or replaced by another window or program. "
-                "The list shows what it holds now, and earlier changes can no longer be undone."
+                "The list shows what it holds now, and earlier changes can no longer be undone.",
+                cause="changed outside",
             )
         if report.speakers != self.speakers:
             self.speakers = report.speakers

@@ -39,6 +39,9 @@ def step_text(session: Session, step: FrameStep | None, frame: int) -> VerdictTe
     pair = f"{names[step.leader]} over {names[step.runner_up]}"
     change = f"from {signed(step.after - step.added, 2)} to {signed(step.after, 2)}"
     detail = f"It adds {signed(step.added, 2)} to the log-odds of {pair}: {change}."
+    if step.discount != 1:
+        added = f"{signed(step.total, 2)} ÷ {step.discount:g} = {signed(step.added, 2)}"
+        detail = f"It adds {added} to the log-odds of {pair}: {change}."
     if run.models.preset.calibrated:
         scores = run.scores(run.methods[0], np.array([frame]))[0]
         calibrated = signed(scores[step.leader] - scores[step.runner_up], 1)

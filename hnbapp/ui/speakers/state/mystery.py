@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from hnbapp.ui.speakers.state.activity import Guess, MysteryRound
+from hnbapp.ui.speakers.state.activity import Guess, Live, MysteryRound
 from hnbapp.ui.speakers.state.cursor import Cursor
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.hearing import Hearing
@@ -51,17 +51,29 @@ class Mystery:
         sample = candidates[speaker]
 
         def show(hearing: Hearing) -> None:
-            put_aside = session.round.put_aside if session.round else session.activity
+            put_aside = session.activity if isinstance(session.activity, Live) else session.activity.put_aside
             session.take_up(MysteryRound(put_aside=put_aside, hearing=hearing, speaker=speaker))
 
         session.load(replace(sample.source, title="", is_mystery=True), sample.read, show, aloud=False)
 
-    def release(self) -> None:
+    def step_on(self) -> bool:
+        """For a clicker: release frames until the room has guessed, and then reveal. False after that."""
+        present = self._session.round
+        if present is None or present.revealed:
+            return False
+        if present.covered and self.next_batch is not None:
+            self.release()
+        else:
+            self.reveal()
+        return True
+
+    def release(self, *, aloud: bool = True) -> None:
         present = self._session.round
         if present and (size := self.next_batch) is not None:
             heard = present.released
             present.released = size
-            self._cursor.play_from(heard, slowly=True)
+            if aloud:
+                self._cursor.play_from(heard, slowly=True)
             self.changed.emit()
 
     def guess(self, speaker: int) -> None:

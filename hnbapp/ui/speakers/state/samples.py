@@ -7,7 +7,7 @@ from functools import partial
 from hnbapp.arrays import Floats
 from hnbapp.audio.files import read_audio
 from hnbapp.progress import Progress
-from hnbapp.speech.classes.sample_class import CLIPS, STRANGER, clip_path
+from hnbapp.speech.classes.sample_class import CLIPS, ENROLLED, STRANGER, clip_path
 from hnbapp.speech.study.unseen import can_spare, held_out_sound
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.session import Session
@@ -35,7 +35,10 @@ class Samples:
 
     def available(self) -> list[Sample]:
         if self._editor.path is None:
-            return [_stock(key, None if key == STRANGER else place) for place, key in enumerate(CLIPS)]
+            trained = self._trainer.trained
+            keys = [each.recordings[0].digest for each in trained.speakers] if trained else list(ENROLLED)
+            enrolled = [_stock(key, place) for place, key in enumerate(keys) if key in ENROLLED]
+            return [*enrolled, _stock(STRANGER, None)]
         if own := self._held_out():
             return [*own, _stock(STRANGER, None)]
         return [_stock(key, None) for key in CLIPS]
@@ -47,6 +50,10 @@ class Samples:
         sources = [each.source for each in available]
         self._next = sources.index(sample.source) + 1 if sample.source in sources else 0
         self._session.play(sample.source, sample.read)
+
+    def stock(self, key: str) -> Sample:
+        """A sample voice's clip, whichever class is open."""
+        return _stock(key, None)
 
     def _held_out(self) -> list[Sample]:
         if (trained := self._trainer.trained) is None:

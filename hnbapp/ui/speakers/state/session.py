@@ -17,12 +17,11 @@ from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.signal.frames import silence_before_speech
-from hnbapp.ui.speakers.state.activity import Activity, Lesson, Live, MysteryRound
+from hnbapp.ui.speakers.state.activity import Activity, Live, MysteryRound
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.feed import Feed
 from hnbapp.ui.speakers.state.hearing import NO_SOUND, Ghost, Hearing
 from hnbapp.ui.speakers.state.ladder import step_of
-from hnbapp.ui.speakers.state.motion import AtFront
 from hnbapp.ui.speakers.state.reweigher import Reweigher
 from hnbapp.ui.speakers.state.trainer import Trainer
 from hnbapp.ui.speakers.state.weighing import Source, Weighing, WhatIf
@@ -231,13 +230,15 @@ class Session:
 
     def reset(self) -> None:
         """Drop the evidence so far. Listening goes on."""
-        self.begin(Hearing(self.hearing.source if self.feed.source else Source()))
+        source = self.hearing.source if self.feed.source else Source()
+        self.begin(
+            Hearing(replace(source, is_whole=False) if isinstance(self.feed.source, Playback) else source)
+        )
 
     def discard(self) -> None:
         """Let go of all the sound that is held."""
         self.stop()
         self.kept = None
-        self.activity = Live()
         self.reset()
 
     def drop_held_out(self) -> None:
@@ -270,13 +271,8 @@ class Session:
         self.changed.emit()
 
     def begin(self, hearing: Hearing) -> None:
-        """Show new sound. That ends a mystery round or a lesson."""
-        activity = self.activity
-        while not isinstance(activity, Live):
-            activity = activity.put_aside
-        activity.hearing = hearing
-        activity.motion = AtFront()
-        self.take_up(activity)
+        """Show new sound. That ends a mystery round."""
+        self.take_up(Live(hearing=hearing))
 
     def take_up(self, activity: Activity) -> None:
         self.activity = activity
@@ -290,13 +286,13 @@ class Session:
         self.changed.emit()
 
     def _update_run(self) -> None:
-        if self._trainer.trained is None and not isinstance(self.activity, Lesson):
+        if self._trainer.trained is None:
             self.hearing.drop_runs()
         self._reweigher.update()
 
     def _to_weigh(self) -> tuple[Hearing, Weighing] | None:
         weighing = self._weighing(self.hearing)
-        return None if weighing is None or isinstance(self.activity, Lesson) else (self.hearing, weighing)
+        return None if weighing is None else (self.hearing, weighing)
 
     def _weighing(self, hearing: Hearing) -> Weighing | None:
         if (trained := self._trainer.trained) is None:

@@ -5,10 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from hnbapp.audio.files import SUFFIXES
-from hnbapp.report.content import LineChart
 from hnbapp.speech.classes.class_store import is_class_file
 from hnbapp.speech.models.presets import DISCOUNTED, PRESETS, Preset
-from hnbapp.ui.speakers.state.activity import Lesson, Live
+from hnbapp.ui.speakers.state.activity import Live
 from hnbapp.ui.speakers.state.checks import Checks
 from hnbapp.ui.speakers.state.class_files import AUDIO_FILTER, ClassFiles
 from hnbapp.ui.speakers.state.correction import Corrections
@@ -30,22 +29,19 @@ from hnbapp.ui.speakers.state.verdict_text import VerdictText, mystery_text, ver
 from hnbapp.ui.speakers.state.voices import Voices
 from hnbapp.ui.state.announced import Announced
 from hnbapp.ui.state.events import Event, on_any
-from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.state.loop import Loop
 from hnbapp.ui.state.messages import Messages
 from hnbapp.ui.state.shared import Dialogs, Heard, Store
 from hnbapp.ui.state.undo import UndoStack
 
 VIEWS = {"evidence": "Evidence", "bayes": "Bayes' rule", "frame": "One frame", "voices": "Voices"}
-"""Those that have a tab. The others are "study", "enrol", "check" and, in a lesson, "picture"."""
+"""Those that have a tab. The others are "study", "enrol" and "check"."""
 LIVE_VIEWS = ("evidence", "bayes", "frame", "voices")
-_STEP = "speakers/step"
+STEP = "speakers/step"
 
 
 class SpeakersState:
     display = Announced(Display())
-    picture = Announced[LineChart | HistogramChart | None](None)
-    """What a lesson shows in the "picture" view."""
 
     def __init__(self, loop: Loop, store: Store, undo: UndoStack, dialogs: Dialogs) -> None:
         self.changed = Event[()]()
@@ -58,7 +54,7 @@ class SpeakersState:
         self._store = store
         self.messages = messages = Messages()
         self.editor = ClassEditor(loop, undo, messages)
-        self.trainer = Trainer(loop, self.editor, messages, PRESETS.get(store.get(_STEP, ""), DISCOUNTED))
+        self.trainer = Trainer(loop, self.editor, messages, PRESETS.get(store.get(STEP, ""), DISCOUNTED))
         self.session = Session(loop, self.editor, self.trainer, messages)
         self.cursor = Cursor(loop, store, self.session)
         self.shown = Shown(self.session, self.cursor, self.trainer, lambda: self.display)
@@ -129,10 +125,6 @@ class SpeakersState:
         self.show(keys[(keys.index(self.view) + step) % len(keys)] if self.view in keys else keys[0])
 
     @property
-    def in_lesson(self) -> bool:
-        return isinstance(self.session.activity, Lesson)
-
-    @property
     def is_live(self) -> bool:
         return isinstance(self.session.activity, Live)
 
@@ -169,6 +161,10 @@ class SpeakersState:
         self.presenting = presenting
         self.messages.resolve("device", "")
         self.changed.emit()
+
+    def set_anonymous(self, anonymous: bool) -> None:
+        self.messages.resolve("", "run")
+        self.session.set_anonymous(anonymous)
 
     def begin_enrolment(self, name: str = "") -> None:
         self.mystery.end()
@@ -261,7 +257,7 @@ class SpeakersState:
             doing = "Listening"
         else:
             doing = "Playing" if self.session.feed.source else "Not listening"
-        return doing if self.view == "picture" else f"{doing}  ·  {self.model_title}"
+        return f"{doing}  ·  {self.model_title}"
 
     @property
     def model_title(self) -> str:
@@ -324,8 +320,8 @@ class SpeakersState:
             self.cursor.release()
 
     def _remember_step(self) -> None:
-        if self.trainer.preset.key != self._store.get(_STEP, DISCOUNTED.key):
-            self._store.put(_STEP, self.trainer.preset.key)
+        if self.trainer.preset.key != self._store.get(STEP, DISCOUNTED.key):
+            self._store.put(STEP, self.trainer.preset.key)
             # The curves go back to the model that gives the verdict.
             self.display = replace(self.display, focus="")
 

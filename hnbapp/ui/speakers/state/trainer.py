@@ -35,6 +35,9 @@ class Trainer:
         self._editor, self._messages, self._cache = editor, messages, VoiceCache()
         self._trained_for: tuple[object, ...] = ()
         self._round = 0
+        self._only: tuple[int, ...] = ()
+        self._earlier: dict[tuple[object, ...], ClassModels] = {}
+        """Models of this class under other presets or choices of speakers, by what they were trained for."""
         editor.changed.connect(self._follow_class)
         self.jobs.failed.connect(messages.error)
         self.jobs.cancelled.connect(self._admit_cancel)
@@ -42,13 +45,22 @@ class Trainer:
     def set_preset(self, preset: Preset) -> None:
         """A preset on the same features takes over the models that are trained already."""
         self.preset = preset
-        self._publish(self.trained)
-        self.jobs.retry()
+        self._take_up_choices()
+
+    @property
+    def only(self) -> tuple[int, ...]:
+        """The places of the speakers whom the models know. Empty for everyone."""
+        return self._only
+
+    @only.setter
+    def only(self, places: tuple[int, ...]) -> None:
+        self._only = places
+        self._take_up_choices()
 
     def go_back_to(self, trained: ClassModels) -> None:
         """Take up the models of an earlier preset again."""
         self.preset, self._round = trained.models.preset, self._round + 1
-        self._trained_for = (_foundation(self.preset), *map(_sound, trained.speakers))
+        self._trained_for = self._inputs_for(trained.speakers)
         self._publish(trained)
         self.jobs.update()
 
@@ -56,14 +68,30 @@ class Trainer:
         self._messages.resolve("training")
         self.jobs.retry()
 
+    def _inputs_for(self, speakers: Sequence[Speaker]) -> tuple[object, ...]:
+        return _foundation(self.preset), self._only, tuple(map(_sound, speakers))
+
+    def _take_up_choices(self) -> None:
+        if self.trained and self._trained_for:
+            self._earlier[self._trained_for] = self.trained
+        inputs = self._inputs_for(self._editor.speakers)
+        if inputs in self._earlier:
+            self._trained_for = inputs
+            self._round += 1
+        self._publish(self._earlier.get(inputs, self.trained))
+        self.jobs.retry()
+
     def _wanted(self) -> Iterator[Job[Any]]:
         roster, speakers, preset, cache = self._editor.roster, self._editor.speakers, self.preset, self._cache
-        inputs = (_foundation(preset), *map(_sound, speakers))
+        inputs = self._inputs_for(speakers)
+        only = self._only
 
         def analyse(progress: Progress) -> tuple[ClassModels, list[str]]:
             heard = cache.usable(roster, speakers, preset.features, progress)
             notes = heard.notes + out_of_date_notes(preset.features)
-            return ClassModels(heard.speakers, Models.quick(heard.voices, preset)), notes
+            places = _chosen(only, len(heard.speakers))
+            models = Models.quick([heard.voices[place] for place in places], preset)
+            return ClassModels([heard.speakers[place] for place in places], models), notes
 
         def keep_first(found: tuple[ClassModels, list[str]]) -> None:
             self._trained_for, self._round = inputs, self._round + 1
@@ -85,6 +113,8 @@ class Trainer:
     def _follow_class(self) -> None:
         self._messages.resolve("training")
         present = {_sound(speaker) for speaker in self._editor.speakers}
+        # The earlier models would keep a removed speaker's voice in memory.
+        self._earlier.clear()
         if not present:
             self._cache = VoiceCache()
         if self.trained and not any(
@@ -119,6 +149,14 @@ class Trainer:
             ("Finish training", self.resume),
             cause="training",
         )
+
+
+def _chosen(places: Sequence[int], count: int) -> list[int]:
+    """A place past the end of a small class goes to the first speaker who is not chosen yet."""
+    if not places:
+        return list(range(count))
+    chosen = list(dict.fromkeys(place for place in places if place < count))
+    return [*chosen, *(place for place in range(count) if place not in chosen)][: len(places)]
 
 
 def _foundation(preset: Preset) -> object:

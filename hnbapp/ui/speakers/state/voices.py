@@ -48,6 +48,10 @@ class Voices:
             self.choices = replace(self.choices, **({"overlay": ""} if "pair" in changes else {"pair": pair}))
         self.changed.emit()
 
+    def restore(self, choices: MapChoices) -> None:
+        self.choices = choices
+        self.changed.emit()
+
     @property
     def map(self) -> VoiceMap | None:
         if (run := self._session.run) is None:

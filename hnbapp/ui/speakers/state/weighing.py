@@ -23,6 +23,8 @@ class Source:
     held_out_from: int | None = None
     """The place of the speaker whose enrolment it ends. The models must then do without those ends."""
     is_mystery: bool = False
+    is_whole: bool = True
+    """False once the start of a recording has been dropped."""
 
 
 @dataclass(frozen=True)

@@ -221,10 +221,13 @@ class BayesBars(Painted):
             else:
                 self._draw_bar(painter, grid.track(cell), logs[row], self._ink(speaker))
             above = QRectF(
-                cell.left(), grid.track(cell).top() - text_height(1.3), cell.width(), text_height(1.3)
+                cell.left(),
+                grid.track(cell).top() - text_height(grid.number_size),
+                cell.width(),
+                text_height(grid.number_size),
             )
             painter.setPen(colours.text)
-            write_to_fit(painter, above, text, 1.3, bold=is_result)
+            write_to_fit(painter, above, text, grid.number_size, bold=is_result)
 
     def _draw_bar(self, painter: QPainter, track: QRectF, logarithm: float | None, ink: QColor) -> None:
         painter.fillRect(track, faint(theme.current().line, 0.5))

@@ -12,7 +12,7 @@ from hnbapp.ui.speakers.state.bayes_table import BayesTable
 
 _HEADER = 42
 _FOOTER = 48
-_ROW_HEIGHTS = (42, 84)
+_ROW_HEIGHTS = (42, 100)
 _NAME_WIDTHS = (76, 130)
 _SIGN_WIDTH = 26
 _HISTOGRAM_WIDTH = 2.2
@@ -60,6 +60,11 @@ class Grid:
     @property
     def bar_height(self) -> float:
         return 0.24 * self.row_height
+
+    @property
+    def number_size(self) -> float:
+        """Against ordinary text. A few speakers leave room for larger numbers."""
+        return min(1.9, max(1.3, self.row_height / theme.pixels(48)))
 
     def row_at(self, y: float) -> int | None:
         return int((y - self.top) // self.row_height) if self.top <= y < self.bottom else None

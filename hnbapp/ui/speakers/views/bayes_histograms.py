@@ -9,7 +9,6 @@ from hnbapp.ui.speakers.state.bayes_table import Counted
 from hnbapp.ui.widgets.painted import CENTRE, LEFT, faint, text_height, write_to_fit
 
 _PICTURE_SHARE = 0.58
-_LABELLED_EDGES = (1, 5, 9)
 
 
 def split_cell(cell: QRectF) -> tuple[QRectF, QRectF]:
@@ -42,7 +41,7 @@ def draw_axis(painter: QPainter, box: QRectF, counted: Counted) -> None:
     width = box.width() / len(counted.counts)
     painter.setPen(theme.current().muted)
     painter.setFont(theme.font(0.9))
-    for edge in _LABELLED_EDGES:
+    for edge in range(1, len(counted.counts), 2 if width > line else 4):
         x = box.left() + edge * width
         painter.fillRect(QRectF(x, box.bottom() - 2, 1, 4), theme.current().muted)
         text = units.number_text(counted.feature, counted.edges[edge])

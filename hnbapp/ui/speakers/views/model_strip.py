@@ -26,6 +26,8 @@ class ModelStrip(Observer):
     def __init__(self, state: SpeakersState) -> None:
         super().__init__(state.changed)
         self._state = state
+        self.explains = True
+        """In a lecture the caption does that."""
         self.explanation = label(role="muted", wrap=True)
         self.discount = slider("The discount k", 0, _place_of(_MOST_DRAGGED_DISCOUNT), self._drag)
         self.discount.setToolTip(tooltip("Drag to change k. At k = 1, every frame counts in full."))
@@ -40,7 +42,7 @@ class ModelStrip(Observer):
         run = self._state.session.run
         if run is None:
             return
-        explanation = step_of(run.models.preset).explanation
+        explanation = step_of(run.models.preset).explanation if self.explains else ""
         if run.options.feature:
             explanation = f"Only {run.options.feature} is weighed. {explanation}"
         self.explanation.setText(explanation)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton
 
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
@@ -55,7 +55,18 @@ class Toolbar(Observer):
         self._meter = LevelMeter(state.session.feed)
         self._sources = panel(row(self._meter, self.model, self.listen, self.sample))
         self.jobs = JobBar(*state.runners)
-        self.setLayout(row(self.views, None, (self.jobs, 3), self._sources, self.options))
+        self._rows = row(
+            row(self.views, None), (row(None, (self.jobs, 3), self._sources, self.options), 1), gap=2
+        )
+        self.setLayout(self._rows)
+        self.setMinimumWidth(1)
+
+    def resizeEvent(self, event: object) -> None:
+        needed = sum(each.sizeHint().width() for each in (self.views, self._sources, self.options))
+        direction = QBoxLayout.Direction
+        self._rows.setDirection(
+            direction.LeftToRight if self.width() > needed + 20 else direction.TopToBottom
+        )
 
     def refresh(self) -> None:
         state = self._state

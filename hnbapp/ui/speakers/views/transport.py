@@ -65,7 +65,7 @@ class Transport(LiveView):
         self.spectrogram.setVisible(not state.shown.covered)
         self.spectrogram.setFixedHeight(theme.pixels(_STRIP_HEIGHT))
         self.catch_up.setVisible(cursor.slowed and not session.round)
-        self.name.setVisible(not state.in_lesson and (state.shown.covered or not session.round))
+        self.name.setVisible(state.shown.covered or not session.round)
         self.name.setEnabled(state.can_name_speaker)
         self.name.setText("The room guesses…" if session.round else "That was…")
         self._of_run.setVisible(state.is_live)

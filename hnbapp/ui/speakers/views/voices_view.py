@@ -87,8 +87,7 @@ class VoicesView(LiveView):
 
     def refresh(self) -> None:
         state, session, choices = self.state, self.state.session, self.state.voices.choices
-        self._controls.setVisible(not state.presenting and not state.in_lesson)
-        self._side.setVisible(not state.in_lesson)
+        self._controls.setVisible(not state.presenting)
         run, voice_map = session.run, state.voices.map
         if run and voice_map:
             shown = voice_map, tuple(run.models.trained), choices, session.names, session.colours

@@ -22,10 +22,8 @@ from hnbapp.ui.state.commands import Commands
 
 
 def command_table(state: SpeakersState) -> Commands:
-    """A lesson's captions are about the run that it set up, so nothing may change that run under them."""
-
     def free() -> bool:
-        return not state.in_lesson and state.view != "enrol"
+        return state.view != "enrol"
 
     def own_run() -> bool:
         return free() and state.is_live
@@ -34,7 +32,7 @@ def command_table(state: SpeakersState) -> Commands:
         return state.view in LIVE_VIEWS
 
     return {
-        **_only_if(lambda: not state.in_lesson and state.view == "enrol", enrolling_commands(state)),
+        **_only_if(lambda: state.view == "enrol", enrolling_commands(state)),
         **_only_if(free, sources_commands(state)),
         **_only_if(free, model_commands(state)),
         **_only_if(free, prior_commands(state)),
@@ -42,9 +40,9 @@ def command_table(state: SpeakersState) -> Commands:
         **_only_if(live, cursor_commands(state)),
         **_only_if(lambda: own_run() and live(), run_commands(state)),
         **_only_if(own_run, weighing_commands(state)),
-        **_only_if(lambda: state.view != "enrol", display_commands(state)),
+        **_only_if(free, display_commands(state)),
         **_only_if(lambda: state.shown.covered and live(), guessing_commands(state)),
-        **_only_if(lambda: not state.in_lesson, class_commands(state)),
+        **class_commands(state),
     }
 
 

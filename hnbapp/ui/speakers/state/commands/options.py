@@ -130,7 +130,7 @@ def display_commands(state: SpeakersState) -> Commands:
     voices = state.voices
 
     def in_view(view: str) -> Callable[[], bool]:
-        return lambda: state.view == view and not state.in_lesson
+        return lambda: state.view == view
 
     def change(changed: Callable[[Display], Display]) -> Callable[[], None]:
         def apply() -> None:
@@ -207,7 +207,6 @@ def display_commands(state: SpeakersState) -> Commands:
             "One frame, or back to Evidence",
             lambda: state.show("evidence" if state.view == "frame" else "frame"),
             ("W",),
-            enabled=lambda: not state.in_lesson,
         ),
         "mixture": Command(
             "Show or hide the GMM's components",

@@ -1,0 +1,1 @@
+"""Lectures: files of scenes, which are written, given and handed out."""

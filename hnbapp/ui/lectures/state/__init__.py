@@ -1,0 +1,1 @@
+"""What the lectures know and decide, with no Qt."""

@@ -1,1 +1,0 @@
-"""Six guided lessons that drive the real tabs. Only panel.py uses Qt."""
