@@ -15,6 +15,7 @@ from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_source
 from hnbapp.speech.classes.memory_class import MemoryClass
+from hnbapp.speech.classes.one_speaker import require_one_speaker
 from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import named
 from hnbapp.speech.classes.sample_class import SampleClass
@@ -76,6 +77,7 @@ class Speakers:
             raise InputError("A speaker's name must be text, as in enroll('Ada', 'ada.flac').")
         paths, outcome = audio_paths(audio), EnrolmentOutcome()
         incoming = from_files(name, paths, channel)
+        require_one_speaker(name, paths, channel)
         if not incoming:
             incoming = [from_source(name, "The recording", AudioArray(audio, rate, channel))]
         if isinstance(self._class, ClassFile):

@@ -40,7 +40,9 @@ def run(path: Path | None) -> None:
     collector = GarbageCollector(interval=1.0)
     window = open_window(path)
     CrashReporter(window.notice).install()
-    for interruption in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(interruption, lambda *_: QTimer.singleShot(0, window.close))
+    # Closing the window saves a recording that is under way. Windows has no SIGHUP, and nohup ignores it.
+    for request in signal.Signals:
+        if request.name in ("SIGINT", "SIGTERM", "SIGHUP") and signal.getsignal(request) != signal.SIG_IGN:
+            signal.signal(request, lambda *_: QTimer.singleShot(0, window.close))
     app.exec()
     collector.timer.stop()

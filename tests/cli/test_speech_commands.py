@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 from hnbapp.audio import RATE
+from hnbapp.cli import enroll
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from tests.fake_sound import FakeSound, without_portaudio
 from tests.sound_files import clip, clip_path, speech, write
@@ -103,6 +105,30 @@ def test_an_unplugged_microphone_gives_status_1_and_keeps_the_speech(cli, tmp_pa
     done = cli("enroll", tmp_path / "new.hnb", "Ada", "--mic", "--seconds", 20)
     assert (done.status, names(tmp_path / "new.hnb")) == (1, ["Ada"])
     assert "has been kept" in done.err and "unplugged" in done.err
+
+
+@pytest.mark.parametrize("request_name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_take_is_kept_when_the_command_is_told_to_stop(cli, tmp_path, monkeypatch, request_name):
+    if (request := getattr(signal, request_name, None)) is None:
+        pytest.skip(f"this system has no {request_name}")
+
+    def blocks(_):
+        yield speech("june", 3)
+        # A closing terminal sends its signal twice.
+        for _ in range(2):
+            signal.raise_signal(request)
+        while True:
+            yield np.zeros(0)
+
+    monkeypatch.setattr(enroll, "microphone_blocks", blocks)
+    earlier = signal.signal(request, signal.SIG_DFL)
+    try:
+        status = cli("enroll", tmp_path / "new.hnb", "Ada", "--mic", "--seconds", 20).status
+    except SystemExit as stopped:
+        status = stopped.code
+    finally:
+        assert signal.signal(request, earlier) == signal.SIG_DFL
+    assert (status, names(tmp_path / "new.hnb")) == (128 + request, ["Ada"])
 
 
 def test_doctor_says_what_is_missing_and_what_it_hears(cli, monkeypatch):

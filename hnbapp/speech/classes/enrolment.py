@@ -2,9 +2,10 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from hnbapp import limits
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.channels import Channel
@@ -14,7 +15,7 @@ from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.classes.class_file import Removed, decode, encode
 from hnbapp.speech.classes.folders import audio_in, speaker_folders
-from hnbapp.speech.classes.roster import GrowingRoster, Recording, clean_name, named, printable
+from hnbapp.speech.classes.roster import GrowingRoster, Recording, Roster, clean_name, named, printable
 from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 
@@ -78,9 +79,36 @@ def enrol(
     outcome: EnrolmentOutcome,
     progress: Progress = silent,
 ) -> None:
+    incoming = _namesakes_apart(target, incoming, outcome)
     speakers = [list(own) for _, own in itertools.groupby(incoming, lambda each: each.name)]
     for own, step in steps(speakers, progress):
         _enrol_speaker(target, own, outcome, f"{printable(own[0].name)}: " * (len(speakers) > 1), step)
+
+
+def _namesakes_apart(
+    target: Roster, incoming: Sequence[Incoming], outcome: EnrolmentOutcome
+) -> list[Incoming]:
+    """The folders ``Alex`` and ``alex`` are two people, though a class takes those names for one."""
+    spellings = list(dict.fromkeys(each.name for each in incoming))
+    if len(spellings) < 2:
+        return list(incoming)
+    # A speaker who is in the class keeps their own spelling, so importing again changes nothing.
+    present = {speaker.name for speaker in target.speakers()}
+    spellings.sort(key=lambda spelling: spelling not in present)
+    taken = {printable(spelling).casefold() for spelling in spellings}
+    owners: dict[str, str] = {}
+    renamed = {}
+    for spelling in spellings:
+        name = printable(spelling)
+        owner = owners.setdefault(name.casefold(), spelling)
+        if owner != spelling:
+            numbered = (f"{name[: limits.MAX_NAME_LENGTH - 6]} ({number})" for number in itertools.count(2))
+            renamed[spelling] = next(each for each in numbered if each.casefold() not in taken)
+            taken.add(renamed[spelling].casefold())
+            outcome.notes.append(
+                f"{name} is enrolled as {renamed[spelling]}, to stay apart from {printable(owner)}."
+            )
+    return [replace(each, name=renamed.get(each.name, each.name)) for each in incoming]
 
 
 def _enrol_speaker(

@@ -51,15 +51,19 @@ def survey(known: Iterable[Place], progress: Progress = silent) -> Survey:
     missing, unreachable, recorded_as = [], [], {}
     for place, _ in steps(list(known), progress):
         try:
-            if place.path.is_file():
-                found = list(_at(place))
-            elif place.path.parent.is_dir():
-                found = list(_renamed(place))
-                if not found:
-                    missing.append(place.path)
-            else:
+            if not place.path.parent.is_dir():
                 unreachable.append(place.path)
                 continue
+            is_there = place.path.is_file()
+            found = list(_at(place)) if is_there else []
+            # Each file that has left this path, by the checksums that it may have.
+            gone: list[tuple[str, ...]] = [(checksum,) for checksum in place.moved]
+            if not is_there:
+                gone.append(place.checksums)
+            renamed = [list(_renamed(place, checksums)) for checksums in gone]
+            found += [holder for copies in renamed for holder in copies]
+            if not all(renamed):
+                missing.append(place.path)
             for holder in [*found, *_left_by_a_crash(place.path)]:
                 holders.setdefault(saving.followed(holder.path), holder)
                 recorded_as[holder.path] = place.path
@@ -123,12 +127,12 @@ def _may_be_a_class(path: Path) -> bool:
         return True
 
 
-def _renamed(place: Place) -> Iterator[Holder]:
-    if not place.checksums:
+def _renamed(place: Place, checksums: tuple[str, ...]) -> Iterator[Holder]:
+    if not checksums:
         return
     for path in sorted(place.path.parent.iterdir()):
         is_alike = path.suffix.lower() == place.path.suffix.lower() and path.is_file()
-        if is_alike and path.stat().st_size <= _LARGEST_BYTES and _checksum(path) in place.checksums:
+        if is_alike and path.stat().st_size <= _LARGEST_BYTES and _checksum(path) in checksums:
             description = f"{place.kind.description}. It was saved as {place.path.name}"
             yield Holder(path, description, place.kind.erased_by_default)
 

@@ -55,6 +55,16 @@ def audio_in(path: Path) -> list[Path]:
     raise InputError(f"The folder {path.name or path} holds no audio files.")
 
 
+def audio_by_subfolder(folders: list[Path]) -> dict[Path, list[Path]]:
+    """The audio in each of several folders or, for a single one, in each folder where it first branches."""
+    found = {folder: audio_in(folder) for folder in folders}
+    while len(found) == 1:
+        ((folder, paths),) = found.items()
+        inner = sorted(path for path in _next_level(folder, paths) if path.is_dir())
+        found = {each: [path for path in paths if path.is_relative_to(each)] for each in inner}
+    return found
+
+
 def _check_level(found: dict[Path, list[Path]]) -> list[str]:
     """Refuse a folder that is plainly one level too high, and return a note if it may be."""
     for subfolder, paths in found.items():

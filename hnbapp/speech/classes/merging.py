@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hnbapp import limits
+from hnbapp.arrays import Floats
 from hnbapp.errors import Cancelled, HnbError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.classes.class_file import ClassFile, digest, encode
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, held
+from hnbapp.speech.classes.recording_check import compare_recordings, enrolment_warnings, excerpt_of
 from hnbapp.speech.classes.rescue import open_or_salvage
 from hnbapp.speech.classes.roster import Roster, Speaker, named, printable
+from hnbapp.speech.classes.same_voice import fitted
 
 
 def merge_files(
     target: ClassFile, paths: Sequence[Path], outcome: EnrolmentOutcome, progress: Progress = silent
 ) -> None:
     """The other files are left as they are. From a damaged one, the recordings that are whole are taken."""
-    for path, step in steps(paths, progress):
+    for path, step in steps(paths, part(progress, 0, 0.7)):
         try:
             source = open_or_salvage(path, outcome, part(step, 0, 0.1))
         except Cancelled:
@@ -26,6 +29,7 @@ def merge_files(
             outcome.problems.append(str(error))
         else:
             merge(target, source, outcome, part(step, 0.1, 1))
+    outcome.notes += enrolment_warnings(target, outcome, part(progress, 0.7, 1), compare_recordings)
 
 
 def merge(target: ClassFile, source: Roster, outcome: EnrolmentOutcome, progress: Progress = silent) -> None:
@@ -35,15 +39,19 @@ def merge(target: ClassFile, source: Roster, outcome: EnrolmentOutcome, progress
         outcome.problems.append(f"{source.title} has no speakers.")
     for speaker, step in steps(speakers, progress):
         audio = {recording: source.samples(recording) for recording in speaker.recordings}
-        digests = {digest(encode(samples)) for samples in audio.values()}
-        name = _name_in(target.speakers(), speaker.name, digests, source.title, outcome.notes)
+        by_digest = {digest(encode(samples)): samples for samples in audio.values()}
+        name = _name_in(target, speaker.name, by_digest, source.title, outcome.notes)
         enrol(target, [held(name, r.label, samples) for r, samples in audio.items()], outcome, step)
 
 
-def _name_in(present: list[Speaker], name: str, digests: set[str], origin: str, notes: list[str]) -> str:
-    """The name under which these recordings go into the class."""
+def _name_in(target: Roster, name: str, audio: dict[str, Floats], origin: str, notes: list[str]) -> str:
+    """The name under which these recordings, which are given by their digests, go into the class."""
+    present, digests = target.speakers(), set(audio)
     sharing = [speaker for speaker in present if digests & speaker.digests]
-    if same := next((speaker for speaker in sharing if _alike(speaker.name, name)), None):
+    alike = [speaker for speaker in sharing if _alike(speaker.name, name)]
+    if same := next((speaker for speaker in alike if digests <= speaker.digests), None):
+        return same.name
+    if same := next((speaker for speaker in alike if _has_this_voice(target, speaker, audio)), None):
         return same.name
     if same := next((speaker for speaker in sharing if speaker.digests == digests), None):
         notes.append(
@@ -60,6 +68,18 @@ def _name_in(present: list[Speaker], name: str, digests: set[str], origin: str, 
             "Remove it from the one who is not speaking in it."
         )
     return free
+
+
+def _has_this_voice(roster: Roster, speaker: Speaker, audio: dict[str, Floats]) -> bool:
+    """The recordings that both have prove nothing, as two students may hand in the same sample."""
+    own = [recording for recording in speaker.recordings if recording.digest not in audio]
+    known = excerpt_of(speaker.name, map(roster.samples, own or speaker.recordings))
+    new = excerpt_of("", (samples for key, samples in audio.items() if key not in speaker.digests))
+    log_odds = new.log_odds_against(known)
+    if log_odds is None:
+        # Where the voices cannot be compared, only a hand-in that repeats all of the earlier one joins it.
+        return not own
+    return bool(log_odds < fitted().plainly_one)
 
 
 def _alike(one: str, other: str) -> bool:

@@ -47,6 +47,8 @@ class Place:
     """SHA-256 of each version that the app wrote here. Empty for a file that is meant to change."""
     details: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Whatever else the writer needs when the file is opened again, as JSON values."""
+    moved: tuple[str, ...] = ()
+    """The checksums of earlier files that had left this path by the time it was used again."""
 
 
 def recorded() -> list[Place]:
@@ -66,6 +68,7 @@ def note(place: Place) -> None:
         "kind": place.kind.key,
         "checksums": list(place.checksums),
         "details": dict(place.details),
+        "moved": list(place.moved),
     }
     if at(place.path) != _parsed(entry):
         _store(_entry(place.path), json.dumps(entry))
@@ -105,8 +108,11 @@ def writing(
     checksums: tuple[str, ...] = ()
     if content is not None:
         checksums = (hashlib.sha256(content).hexdigest(), *(earlier.checksums[:1] if earlier else ()))
+    moved = earlier.moved if earlier else ()
+    if earlier and not os.path.lexists(path):
+        moved += earlier.checksums[:1]
     try:
-        note(Place(path, kind, checksums, details or {}))
+        note(Place(path, kind, checksums, details or {}, moved))
     except HnbError:
         if must:
             raise
@@ -163,4 +169,5 @@ def _read(entry: Path) -> Place | None:
 def _parsed(entry: dict[str, Any]) -> Place:
     # A kind that a later release added is still named, and offered for erasing.
     kind = KINDS.get(entry["kind"], EXPORT)
-    return Place(Path(entry["path"]), kind, tuple(entry["checksums"]), dict(entry["details"]))
+    path, checksums, details = Path(entry["path"]), tuple(entry["checksums"]), dict(entry["details"])
+    return Place(path, kind, checksums, details, tuple(entry.get("moved", ())))

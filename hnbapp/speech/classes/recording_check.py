@@ -7,7 +7,9 @@ Each fault has one measure, which does not depend on the recording's volume, and
 import itertools
 import json
 import math
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -16,7 +18,9 @@ from hnbapp.audio import RATE
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.resources import ASSETS
 from hnbapp.speech.classes.enrolment import ADVISED_SECONDS, EnrolmentOutcome
-from hnbapp.speech.classes.roster import Roster, Speaker
+from hnbapp.speech.classes.roster import Recording, Roster, Speaker
+from hnbapp.speech.classes.same_voice import rows_of
+from hnbapp.speech.classes.second_voice import Excerpt, between_recordings, spread_over, within_recording
 from hnbapp.speech.signal.frames import Frames, FrameStream
 from hnbapp.speech.signal.windowing import EMPHASIS_GAIN, FRAMES_PER_SECOND, FREQUENCIES, WINDOW
 
@@ -25,6 +29,7 @@ THRESHOLDS_FILE = ASSETS / "fitted" / "recording_check.json"
 
 # So that a long recording, or a speaker with many, is checked as quickly as a short one.
 _MOST_SAMPLES = 60 * RATE
+_EXCERPT_SAMPLES = 20 * RATE
 _LEAST_FRAMES_TO_JUDGE = 2 * FRAMES_PER_SECOND
 _FALL_FRAMES = 3
 _ECHO_BANDS = (1200, 2200, 3400)
@@ -33,7 +38,7 @@ _ECHO_BANDS = (1200, 2200, 3400)
 @dataclass(frozen=True)
 class Finding:
     key: str
-    """``clipped``, ``narrow``, ``echo`` or ``short``."""
+    """``clipped``, ``narrow``, ``echo``, ``short`` or ``voices``."""
     label: str
     sentence: str
     remedy: str
@@ -75,36 +80,88 @@ _SEVERAL_TOO_SHORT = Finding(
 
 def check_recording(samples: Floats) -> list[Finding]:
     """What is wrong with one recording of 16 kHz samples, taken as a speaker's whole enrolment."""
-    return check_recordings([samples])
+    samples = samples[:_MOST_SAMPLES]
+    return _faults([(samples, frames_of(samples))])
 
 
 def check_speaker(roster: Roster, speaker: Speaker) -> list[Finding]:
-    """What is wrong with this speaker's enrolment. The latest minute of sound is looked at."""
-    recordings: list[Floats] = []
+    """What is wrong with this speaker's enrolment. Faults are looked for in the latest minute of sound."""
+    latest: dict[Recording, tuple[Floats, Frames]] = {}
     for recording in reversed(speaker.recordings):
-        if sum(map(len, recordings)) < _MOST_SAMPLES:
-            recordings.append(roster.samples(recording))
-    return check_recordings(recordings)
+        if sum(len(samples) for samples, _ in latest.values()) < _MOST_SAMPLES:
+            samples = roster.samples(recording)[:_MOST_SAMPLES]
+            latest[recording] = samples, frames_of(samples)
+    excerpts = _excerpts(roster, speaker, {recording: frames for recording, (_, frames) in latest.items()})
+    doubt = between_recordings(excerpts) or within_recording(excerpts[-1])
+    return _second_voice(doubt) + _faults(list(latest.values()))
 
 
-def enrolment_warnings(roster: Roster, outcome: EnrolmentOutcome, progress: Progress = silent) -> list[str]:
+def compare_recordings(roster: Roster, speaker: Speaker) -> list[Finding]:
+    """Only whether the speaker's recordings are of one voice, which costs nothing if there is just one."""
+    if len(speaker.recordings) < 2:
+        return []
+    return _second_voice(between_recordings(_excerpts(roster, speaker, {})))
+
+
+def enrolment_warnings(
+    roster: Roster,
+    outcome: EnrolmentOutcome,
+    progress: Progress = silent,
+    check: Callable[[Roster, Speaker], list[Finding]] = check_speaker,
+) -> list[str]:
     """One line for each fault of the speakers who were just enrolled, naming those who have it."""
     added = {recording for _, recording in outcome.added}
     found: dict[str, dict[str, Finding]] = {}
     for speaker, _ in steps([each for each in roster.speakers() if added & set(each.recordings)], progress):
-        for finding in check_speaker(roster, speaker):
+        for finding in check(roster, speaker):
             found.setdefault(finding.key, {})[speaker.name] = finding
-    lines = []
+    lines = [f"{name}: {finding}" for name, finding in found.pop("voices", {}).items()]
     for key, by_name in found.items():
         finding = _SEVERAL_TOO_SHORT if key == "short" and len(by_name) > 1 else next(iter(by_name.values()))
         lines.append(f"{', '.join(by_name)}: {finding}")
     return lines
 
 
-def check_recordings(recordings: list[Floats]) -> list[Finding]:
+def excerpt_of(label: str, recordings: Iterable[Floats]) -> Excerpt:
+    """The beginning of these recordings, taken as one. No more of them are read than it needs."""
+    samples: Floats = np.zeros(0, np.float32)
+    for each in recordings:
+        samples = np.concatenate([samples, each[: _EXCERPT_SAMPLES - len(samples)]])
+        if len(samples) >= _EXCERPT_SAMPLES:
+            break
+    return _excerpt(label, frames_of(samples))
+
+
+def _excerpts(roster: Roster, speaker: Speaker, analysed: Mapping[Recording, Frames]) -> list[Excerpt]:
+    return [
+        _excerpt(each.label, analysed[each])
+        if each in analysed
+        else excerpt_of(each.label, [roster.samples(each)])
+        for each in spread_over(speaker.recordings)
+    ]
+
+
+def _excerpt(label: str, frames: Frames) -> Excerpt:
+    is_narrow = _treble_loss(frames.power / EMPHASIS_GAIN) > _thresholds()["narrow"]
+    return Excerpt(label, rows_of(frames), frames.positions, is_narrow)
+
+
+def _second_voice(sentence: str) -> list[Finding]:
+    remedy = (
+        "A voice can also sound different on another day. If it is someone else, undo this enrolment, or "
+        "remove the speaker and enrol each person separately."
+    )
+    return [Finding("voices", "Two voices", sentence, remedy)] if sentence else []
+
+
+@cache
+def _thresholds() -> dict[str, float]:
+    return dict(json.loads(THRESHOLDS_FILE.read_text()))
+
+
+def _faults(parts: list[tuple[Floats, Frames]]) -> list[Finding]:
     """A fault is reported if the recordings that have it hold a third of the speech."""
-    thresholds = json.loads(THRESHOLDS_FILE.read_text())
-    parts = [(samples[:_MOST_SAMPLES], frames_of(samples[:_MOST_SAMPLES])) for samples in recordings]
+    thresholds = _thresholds()
     speech = sum(len(frames.positions) for _, frames in parts)
     judged = [part for part in parts if len(part[1].positions) >= _LEAST_FRAMES_TO_JUDGE]
     if not judged and speech >= _LEAST_FRAMES_TO_JUDGE:
@@ -117,8 +174,11 @@ def check_recordings(recordings: list[Floats]) -> list[Finding]:
         for key, finding in FAULTS.items()
         if sum(count for count, values in measured if values[key] > thresholds[key]) > speech / 3
     ]
-    seconds, heard_all = speech / FRAMES_PER_SECOND, sum(map(len, recordings)) < _MOST_SAMPLES
-    return findings + [_too_short(seconds)] * (heard_all and seconds < ENOUGH_SECONDS)
+    seconds = speech / FRAMES_PER_SECOND
+    heard_all = sum(len(samples) for samples, _ in parts) < _MOST_SAMPLES
+    if heard_all and seconds < ENOUGH_SECONDS:
+        findings.append(_too_short(seconds))
+    return findings
 
 
 def frames_of(samples: Floats) -> Frames:

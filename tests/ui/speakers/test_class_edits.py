@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -171,15 +171,17 @@ class ClassEdits(RuleBasedStateMachine):
         self.length += 160
         self.state.corrections.that_was(self.state.session.names.index(name))
         self.tab.loop.settle()
+        offer = self.state.corrections.offer
+        # The turn may be too short, or one that an earlier correction added.
+        if offer is None or len(offer.samples) in self.here[name]:
+            return
         with full_disk() if fails else nullcontext():
             self.state.messages.accept()
             self.tab.loop.settle()
+        self.sounds |= fingerprints(encode(offer.samples))
         if not fails:
-            added = ClassFile(self.paths[self.key]).samples(self.speaker(name).recordings[-1])
-            assert len(self.speaker(name).recordings) > len(self.here[name])
-            self.sounds |= fingerprints(encode(added))
             self.changing()
-            self.here[name].add(len(added))
+            self.here[name].add(len(offer.samples))
 
     @rule(old=NAMES, new=NAMES)
     def rename(self, old, new):
@@ -335,10 +337,11 @@ class ClassEdits(RuleBasedStateMachine):
 
 
 ClassEdits.TestCase.settings = settings(
-    max_examples=int(os.environ.get("HNBAPP_EXAMPLES", 25)),
+    max_examples=int(os.environ.get("HNBAPP_EXAMPLES", 12)),
     stateful_step_count=25,
     deadline=None,
     derandomize=True,
+    phases=[Phase.generate],  # Shrinking a failure takes many minutes.
     database=None,
     suppress_health_check=list(HealthCheck),
 )

@@ -52,9 +52,9 @@ def leave_for_the_samples(tab):
     tab.loop.settle()
 
 
-def save_run(tab, path):
+def save_run(tab, path, voice="june"):
     tab.dialogs.save_file.return_value = path
-    tab.state.saved_runs.ask_to_save(speech("june", 1), "paper", follow=True)
+    tab.state.saved_runs.ask_to_save(speech(voice, 1), "paper", follow=True)
     tab.loop.settle()
     return path
 
@@ -153,6 +153,14 @@ def test_a_run_is_followed_when_renamed_and_named_when_changed_or_gone(window, t
     (tmp_path / "unplugged").rename(stick)
     tab.forget(everything=True)
     assert [path.parent.name for path in tmp_path.rglob("*.wav")] == ["elsewhere"]
+
+
+def test_a_renamed_run_is_still_known_after_its_old_name_is_used_again(window, tmp_path):
+    tab = window()
+    save_run(tab, tmp_path / "run.wav").rename(tmp_path / "first.wav")
+    save_run(tab, tmp_path / "run.wav", "carlo")
+    tab.forget()
+    assert tab.message.startswith("Erased: run.wav, first.wav.") and not list(tmp_path.glob("*.wav"))
 
 
 def test_a_folder_that_is_gone_for_good_is_named_until_the_user_says_so(window, tmp_path):

@@ -71,6 +71,7 @@ def test_that_was_ada_corrects_the_verdict_and_adds_the_speech_with_undo(own_tab
     tab = own_tab
     tab.hear("carlo")
     tab.state.name_speaker(0)
+    tab.loop.settle()
     said = tab.state.verdict_text
     assert (said.headline, recordings()) == ("Ada", {"Ada": 1, "Ben": 1}) and "had said Ben" in said.detail
     tab.run("accept")

@@ -171,7 +171,7 @@ class ClassFiles:
     def _report(self, outcome: EnrolmentOutcome, problem: str) -> None:
         problems = [problem] * bool(problem) + outcome.problems
         if lines := [outcome.summary()] * bool(outcome.added) + problems + outcome.notes:
-            kind: Kind = "error" if problem else "warning" if problems else "info"
+            kind: Kind = "error" if problem else "warning" if problems or outcome.notes else "info"
             self._messages.say("\n".join(lines), kind, *self._channel_remedies(outcome))
 
     def _channel_remedies(self, outcome: EnrolmentOutcome) -> list[Remedy]:

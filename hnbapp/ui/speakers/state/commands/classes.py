@@ -54,6 +54,13 @@ def class_commands(state: SpeakersState) -> Commands:
             enabled=may_accept,
             hint="accept",
         ),
+        "hear_offer": Command(
+            "Hear the speech that is offered",
+            state.corrections.play_offer,
+            ("Shift+J",),
+            enabled=lambda: state.corrections.offer is not None,
+            hint="hear it",
+        ),
         "enrol": Command(
             "Enrol a speaker",
             state.begin_enrolment,
