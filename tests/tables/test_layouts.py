@@ -8,7 +8,7 @@ import pytest
 
 from hnbapp.tables.preparing.preview import preview
 from hnbapp.tables.preparing.roles import Role
-from hnbapp.tables.reading.reader import parse_table
+from hnbapp.tables.reading.reader import read_table
 
 TITLES = ["Birds of the marsh", "Ringing, spring 2024", "# made by hand", "Exported on 3 May"]
 FOOTERS = ["Source: the ringing station", "Page 1 of 1", "Grand Total: 90", "# end", "Confidential"]
@@ -23,8 +23,17 @@ COLUMNS = {
 }
 
 
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "t.csv").write_text(text)
+        return read_table(tmp_path / "t.csv")
+
+    return read
+
+
 @pytest.mark.parametrize("seed", range(40))
-def test_the_data_are_found_and_every_other_row_is_counted(seed):
+def test_the_data_are_found_and_every_other_row_is_counted(read, seed):
     rng = random.Random(seed)
     names = ["wing", "bird", *rng.sample(["mass", "bill", "ring", "site", "seen"], rng.randrange(1, 5))]
     rng.shuffle(names)
@@ -44,7 +53,7 @@ def test_the_data_are_found_and_every_other_row_is_counted(seed):
         *data[15:],
         *remarks(FOOTERS),
     ]
-    table = parse_table(rng.choice(["\n", "\n\n"]).join(map(separator.join, rows)))
+    table = read(rng.choice(["\n", "\n\n"]).join(map(separator.join, rows)))
 
     assert [list(row) for row in zip(*(column.texts() for column in table.columns), strict=True)] == data
     assert table.layout.names == (names if has_header else None)
@@ -73,10 +82,10 @@ def test_the_first_advice_of_a_question_reads_the_file(cli, tmp_path, text):
     assert cli(*command, *shlex.split(re.search(r"\((--.*?)\)", asked.err)[1])).records[0]["sets"] == 30
 
 
-def test_details_above_the_header_and_remarks_among_the_rows_are_no_classes():
+def test_details_above_the_header_and_remarks_among_the_rows_are_no_classes(read):
     rows = "".join(f"{'abc'[n % 3]},{n / 7:.2f},{n % 4}\n" for n in range(30))
     text = f"Station,North,\nYear,2024,\nkind,x,y\n{rows}Second day,,\n{rows}Mean,2,1\nN,60,60\n"
-    found = preview(parse_table(text), {0: Role.LABEL})
+    found = preview(read(text), {0: Role.LABEL})
     assert (found.data.classes, len(found.data.labels)) == (["a", "b", "c"], 60)
     assert re.findall(r"Left out (\d+)", " ".join(found.notes)) == ["2", "2", "1"]
 

@@ -12,7 +12,7 @@ from hnbapp import limits
 from hnbapp.errors import InputError, MachineError
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.tables.reading import cells
-from hnbapp.tables.reading.grid import FEWER_ROWS, Grid, open_grid, text_grid
+from hnbapp.tables.reading.grid import FEWER_ROWS, Grid, open_grid
 from hnbapp.tables.reading.layout import HEAD_ROWS, Layout, Reading, is_comment, propose_layout
 from hnbapp.tables.reading.question import Answer, Question
 from hnbapp.tables.reading.spellings import blank_out, decimal_marks
@@ -29,7 +29,7 @@ def read_table(path: Path, reading: Reading | None = None, progress: Progress = 
     reading = reading or Reading()
     try:
         grid = open_grid(path, reading, part(progress, 0, 0.3))
-        return _table(str(path), path.name, grid, reading, part(progress, 0.3, 1))
+        return _table(path, grid, reading, part(progress, 0.3, 1))
     except Question as question:
         raise Question(f"{path.name}: {question.text}", question.answers) from question
     except InputError as error:
@@ -38,11 +38,7 @@ def read_table(path: Path, reading: Reading | None = None, progress: Progress = 
         raise MachineError(f"{path.name} does not fit in this computer's memory. {FEWER_ROWS}") from error
 
 
-def parse_table(text: str, reading: Reading | None = None, title: str = "The pasted text") -> Table:
-    return _table("", title, text_grid(text, reading), reading or Reading(), silent)
-
-
-def _table(source: str, title: str, grid: Grid, reading: Reading, progress: Progress) -> Table:
+def _table(path: Path, grid: Grid, reading: Reading, progress: Progress) -> Table:
     if not grid.head:
         remedy = " ".join(grid.notes) or "Save the table again, with one row for each example."
         raise InputError(f"The file is empty, or has no rows. {remedy}")
@@ -70,8 +66,8 @@ def _table(source: str, title: str, grid: Grid, reading: Reading, progress: Prog
     extent = f"data are rows {numbers[0]:,} to {numbers[-1]:,}"
     form = f"{grid.form}. The {extent}." if grid.attributes else f"{grid.form}. {header}, and the {extent}."
     return Table(
-        source=source,
-        title=title,
+        source=str(path),
+        title=path.name,
         columns=list(columns.values()),
         row_numbers=np.array(numbers),
         layout=layout,
