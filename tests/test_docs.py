@@ -6,6 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from hnbapp.ui.speakers.state.commands import command_table
+from hnbapp.ui.speakers.state.tab import SpeakersState
+from hnbapp.ui.state.undo import UndoStack
+from tests.hand_loop import HandLoop, MemoryStore
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -53,3 +58,11 @@ def test_every_script_and_benchmark_that_is_named_exists():
     named = set(re.findall(r"\b(scripts|benchmarks)[./]([a-z_]+)", text))
     assert ("scripts", "fit_speech") in named
     assert [each for each in named if not ROOT.joinpath(*each).with_suffix(".py").exists()] == []
+
+
+def test_the_speakers_keys_in_the_manual_are_those_of_the_commands():
+    state = SpeakersState(HandLoop(), MemoryStore(), UndoStack(), None)
+    keys = {key for command in command_table(state).values() if command.listed for key in command.keys}
+    listed = set(re.findall(r"`(.+?)`", (ROOT / "docs" / "speakers-reference.md").read_text("utf-8")))
+    # The page declares A itself, = is + without Shift, and Page Down is Space for a clicker.
+    assert listed == keys - {"=", "PgDown"} | {"A"}

@@ -11,11 +11,11 @@ from hnbapp.ui.lectures.state.lecture import Lecture
 from hnbapp.ui.lectures.views.caption_bar import CaptionBar
 from hnbapp.ui.page import Context, Page
 from hnbapp.ui.page_set import PageSet
+from hnbapp.ui.speakers.state.class_files import LAST_CLASS
 from hnbapp.ui.speakers.state.tab import STEP
 from hnbapp.ui.state.shared import Store
 from hnbapp.ui.widgets.basics import column
 
-LAST_CLASS = "speakers/class"
 # The old scene stays on the screen while the new one is set up, unless that takes longer than this.
 _MOST_FROZEN_MS = 700
 

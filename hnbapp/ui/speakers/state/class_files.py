@@ -23,7 +23,7 @@ from hnbapp.ui.state.shared import Dialogs, Store
 
 CLASS_FILTER = f"Class files (*{SUFFIX})"
 AUDIO_FILTER = f"Audio ({' '.join('*' + suffix for suffix in SUFFIXES)})"
-_LAST_CLASS = "speakers/class"
+LAST_CLASS = "speakers/class"
 
 
 class ClassFiles:
@@ -37,13 +37,13 @@ class ClassFiles:
         self._store = store
         self._dialogs = dialogs
         self._messages = messages
-        record_earlier_places(store, store.get(_LAST_CLASS, ""))
+        record_earlier_places(store, store.get(LAST_CLASS, ""))
         editor.opened.connect(self._on_opened)
         editor.refused.connect(self._on_refused)
         take.not_saved.connect(self._offer_to_save)
 
     def open_last(self) -> None:
-        if last := self._store.get(_LAST_CLASS, ""):
+        if last := self._store.get(LAST_CLASS, ""):
             self._editor.open(Path(last))
         else:
             self._editor.open_sample()
@@ -125,7 +125,7 @@ class ClassFiles:
 
     def _on_opened(self) -> None:
         path = self._editor.path
-        self._store.put(_LAST_CLASS, str(path.absolute()) if path else "")
+        self._store.put(LAST_CLASS, str(path.absolute()) if path else "")
         if self._take.unsaved:
             self._offer_to_save("")
 
