@@ -30,14 +30,26 @@ class ClassifierModel:
 
     def log_likelihood(self, rows: Any) -> Floats:
         """log p(c | row) - log p(c), ``[row, class]``. That is log p(row | c), less a term for each row."""
-        logs = self.log_posterior(rows)
         # A class with no weight gets probabilities of 0, and dividing by its prior must not revive it.
-        logs -= np.log(np.where(self.prior > 0, self.prior, 1))
-        return without_zeros(logs)
+        log_prior = np.log(np.where(self.prior > 0, self.prior, 1))
+        if not hasattr(self.fitted, "predict_joint_log_proba"):
+            logs = self.log_posterior(rows)
+            logs -= log_prior
+            return without_zeros(logs)
+
+        # Naive Bayes can give log p(row, c). That keeps the term for each row, which Avg and Max use.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            answer = self._code.call(self.fitted.predict_joint_log_proba, rows)
+        logs = self._code.numbers(answer, self._shape(rows), logs=True)
+        if logs.min() > -np.inf:
+            logs -= log_prior
+            return logs
+        log_of_row = np.nan_to_num(np.logaddexp.reduce(logs, axis=1, keepdims=True), neginf=0)
+        return np.asarray(without_zeros(logs - log_of_row - log_prior) + log_of_row)
 
     def log_posterior(self, rows: Any, *, exact: bool = True) -> Floats:
         """log p(c | row), ``[row, class]``. Unless ``exact``, a probability under 1e-13 may become 0."""
-        shape = (rows.shape[0] if hasattr(rows, "shape") else len(rows), len(self.prior))
+        shape = self._shape(rows)
         with np.errstate(divide="ignore", invalid="ignore"):
             if exact and hasattr(self.fitted, "predict_log_proba"):
                 answer = self._code.call(self.fitted.predict_log_proba, rows)
@@ -47,6 +59,9 @@ class ClassifierModel:
         if not logs.max() <= _ROUNDING:
             raise self._code.fault("returned a probability that is not from 0 to 1")
         return self._unsaturated(logs, rows) if exact else logs
+
+    def _shape(self, rows: Any) -> tuple[int, int]:
+        return rows.shape[0] if hasattr(rows, "shape") else len(rows), len(self.prior)
 
     def _probabilities(self, rows: Any) -> Any:
         """A classifier that gives only a label is taken to be sure of it."""

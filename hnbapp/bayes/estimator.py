@@ -1,28 +1,29 @@
 """Naive Bayes on sets of rows, as a scikit-learn estimator."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import accuracy_score
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_array, check_X_y, validate_data
 
 from hnbapp.arrays import Bools, Floats, Ints
-from hnbapp.bayes.frames import FrameCoder, is_absent
+from hnbapp.bayes.fitting import checked_weights, unchanged_on_error
+from hnbapp.bayes.frames import FrameCoder, as_array, column_place, is_frame
+from hnbapp.bayes.groups import warn_of_mixed_groups
 from hnbapp.bayes.learner import Learner, Trained
-from hnbapp.bayes.model import posterior
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.bayes.rules import RULES
-from hnbapp.bayes.sets import score_groups
+from hnbapp.bayes.set_estimator import SetEstimator
+from hnbapp.bayes.sets import score_groups, score_runs
 from hnbapp.errors import InputError
 
-_NUMBERS = {"dtype": np.float64, "ensure_all_finite": "allow-nan"}
+_MOST_OUTSIDE = 0.4
 
 
-class HomologousNB(ClassifierMixin, BaseEstimator):
+class HomologousNB(SetEstimator):
     """Classifies rows one by one, or in groups that are known to share a class (Huang and Hsu 2002).
 
     Parameters
@@ -34,12 +35,14 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
     smoothing : float or None
         Added to every count; 0 is none.
     discrete : sequence of int or str, or None
-        The positions or names of the features that hold category codes. A data frame's text, categorical
-        and boolean columns are discrete without being named. All other features are continuous.
+        The positions or names of the features that hold category codes. Columns of words, and a data
+        frame's categorical and boolean ones, are discrete anyway. All other features are continuous.
     rule : "hnb", "voting", "avg", "local_avg", "max" or "local_max"
         How the rows of a group are combined.
     priors : sequence of float, mapping from class to float, or None
         The classes' priors, in the order of ``classes_`` or by label. None takes their shares of the rows.
+    group_column : str, int or None
+        The name or position of the column of ``X`` that names each row's group. It is then no feature.
 
     NaN, or a category that training never saw, adds no evidence.
     """
@@ -54,6 +57,7 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
         discrete: Sequence[int | str] | None = None,
         rule: str = "hnb",
         priors: ArrayLike | Mapping[Any, float] | None = None,
+        group_column: str | int | None = None,
     ) -> None:
         self.model = model
         self.binning = binning
@@ -62,12 +66,15 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
         self.discrete = discrete
         self.rule = rule
         self.priors = priors
+        self.group_column = group_column
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from ``X [row, feature]``. A row of weight 2 counts as two rows."""
-        rows, labels = self._validate(X, y, first=True)
-        self._start(unique_labels(labels))
-        return self._add(rows, labels, sample_weight)
+        with unchanged_on_error(self):
+            rows, labels = self._training_rows(X, y, first=True)
+            self._start(unique_labels(labels), rows)
+            self._add(rows, labels, sample_weight)
+        return self
 
     def partial_fit(
         self,
@@ -80,39 +87,23 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
         first = not hasattr(self, "classes_")
         if first and classes is None:
             raise InputError("classes must be passed on the first call to partial_fit.")
-        rows, labels = self._validate(X, y, first=first)
-        if first:
-            self._start(unique_labels(classes))
-        elif classes is not None and not np.array_equal(unique_labels(classes), self.classes_):
-            raise InputError(f"classes must stay as they were on the first call: {self.classes_.tolist()}.")
-        return self._add(rows, labels, sample_weight)
+        with unchanged_on_error(self):
+            rows, labels = self._training_rows(X, y, first=first)
+            if first:
+                self._start(unique_labels(classes), rows)
+            elif classes is not None and not np.array_equal(unique_labels(classes), self.classes_):
+                raise InputError(
+                    f"classes must stay as they were on the first call: {self.classes_.tolist()}."
+                )
+            self._add(rows, labels, sample_weight)
+        self._edges.watch(rows, first=first)
+        return self
 
-    def predict(self, X: ArrayLike, groups: ArrayLike | None = None) -> NDArray[Any]:
-        """A label for each row. Rows with the same value in ``groups`` are judged together."""
-        best = self._scores(X, groups).argmax(axis=1)
-        labels: NDArray[Any] = self.classes_[best]
-        return labels
-
-    def predict_proba(self, X: ArrayLike, groups: ArrayLike | None = None) -> Floats:
-        """The posterior of each row, or of the group that it is in, ``[row, class]``."""
-        return posterior(self._scores(X, groups))
-
-    def predict_log_proba(self, X: ArrayLike, groups: ArrayLike | None = None) -> Floats:
-        """The log posterior, which stays exact where a large group's probabilities round to 0 and 1."""
-        scores = self._scores(X, groups)
-        scores[np.isneginf(scores).all(axis=1)] = 0
-        logs: Floats = scores - np.logaddexp.reduce(scores, axis=1, keepdims=True)
-        return logs
-
-    def score(
-        self,
-        X: ArrayLike,
-        y: ArrayLike,
-        sample_weight: ArrayLike | None = None,
-        groups: ArrayLike | None = None,
-    ) -> float:
-        """The share of rows that are labelled correctly."""
-        return float(accuracy_score(y, self.predict(X, groups), sample_weight=sample_weight))
+    def score_runs(self, features: Any, starts: Ints, sizes: Ints) -> Floats:
+        scores = np.empty((len(starts), len(self.classes_)))
+        for sets, _, found in score_runs(self._trained, self._rows(features), starts, sizes, [self.rule]):
+            scores[sets] = found
+        return scores
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -122,44 +113,55 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "class_count_")
 
-    def _validate(self, X: ArrayLike, y: ArrayLike, *, first: bool) -> tuple[Floats, NDArray[Any]]:
+    def _score_groups(self, features: Any, groups: Ints | None) -> Floats:
+        rows = self._rows(features)
+        if groups is None:
+            return self._trained.log_prior + self._trained.log_likelihood(rows)
+        return score_groups(self._trained, rows, groups, self.rule)
+
+    def _training_rows(self, X: ArrayLike, y: ArrayLike, *, first: bool) -> tuple[Floats, NDArray[Any]]:
+        whole = _as_table(X)
+        features, groups = self._features_and_groups(whole)
+        validate_data(self, features, y, reset=first, skip_check_array=True)
         if first:
-            self._coder = FrameCoder(X)
-        rows, labels = validate_data(self, self._coder.encode(X, learn=True), y, reset=first, **_NUMBERS)
+            self._named_discrete = self._discrete_places(whole)
+            self._coder = FrameCoder(features, self._named_discrete)
+        rows, labels = check_X_y(self._coder.encode(features, learn=True), y, ensure_all_finite="allow-nan")
         check_classification_targets(labels)
+        if groups is not None:
+            warn_of_mixed_groups(groups, labels)
         return rows, labels
 
-    def _start(self, classes: NDArray[Any]) -> None:
+    def _rows(self, features: Any) -> Floats:
+        table = validate_data(self, _as_table(features), reset=False, skip_check_array=True)
+        rows: Floats = check_array(self._coder.encode(table), ensure_all_finite="allow-nan")
+        return rows
+
+    def _discrete_places(self, whole: Any) -> list[int]:
+        """Among the features. The user counts the columns of X, of which the group's is one."""
+        named = [] if self.discrete is None else self.discrete
+        places = [column_place(whole, column, "discrete") for column in named]
+        if self.group_column is None:
+            return places
+        group = column_place(whole, self.group_column, "group_column")
+        return [place if place < group else place - 1 for place in places if place != group]
+
+    def _start(self, classes: NDArray[Any], rows: Floats) -> None:
         recipe = Recipe.of(self.model, self.binning, self.bins, self.smoothing)
         if self.rule not in list(RULES) or (RULES[self.rule].needs_features and self.model == "aode"):
             raise InputError(f"rule must be one of {', '.join(RULES)}; the local ones need naive Bayes.")
-        self._learner = Learner(recipe, self._discrete_mask(), len(classes))
+        discrete = np.zeros(rows.shape[1], dtype=bool)
+        discrete[[*self._coder.codes, *self._named_discrete]] = True
+        self._learner = Learner(recipe, discrete, len(classes))
+        self._edges = _FirstEdges(rows, discrete, recipe)
         self.classes_ = classes
 
-    def _discrete_mask(self) -> Bools:
-        count = self.n_features_in_
-        names = list(getattr(self, "feature_names_in_", ()))
-        mask = np.zeros(count, dtype=bool)
-        mask[list(self._coder.codes)] = True
-        for feature in () if self.discrete is None else self.discrete:
-            position = names.index(feature) if feature in names else feature
-            if (
-                isinstance(position, bool)
-                or not isinstance(position, int | np.integer)
-                or not -count <= position < count
-            ):
-                raise InputError(f"discrete holds {feature!r}, which is no feature's position or name.")
-            mask[position] = True
-        return mask
-
-    def _add(self, rows: Floats, labels: NDArray[Any], sample_weight: ArrayLike | None) -> Self:
+    def _add(self, rows: Floats, labels: NDArray[Any], sample_weight: ArrayLike | None) -> None:
         if len(unknown := np.setdiff1d(labels, self.classes_)):
             raise InputError(f"y holds {unknown.tolist()}, which the first call's classes did not.")
-        priors, weights = self._given_priors(), None
-        if sample_weight is not None:
-            weights = _check_sample_weight(sample_weight, rows, ensure_non_negative=True)
-            if not weights.any():
-                raise InputError("Every sample weight is zero. Give at least one row a weight above zero.")
+        priors = self._given_priors()
+        weights = checked_weights(sample_weight, labels)
+        if weights is not None:
             rows, labels, weights = (each[weights > 0] for each in (rows, labels, weights))
         trained = self._learner.add(rows, np.searchsorted(self.classes_, labels), weights=weights)
         self._trained: Trained = trained if priors is None else trained.with_priors(priors)
@@ -168,34 +170,37 @@ class HomologousNB(ClassifierMixin, BaseEstimator):
             counts.astype(np.int64) if (counts % 1 == 0).all() else counts.copy()
         )
         self.class_prior_: Floats = np.exp(self._trained.log_prior)
-        return self
-
-    def _given_priors(self) -> Floats | None:
-        given: Any = self.priors
-        if given is None:
-            return None
-        classes = self.classes_.tolist()
-        if hasattr(given, "keys"):
-            by_label = dict(given)
-            given = [by_label.get(label, np.nan) for label in classes]
-        priors = np.asarray(given, dtype=float)
-        if priors.shape != (len(classes),) or not ((priors >= 0).all() and 0 < priors.sum() < np.inf):
-            raise InputError(f"priors must give a number of 0 or more for each of the classes {classes}.")
-        return priors
-
-    def _scores(self, X: ArrayLike, groups: ArrayLike | None) -> Floats:
-        check_is_fitted(self)
-        rows = validate_data(self, self._coder.encode(X), reset=False, **_NUMBERS)
-        if groups is None:
-            return self._trained.log_prior + self._trained.log_likelihood(rows)
-        names = column_or_1d(np.asarray(groups, dtype=object), dtype=object).tolist()
-        if len(names) != len(rows):
-            raise InputError(f"groups has {len(names)} values for {len(rows)} rows. Give one for each row.")
-        seen: dict[object, int] = {}
-        codes = np.array([seen.setdefault(_key(name), len(seen)) for name in names])
-        return score_groups(self._trained, rows, codes, self.rule).take(codes, axis=0)
 
 
-def _key(group: object) -> object:
-    """A row with no group stands alone."""
-    return object() if is_absent(group) else group
+def _as_table(X: Any) -> Any:
+    """A data frame as it is, or else a two-dimensional array."""
+    return X if is_frame(X) else check_array(as_array(X), dtype=None, ensure_all_finite=False)
+
+
+class _FirstEdges:
+    """Warns, once, when the rows that fixed the bins' edges are too few, or unlike those that follow."""
+
+    def __init__(self, first_rows: Floats, discrete: Bools, recipe: Recipe) -> None:
+        self._binned = ~discrete
+        self._is_watching = recipe.binning != "gaussian" and bool(self._binned.any())
+        self._first_count = len(first_rows)
+        self._too_few = len(first_rows) < recipe.bins
+        self._low = np.fmin.reduce(first_rows, axis=0)
+        self._high = np.fmax.reduce(first_rows, axis=0)
+        self._seen = len(first_rows)
+        self._outside = np.zeros(len(discrete))
+
+    def watch(self, rows: Floats, *, first: bool) -> None:
+        if not first:
+            self._seen += len(rows)
+            inside = (rows >= self._low) & (rows <= self._high)
+            self._outside += (~inside & ~np.isnan(rows)).sum(axis=0)
+        have_moved = (self._outside[self._binned] > _MOST_OUTSIDE * self._seen).any()
+        if self._is_watching and (self._too_few or have_moved):
+            self._is_watching = False
+            warnings.warn(
+                f"The bins' edges were fixed by the first call, whose rows ({self._first_count:,}) do not "
+                "span the features' range, so the bins tell later rows apart poorly. Begin with a larger, "
+                "shuffled batch, or use binning='gaussian', which has no bins.",
+                stacklevel=3,
+            )

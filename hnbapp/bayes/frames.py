@@ -1,8 +1,23 @@
-"""A data frame's text, categorical and boolean columns as the category codes that models take."""
+"""Tables as Python holds them (pandas, polars, arrays and lists), and their columns as numbers."""
 
+import datetime
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+
+from hnbapp.arrays import Floats
+from hnbapp.bayes.users_code import WrongTypeError
+from hnbapp.errors import InputError
+
+_DATES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
+_FEW_CODES = 10
 
 
 def is_absent(value: object) -> bool:
@@ -11,37 +26,152 @@ def is_absent(value: object) -> bool:
     return value is None or not (isinstance(same, bool | np.bool_) and same)
 
 
-def _is_frame(table: Any) -> bool:
-    return hasattr(table, "isetitem")
+def is_frame(table: Any) -> bool:
+    return hasattr(table, "columns") and hasattr(table, "dtypes")
+
+
+def as_array(values: Any) -> NDArray[Any]:
+    """numpy alone would turn the numbers and NaN of a list that also holds words into text."""
+    if issparse(values):
+        raise WrongTypeError("X is a sparse matrix, and a dense one is needed here. Pass X.toarray().")
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError("The rows differ in length. Give None for a value that is missing.") from None
+    if array.dtype.kind in "US" and not hasattr(values, "dtype"):
+        return np.array(values, dtype=object)
+    return array
+
+
+def column_place(table: Any, column: object, argument: str) -> int:
+    """Where a column stands, from its name or its position. ``argument`` is for the message."""
+    names = list(table.columns) if is_frame(table) else []
+    width = table.shape[1]
+    if isinstance(column, Integral) and not isinstance(column, bool) and -width <= int(column) < width:
+        return int(column) % int(width)
+    if isinstance(column, str) and column in names:
+        return names.index(column)
+    if names:
+        remedy = f"Its columns are {', '.join(map(repr, names[:12]))}{' and more' if width > 12 else ''}."
+    else:
+        remedy = f"X has no column names, so give a position from 0 to {width - 1}."
+    raise InputError(f"{argument} names {column!r}, which is not a column of X. {remedy}")
+
+
+def without_columns(table: Any, places: Collection[int]) -> Any:
+    """The same kind of table, less some columns."""
+    kept = [place for place in range(table.shape[1]) if place not in places]
+    return table.iloc[:, kept] if hasattr(table, "iloc") else table[:, kept]
+
+
+def take_rows(table: Any, which: Any) -> Any:
+    return table.iloc[which] if hasattr(table, "iloc") else table[which]
+
+
+@dataclass(frozen=True)
+class FrameColumn:
+    name: str
+    values: NDArray[Any]
+    is_categorical: bool = False
+    """The frame itself declares the values to be categories."""
+
+
+def column_at(table: Any, place: int) -> FrameColumn:
+    """An array's columns get the names that scikit-learn gives them: x0, x1 and so on."""
+    if not is_frame(table):
+        return FrameColumn(f"x{place}", table[:, place])
+    series = table.iloc[:, place] if hasattr(table, "iloc") else table[:, place]
+    name = f"x{place}" if series.name == place else str(series.name)
+    return FrameColumn(name, np.asarray(series), str(series.dtype) == "category")
 
 
 class FrameCoder:
-    """Codes go by value, so two frames need not list their categories in the same order."""
+    """Turns words into category codes. Codes go by value, so two frames may list them in any order."""
 
-    def __init__(self, table: Any) -> None:
-        kinds = table.infer_objects().dtypes if _is_frame(table) else ()
-        self.codes: dict[int, dict[object, int]] = {
-            place: {} for place, dtype in enumerate(kinds) if dtype.kind in "ObSU"
-        }
-        """For the position of each such column, its values' codes."""
-        self._width = len(kinds)
+    def __init__(self, table: Any, discrete: Collection[int]) -> None:
+        """``table`` is a frame or a two-dimensional array. ``discrete`` are places that the user named."""
+        self.codes: dict[int, dict[object, int]] = {}
+        """For the position of each column of categories, its values' codes."""
+        if _is_plain(table):
+            return
+        for place in range(table.shape[1]):
+            column = column_at(table, place)
+            if column.is_categorical or _holds_categories(column, is_frame(table), place in discrete):
+                self.codes[place] = {}
 
-    def encode(self, table: Any, *, learn: bool = False) -> Any:
-        """The same table in numbers. Missing values become NaN, as do new ones unless we ``learn``."""
-        if not self.codes:
-            return table
-        coded: Any = table.copy() if _is_frame(table) else np.array(table, dtype=object)
-        if coded.shape[1:] != (self._width,):
-            return table  # scikit-learn will say what is wrong with its shape.
-        for place, codes in self.codes.items():
-            values = (coded.iloc if _is_frame(coded) else coded)[:, place].tolist()
-            if learn:
-                for value in dict.fromkeys(values):
-                    if not is_absent(value):
-                        codes.setdefault(value, len(codes))
-            column = np.array([codes.get(value, np.nan) for value in values], dtype=float)
-            if _is_frame(coded):
-                coded.isetitem(place, column)
+    def encode(self, table: Any, *, learn: bool = False) -> Floats:
+        """``[row, feature]``. Missing values become NaN, as do new categories unless we ``learn``."""
+        if _is_plain(table) and not self.codes:
+            return np.asarray(table, dtype=float)
+        rows = np.empty(table.shape, order="F")
+        for place in range(table.shape[1]):
+            column = column_at(table, place)
+            if place in self.codes:
+                rows[:, place] = _coded(column, self.codes[place], learn)
             else:
-                coded[:, place] = column
-        return coded
+                rows[:, place] = _numbers(column)
+        return rows
+
+
+def _is_plain(table: Any) -> bool:
+    return not is_frame(table) and table.dtype.kind in "biuf"
+
+
+def _holds_categories(column: FrameColumn, in_frame: bool, is_named_discrete: bool) -> bool:
+    if column.values.dtype.kind in "iufc":
+        return False
+    present = [value for value in _cells(column) if not is_absent(value)]
+    kinds = set(map(type, present))
+    if any(issubclass(kind, _DATES) for kind in kinds) and not is_named_discrete:
+        raise InputError(
+            f"The column {column.name!r} holds dates or times. Leave it out, or turn it into numbers, "
+            "such as the month or the days since the start."
+        )
+    are_numbers = bool not in kinds and all(issubclass(kind, Real | Decimal) for kind in kinds)
+    if (present and are_numbers) or any(kind.__hash__ is None for kind in kinds):
+        return False
+    distinct = set(present)
+    numbers = sum(map(_spells_a_number, distinct))
+    # An array of text has no other way to hold numbers.
+    if not in_frame and numbers == len(distinct):
+        return False
+    if numbers > max(_FEW_CODES, len(distinct) / 2) and not is_named_discrete:
+        warnings.warn(
+            f"The column {column.name!r} holds text, so each of its {len(distinct):,} values is a category, "
+            "although most look like numbers. Convert it to numbers, with NaN for a missing value. "
+            "If they are categories, name the column in discrete.",
+            stacklevel=2,
+        )
+    return True
+
+
+def _cells(column: FrameColumn) -> list[Any]:
+    # tolist() would turn numpy's dates into whole numbers.
+    return list(column.values) if column.values.dtype.kind in "mM" else list(column.values.tolist())
+
+
+def _spells_a_number(value: Any) -> bool:
+    try:
+        float(value)
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
+def _coded(column: FrameColumn, codes: dict[object, int], learn: bool) -> list[float]:
+    values = _cells(column)
+    if learn:
+        for value in dict.fromkeys(values):
+            if not is_absent(value):
+                codes.setdefault(value, len(codes))
+    return [codes.get(value, np.nan) for value in values]
+
+
+def _numbers(column: FrameColumn) -> Floats:
+    if column.values.dtype.kind in "biuf":
+        return column.values
+    try:
+        return np.array([np.nan if is_absent(value) else float(value) for value in _cells(column)])
+    except (TypeError, ValueError) as error:
+        kind = WrongTypeError if isinstance(error, TypeError) else InputError
+        raise kind(f"The column {column.name!r} must hold numbers, with NaN for missing: {error}.") from None

@@ -82,6 +82,25 @@ class Runs:
         return len(self._starts)
 
 
+class Groups:
+    """A fold for the set rules, which combines the rows of each group, wherever they stand."""
+
+    def __init__(self, groups: Ints) -> None:
+        """``groups`` numbers each row's set from 0."""
+        self._groups = groups
+
+    def __call__(self, operation: np.ufunc, terms: Floats) -> Floats:
+        from scipy.sparse import csc_array
+
+        if operation is np.add:
+            # A product with the 0-or-1 matrix [group, row] adds the rows up without sorting them.
+            rows = len(self._groups)
+            return np.asarray(csc_array((np.ones(rows), self._groups, np.arange(rows + 1))) @ terms)
+        sizes = np.bincount(self._groups)
+        in_order = terms.take(np.argsort(self._groups, kind="stable"), axis=0)
+        return Runs(np.cumsum(sizes) - sizes, sizes)(operation, in_order)
+
+
 def _local_scores(model: Trained, probabilities: Floats, runs: Runs, operation: np.ufunc) -> Floats:
     """LAvg or LMax from probabilities rather than their logs, which spares a logarithm for each feature."""
     logs = np.tile(model.log_prior, (len(runs), 1))

@@ -1,10 +1,8 @@
 """``hnbapp evaluate``: cross-validate the set rules on a table, or on several."""
 
 import argparse
-import math
 import os
 import re
-from dataclasses import asdict
 from functools import partial
 
 from hnbapp.bayes.rules import RULES
@@ -20,13 +18,12 @@ from hnbapp.report.evaluation_report import evaluation_report, published_note
 from hnbapp.report.page import write_html
 from hnbapp.tables.checks.review import review
 from hnbapp.tables.collection import evaluate_all
-from hnbapp.tables.paper import PaperTable, recognise
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES, open_table
 from hnbapp.tables.reading.cells import counted
-from hnbapp.tables.validation.evaluation import Evaluation, Options, Score, evaluate
+from hnbapp.tables.validation.evaluation import Options, evaluate
 from hnbapp.tables.validation.folds import WHOLE_GROUP
-from hnbapp.tables.validation.measures import recalls
+from hnbapp.tables.validation.records import evaluation_records, score_record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -99,7 +96,8 @@ def _run_one(args: argparse.Namespace, options: Options) -> None:
         warn(note)
     if args.json:
         warn(f"{data.layout_sentence()} {data.table.form}")
-        _print_records(result)
+        for record in evaluation_records(result, result.rules):
+            print_json(record)
         return
     print(f"{data.table.title}: {shown.describe(data)}")
     print(data.layout_sentence(), data.table.form, sep="\n")
@@ -112,21 +110,6 @@ def _run_one(args: argparse.Namespace, options: Options) -> None:
     print(shown.verdict(result, size, *rules), published_note(result, size, first))
 
 
-def _record(source: str, paper: PaperTable | None, size: int, rule: str, score: Score) -> dict[str, object]:
-    published = paper.published(size, rule) if paper else None
-    return {"size": size or None, "method": rule, **asdict(score), "table": source, "published": published}
-
-
-def _print_records(result: Evaluation) -> None:
-    data, first, paper = result.data, result.rules[0], recognise(result.data)
-    for size in result.sizes:
-        for rule in result.rules:
-            shares = [None if math.isnan(r) else r for r in recalls(result.confusion(size, rule)).tolist()]
-            versus = None if rule == first else {"method": first, **asdict(result.compare(size, rule, first))}
-            record = _record(data.table.source, paper, size, rule, result.score(size, rule))
-            print_json(record | {"recall": dict(zip(data.classes, shares, strict=True)), "versus": versus})
-
-
 def _run_several(args: argparse.Namespace, options: Options) -> None:
     with progress_line("Cross-validating") as progress:
         found = evaluate_all(args.tables, partial(_load, args), options, progress)
@@ -137,7 +120,7 @@ def _run_several(args: argparse.Namespace, options: Options) -> None:
     if args.json:
         for entry in found.entries:
             for (size, rule), score in entry.scores.items():
-                print_json(_record(entry.source, entry.paper, size, rule, score))
+                print_json(score_record(entry.source, entry.paper, size, rule, score))
     else:
         print(f"{options.recipe.describe()}\n")
         for size in collection.shown_sizes(found):

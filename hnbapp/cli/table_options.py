@@ -8,10 +8,11 @@ from hnbapp.bayes.recipe import BINNINGS, MODELS, Recipe
 from hnbapp.cli.options import whole_number
 from hnbapp.cli.output import warn
 from hnbapp.errors import InputError
+from hnbapp.tables.preparing.choosing import chosen_roles
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.preview import preview
-from hnbapp.tables.preparing.roles import Role, guess_roles, likely_labels
+from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import listed, quoted
 from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.reading.question import Answer, Question, flag
@@ -177,29 +178,9 @@ def _chosen_roles(
         Role.GROUP: [] if group is None else [group],
         Role.IGNORED: _indices(table, args.ignore),
         Role.CONTINUOUS: _indices(table, args.continuous),
-        Role.DISCRETE: _indices(table, args.discrete),
+        Role.DISCRETE: None if args.discrete is None else _indices(table, args.discrete),
     }
-    chosen: dict[int, Role] = {}
-    for role, indices in named.items():
-        for index in indices:
-            # A label or a group is discrete by nature, so naming it among the discrete does no harm.
-            if chosen.setdefault(index, role) is not role and (
-                role is not Role.DISCRETE or chosen[index] not in (Role.LABEL, Role.GROUP)
-            ):
-                name = quoted(table.columns[index].name)
-                raise InputError(f"Column {name} cannot be both {chosen[index]} and {role}. Name it once.")
-    if args.discrete is None:
-        return chosen
-    # Nor does it stop a column from being guessed as the label.
-    others = preset | {index: role for index, role in chosen.items() if role is not Role.DISCRETE}
-    guessed = guess_roles(table, others)[0]
-    labels = [guessed.index(Role.LABEL)] if Role.LABEL in guessed else likely_labels(table, guessed, others)
-    for index, column in enumerate(table.columns):
-        if index in labels and index not in others:
-            chosen.pop(index, None)
-        elif guessed[index] is Role.DISCRETE and column.numeric:
-            chosen.setdefault(index, Role.CONTINUOUS)
-    return chosen
+    return chosen_roles(table, preset, named)
 
 
 def _indices(table: Table, names: str | None) -> list[int]:

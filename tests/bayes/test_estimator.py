@@ -1,16 +1,18 @@
 import pickle
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn.datasets import load_wine
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.preprocessing import KBinsDiscretizer, OrdinalEncoder
 from sklearn.utils.estimator_checks import check_estimator
 
-from hnbapp import HomologousNB
+from hnbapp import HnbError, HomologousNB
 
 ROWS, LABELS = load_wine(return_X_y=True)
 KINDS = [{}, {"binning": "frequency"}, {"binning": "mdl"}, {"binning": "gaussian"}, {"model": "aode"}]
@@ -182,3 +184,71 @@ def test_fractional_weights_equal_scikit_learns(pets):
         theirs,
         atol=1e-9,
     )
+
+
+@pytest.mark.parametrize("number", [float, lambda value: Decimal(repr(value))])
+def test_numbers_stay_numbers_beside_na_and_as_decimals(number):
+    plain = pd.DataFrame(ROWS[:, :3])
+    objects = plain.map(number).astype(object)
+    plain.iloc[0] = np.nan
+    objects.iloc[0] = pd.NA
+    expected = HomologousNB().fit(plain, LABELS).predict_proba(plain)
+    for table in (objects, objects.to_numpy(), plain.astype("Float64")):
+        np.testing.assert_allclose(HomologousNB().fit(table, LABELS).predict_proba(table), expected)
+
+
+def test_numbers_that_were_read_as_text_get_a_warning_unless_they_are_named_discrete():
+    frame = pd.DataFrame({"alcohol": ["?", *map(str, ROWS[1:, 0])]})
+    with pytest.warns(UserWarning, match="'alcohol' holds text"):
+        HomologousNB().fit(frame, LABELS)
+    HomologousNB(discrete=["alcohol"]).fit(frame, LABELS)
+
+
+def test_rows_of_words_are_read_as_a_frame_is(pets):
+    frame, y = pets
+    frame = frame.drop(columns="barks").assign(age=np.arange(200) / 7)
+    expected = HomologousNB().fit(frame, y).predict_proba(frame)
+    for rows in (frame.to_numpy().tolist(), frame.to_numpy().astype(str)):
+        np.testing.assert_allclose(HomologousNB().fit(rows, y).predict_proba(rows), expected)
+
+
+def test_a_polars_frame_is_read_as_a_pandas_one_is(pets):
+    polars = pytest.importorskip("polars")
+    frame, y = pets
+    frame = frame.assign(age=np.arange(200) / 7, home=[f"{label} {row % 9}" for row, label in enumerate(y)])
+    model = HomologousNB(group_column="home")
+    expected = model.fit(frame, y).predict_proba(frame)
+    other = polars.DataFrame(frame.to_dict("list"), schema_overrides={"size": polars.Categorical})
+    np.testing.assert_allclose(model.fit(other, y).predict_proba(other), expected)
+
+
+def test_discrete_counts_the_columns_of_x_with_the_groups_among_them():
+    rows = np.column_stack([LABELS, ROWS[:, 4], ROWS[:, 0]])
+    expected = HomologousNB(discrete=[0]).fit(rows[:, 1:], LABELS).predict_log_proba(rows[:, 1:], LABELS)
+    found = HomologousNB(discrete=[1], group_column=0).fit(rows, LABELS).predict_log_proba(rows)
+    np.testing.assert_allclose(found, expected)
+
+
+def test_input_that_cannot_be_read_gets_our_own_message():
+    days = pd.date_range("2024-01-01", periods=len(ROWS))
+    for dates in (days, days.date, days.tz_localize("UTC")):
+        with pytest.raises(HnbError, match="'day' holds dates"):
+            HomologousNB().fit(pd.DataFrame({"size": ROWS[:, 0], "day": dates}), LABELS)
+    with pytest.raises(HnbError, match="toarray"):
+        HomologousNB().fit(csr_array(ROWS), LABELS)
+    with pytest.raises(HnbError, match="'x0' must hold numbers"):
+        HomologousNB().fit(ROWS[:, :1], LABELS).predict([["long"]])
+
+
+@pytest.mark.parametrize("batches", [178, 4])
+def test_partial_fit_warns_once_if_its_first_rows_cannot_place_the_bins(batches):
+    def feed(model, order):
+        for batch in np.array_split(order, batches)[:4]:
+            model.partial_fit(ROWS[batch], LABELS[batch], classes=[0, 1, 2])
+
+    with pytest.warns(UserWarning, match="bins' edges") as caught:
+        feed(HomologousNB(), np.arange(178))
+    assert len(caught) == 1
+    feed(HomologousNB(binning="gaussian"), np.arange(178))
+    if batches == 4:
+        feed(HomologousNB(), np.random.default_rng(0).permutation(178))

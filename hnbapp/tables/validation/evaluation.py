@@ -1,6 +1,8 @@
 """Cross-validation of the set rules, as in Huang and Hsu's section IV."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Protocol
 
 import numpy as np
 
@@ -23,6 +25,14 @@ USUAL_SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100)
 MOST_USUAL_REPEATS = 10
 _MOST_ANSWERS_KEPT = 4000
 _MOST_SIZES_KEPT = 7
+
+
+class Contender(Protocol):
+    """A model that is tested beside the rules."""
+
+    def __call__(self, train: Ints, test: Ints, starts: Ints, sizes: Ints) -> Floats:
+        """Learn from the rows ``train``, and give log scores ``[set, class]`` for runs of ``test``."""
+        ...
 
 
 @dataclass(frozen=True)
@@ -80,6 +90,7 @@ class Evaluation:
     sizes: list[int]
     """Those that the data could fill."""
     rules: list[str]
+    """Followed by the names of any other models."""
     correct: Ints
     """``[size, rule, fold]``."""
     judged: Ints
@@ -105,7 +116,7 @@ class Evaluation:
         correct = self.correct[self.sizes.index(size), self.rules.index(rule)]
         by_fold: Floats = correct[judged > 0] / judged[judged > 0]
         accuracy = measures.accuracy(confusion)
-        low, high = self.spread(size).interval(self.rules.index(rule))
+        low, high = self._spread(size, rule).interval(0)
         return Score(
             accuracy,
             float(by_fold.std(ddof=1)) if len(by_fold) > 1 else 0.0,
@@ -125,10 +136,13 @@ class Evaluation:
 
     def compare(self, size: int, rule: str, other: str) -> Comparison:
         """How much better ``rule`` is than ``other``, on the same sets."""
-        return self.spread(size).compare(self.rules.index(rule), self.rules.index(other))
+        return self._spread(size, rule, other).compare(0, 1)
 
-    def spread(self, size: int) -> Spread:
-        return Spread(self.moments[self.sizes.index(size)] / self.repeats, self.data.groups is not None)
+    def _spread(self, size: int, *rules: str) -> Spread:
+        """Of these rules alone, so that not even the last digit depends on which others were run."""
+        kept = [*map(self.rules.index, rules), -2, -1]
+        moments = self.moments[self.sizes.index(size)][np.ix_(kept, kept)]
+        return Spread(moments / self.repeats, self.data.groups is not None)
 
 
 @dataclass(frozen=True)
@@ -150,9 +164,16 @@ def usual_repeats(table: Table) -> int:
     return max(1, min(MOST_USUAL_REPEATS, 600_000 // (len(table) * len(table.columns))))
 
 
-def evaluate(data: Dataset, options: Options, progress: Progress = silent) -> Evaluation:
-    """The one cross-validation that the command and the window both run."""
-    sizes, rules = _sizes(data, options), list(options.rules or options.possible_rules)
+def evaluate(
+    data: Dataset,
+    options: Options,
+    progress: Progress = silent,
+    models: Mapping[str, Contender] | None = None,
+) -> Evaluation:
+    """The one cross-validation that the command, the window and ``hnbapp.evaluate`` all run."""
+    models = models or {}
+    sizes = _sizes(data, options)
+    rules = [*(options.rules or options.possible_rules), *models]
     classes, repeats = len(data.classes), options.repeats_for(data.table)
     correct = np.zeros((len(sizes), len(rules), repeats * FOLDS), dtype=np.int64)
     judged = np.zeros((len(sizes), repeats * FOLDS), dtype=np.int64)
@@ -165,7 +186,7 @@ def evaluate(data: Dataset, options: Options, progress: Progress = silent) -> Ev
         rng = np.random.default_rng([options.seed, repeat])
         splits = deal(data, rng)
         for (fold, split), fold_progress in steps(list(enumerate(splits, repeat * FOLDS)), repeat_progress):
-            found = _test_fold(data, options, split, sizes, rules, rng, fold_progress)
+            found = _test_fold(data, options, split, sizes, models, rng, fold_progress)
             right = found.choices == found.truths[:, None]
             for rule, choices in enumerate(found.choices.T):
                 cells = ((found.places * len(rules) + rule) * classes + found.truths) * classes + choices
@@ -208,16 +229,18 @@ def _test_fold(
     options: Options,
     split: Split,
     sizes: list[int],
-    rules: list[str],
+    models: Mapping[str, Contender],
     rng: np.random.Generator,
     progress: Progress,
 ) -> _Verdicts:
+    rules = options.rules or options.possible_rules
     model = data.train(options.recipe, split.train, part(progress, 0, 0.3))
     # Luck goes with the rows, so that no result depends on which other sizes and rules were asked for.
     luck = rng.random(len(split.test))
-    rows = data.rows(with_intruders(split.test, data.labels, options.wrong_share, rng))
+    members = with_intruders(split.test, data.labels, options.wrong_share, rng)
+    rows = data.rows(members)
     starts, lengths, places = split.sets(sizes)
-    choices = np.empty((len(starts), len(rules)), dtype=np.int16)
+    choices = np.empty((len(starts), len(rules) + len(models)), dtype=np.int16)
     confidence = np.full(len(starts), np.nan)
     sampled = luck[starts] * len(data.labels) * options.repeats_for(data.table) < _MOST_ANSWERS_KEPT * lengths
     sampled &= (places < _MOST_SIZES_KEPT) | (np.array(sizes)[places] == WHOLE_GROUP)
@@ -225,6 +248,9 @@ def _test_fold(
         choices[sets, rules.index(rule)] = winners(scores, luck[starts[sets]])
         if rule == "hnb" and (kept := sampled[sets]).any():
             confidence[sets[kept]] = posterior(scores[kept]).max(axis=1)
+    if len(starts):
+        for place, contender in enumerate(models.values(), len(rules)):
+            choices[:, place] = winners(contender(split.train, members, starts, lengths), luck[starts])
     firsts = split.test[starts]
     groups = None if data.groups is None else data.groups[firsts]
     return _Verdicts(places, data.labels[firsts], groups, choices, confidence)
