@@ -12,13 +12,14 @@ from hnbapp.coupling.checks import (
 )
 from hnbapp.coupling.labels import Priors, in_class_order, labelled_matrix
 from hnbapp.coupling.methods import Coupled, compare, method_named
+from hnbapp.coupling.own_method import OwnMethod
 from hnbapp.errors import InputError
 
 
 def couple(
     matrix: ArrayLike,
     *,
-    method: str = "covariant",
+    method: str | OwnMethod = "covariant",
     priors: Priors | None = None,
     trained_priors: Priors | None = None,
     logits: bool = False,
@@ -30,7 +31,8 @@ def couple(
         matrix: ``[class, class]`` or a batch ``[..., class, class]``, with ``matrix[i][j] = P(i | i or j)``.
             The diagonal is ignored, and a NaN is filled from its mirror cell.
         method: ``covariant``, ``covariant_robust``, ``bradley_terry``, ``wu_lin_weng_1``, ``wu_lin_weng_2``,
-            ``price``, ``row_average`` or ``voting``.
+            ``price``, ``row_average`` or ``voting``. Or a function of your own, which is given one matrix of
+            probabilities with 0.5 on its diagonal, and returns a weight of 0 or more for each class.
         priors: the new priors, ``[class]`` or ``[..., class]``. They are normalised, and equal by default.
             A dict or a pandas Series goes by label where the matrix is a labelled data frame.
         trained_priors: those under which the pairs were trained, in the same form.

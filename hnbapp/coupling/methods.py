@@ -10,6 +10,7 @@ import numpy as np
 from hnbapp.arrays import Bools, Floats
 from hnbapp.coupling import classical, covariant
 from hnbapp.coupling.logits import normalised, reweighted, total_variation
+from hnbapp.coupling.own_method import OwnMethod, own_scores
 from hnbapp.errors import InputError
 
 
@@ -68,7 +69,9 @@ HEADLINE = ("bradley_terry", "covariant")
 _TIE = 1e-9
 
 
-def method_named(key: str) -> Method:
+def method_named(key: str | OwnMethod) -> Method:
+    if callable(key):
+        return Method("Your own", partial(own_scores, key), "A function that was given in Python.")
     if key not in list(METHODS):
         raise InputError(f"There is no method {key!r}. Choose from {', '.join(METHODS)}.")
     return METHODS[key]
@@ -92,12 +95,12 @@ class Coupled(NamedTuple):
     """The total variation between ``before`` and ``after``, ``[...]``: 0 for a Bayes covariant method."""
 
 
-def compare(method: str, logits: Floats, log_q: Floats, games: Floats | None = None) -> Coupled:
+def compare(method: str | OwnMethod, logits: Floats, log_q: Floats, games: Floats | None = None) -> Coupled:
     """Apply ``q`` = new prior / trained prior, ``[..., class]``, in both orders.
 
     ``games``, ``[class, class]``, is for Bradley-Terry alone, which weighs each pair by how often it met.
     """
-    combine = METHODS[method].scores if games is None else partial(classical.bradley_terry, games=games)
+    combine = method_named(method).scores if games is None else partial(classical.bradley_terry, games=games)
     if log_q.ndim == 1 and not log_q.any():
         same = normalised(combine(logits))
         return Coupled(same, same.copy(), same.copy(), np.zeros(same.shape[:-1])[()])

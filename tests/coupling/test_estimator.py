@@ -106,3 +106,93 @@ def test_mistakes_name_their_remedy():
         PairwiseClassifier(GaussianNB(), "best").fit(X, Y)
     with pytest.raises(HnbError, match="labelled a, z, but the classes are a, b"):
         PairwiseClassifier(GaussianNB()).fit(X, Y).predict(X, priors={"a": 1, "z": 2})
+
+
+@pytest.mark.parametrize("labels", [Y, CODES], ids=["text", "numbers"])
+def test_class_weights_go_by_label(labels):
+    classes = np.unique(labels).tolist()
+    weights = {classes[1]: 50}
+    inner = LogisticRegression(class_weight=weights)
+    pair = np.isin(labels, classes[1:3])
+    alone = inner.fit(X[pair], labels[pair]).predict_proba(X)[:, 0]
+    shares = np.unique(labels, return_counts=True)[1] * [1, 50, 1, 1, 1]
+    search = GridSearchCV(LogisticRegression(), {"class_weight": [weights]}, cv=2)
+    for each in (inner, make_pipeline(inner), search):
+        model = PairwiseClassifier(each, clip=None).fit(X, labels)
+        np.testing.assert_allclose(model.pairwise_proba(X)[:, 1, 2], alone, atol=1e-9)
+        np.testing.assert_allclose(model.class_prior_, shares / shares.sum())
+    with pytest.raises(HnbError, match=r"class_weight names \['z'\]"):
+        PairwiseClassifier(LogisticRegression(class_weight={"z": 2})).fit(X, labels)
+
+
+def test_a_balanced_classifier_inside_a_search_has_equal_priors():
+    search = GridSearchCV(LogisticRegression(class_weight="balanced"), {"tol": [1e-4]}, cv=2)
+    assert PairwiseClassifier(search).fit(X, Y).class_prior_ == pytest.approx([0.2] * 5)
+
+
+def test_pairs_that_assume_different_priors_are_moved_to_common_ones():
+    class SometimesBalanced(GaussianNB):
+        def fit(self, X, y):
+            self.priors = [0.5, 0.5] if len(y) > 150 else None
+            return super().fit(X, y)
+
+    model = PairwiseClassifier(SometimesBalanced(var_smoothing=0), clip=None).fit(X, Y)
+    expected = GaussianNB(priors=PRIORS, var_smoothing=0).fit(X, Y).predict_proba(X)
+    np.testing.assert_allclose(model.predict_proba(X, PRIORS), expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("method", [key for key, method in METHODS.items() if method.gives_posterior])
+def test_with_no_clip_the_classifiers_log_probabilities_are_used(method):
+    flowers, species = load_iris(return_X_y=True)
+    inner = GaussianNB(var_smoothing=0)
+    found = PairwiseClassifier(inner, method, clip=None).fit(flowers, species).predict_proba(flowers)
+    np.testing.assert_allclose(found, inner.fit(flowers, species).predict_proba(flowers), atol=1e-6)
+
+
+def test_sample_weights_are_passed_on():
+    weights = np.random.default_rng(0).integers(4, size=len(X))
+    model = PairwiseClassifier(make_pipeline(GaussianNB(var_smoothing=0)))
+    expected = model.fit(X.repeat(weights, axis=0), Y.repeat(weights)).predict_proba(X, PRIORS)
+    np.testing.assert_allclose(model.fit(X, Y, sample_weight=weights).predict_proba(X, PRIORS), expected)
+
+
+def test_a_refused_fit_changes_nothing():
+    model = PairwiseClassifier(KNeighborsClassifier()).fit(X, Y)
+    before = model.predict(X)
+    with pytest.raises(HnbError, match=r"KNeighborsClassifier raised TypeError.*sample_weight"):
+        model.fit(X[:, :1], CODES, sample_weight=np.ones(len(X)))
+    assert model.predict(X).tolist() == before.tolist()
+
+
+def price_by_hand(r):
+    return 1 / ((1 / r).sum(axis=1) - len(r))
+
+
+def test_a_function_of_ones_own_is_a_method():
+    model = PairwiseClassifier(GaussianNB(), price_by_hand).fit(X, Y)
+    matrices = model.pairwise_proba(X[:6]).reshape(2, 3, 5, 5)
+    for given in (matrices, matrices[0, 0]):
+        own, ours = (couple(given, method=each, priors=PRIORS) for each in (price_by_hand, "price"))
+        for found, expected in zip(own, ours, strict=True):
+            np.testing.assert_allclose(found, expected, atol=1e-12)
+    found = model.predict_proba(X, PRIORS)
+    np.testing.assert_allclose(found, model.set_params(method="price").predict_proba(X, PRIORS))
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (lambda r: r[9], "raised IndexError"),
+        (lambda r: r, r"returned the shape \(2, 2\), and not \(2,\)"),
+        (lambda r: None, "returned None"),
+        (lambda r: [np.nan, 1], "returned NaN"),
+        (lambda r: [-2, 1], "returned -2"),
+        (lambda r: [0, 0], "returned 0 for every class"),
+    ],
+)
+def test_a_faulty_method_is_named(answer, message):
+    def mine(r):
+        return answer(r)
+
+    with pytest.raises(HnbError, match=f"The method 'mine' {message}.*must return"):
+        couple([[0.5, 0.3], [0.7, 0.5]], method=mine)
