@@ -1,6 +1,5 @@
-"""Features beside librosa's, and the cost of the import: python -m benchmarks.speech_features CORPORA"""
+"""Our features beside librosa's LPC: python -m benchmarks.speech_features CORPORA"""
 
-import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +15,6 @@ from hnbapp.speech.signal.windowing import HAMMING
 
 _READERS = 4
 _ORDER = 12
-_COUNT_MODULES = "import sys; before = len(sys.modules); import hnbapp; print(len(sys.modules) - before)"
 
 
 def main(corpora: str) -> None:
@@ -38,8 +36,6 @@ def main(corpora: str) -> None:
         # The first call compiles.
         theirs()
         show(f"features against librosa.lpc, {name}", times_faster(ours, theirs, repeats=1), "times", least=1)
-    modules = int(subprocess.check_output([sys.executable, "-c", _COUNT_MODULES]))
-    show("Modules that import hnbapp loads", modules, "")
 
 
 if __name__ == "__main__":

@@ -21,9 +21,9 @@ from hnbapp.speech.signal.windowing import (
 CHANGE_FRAMES = 2
 """A frame's change is measured against the frame this many before it."""
 
-# Small enough for the processor's cache.
 _LEAD_IN_FRAMES = 50
-_PIECE_SAMPLES = 256 * HOP
+# Small enough for the processor's cache.
+_PIECE_SAMPLES = 420 * HOP
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class FrameStream:
             power=power,
             positions=first + kept,
             waveforms=windows[kept, -FRAME:],
-            spectra=np.stack([power[kept], delayed[kept]], axis=1),
+            spectra=delayed[kept[:, None] + (CHANGE_FRAMES, 0)],
             energy=energy[kept],
             loudness=10 * np.log10(energy[kept] / loudest),
             log_pitch=log_pitch[kept],

@@ -22,6 +22,8 @@ _HANGOVER_FRAMES = 25
 _STEADY_PITCH, _STEADY_DB = 0.004, 1.0
 _MAINS_HZ, _MAINS_TOLERANCE = (100, 120, 150, 180), 0.02
 _TONE_BINS, _PURE_TONE_SHARE = 3, 0.9
+# The speech band, with room for the bins around a peak at its upper edge.
+_BAND_BINS = int(np.flatnonzero(SPEECH_BAND)[-1]) + 1 + _TONE_BINS
 _CONTEXT_FRAMES = _MEMORY_FRAMES + _HANGOVER_FRAMES + 2 * _VOICED_RUN_FRAMES
 
 
@@ -31,9 +33,10 @@ class Gate:
 
     def keep(self, power: Floats, log_pitch: Floats, voicing: Floats) -> Bools:
         """Judge the next frames, of which there is at least one."""
-        in_band = power * SPEECH_BAND
-        around_peak = np.abs(np.arange(power.shape[1]) - in_band.argmax(axis=1, keepdims=True)) <= _TONE_BINS
-        latest = np.column_stack([in_band.sum(axis=1), np.vecdot(in_band, around_peak), log_pitch, voicing])
+        in_band = power[:, :_BAND_BINS] * SPEECH_BAND[:_BAND_BINS]
+        around_peak = in_band.argmax(axis=1, keepdims=True) + np.arange(-_TONE_BINS, _TONE_BINS + 1)
+        peak_energy = np.take_along_axis(in_band, around_peak, axis=1).sum(axis=1)
+        latest = np.column_stack([in_band.sum(axis=1), peak_energy, log_pitch, voicing])
         measures = np.concatenate([self._context, latest])
         self._context = measures[-_CONTEXT_FRAMES:]
         return _is_speech(*measures.T)[-len(power) :]

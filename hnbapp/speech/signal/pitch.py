@@ -4,7 +4,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
-from hnbapp.speech.signal.windowing import WINDOW
+from hnbapp.speech.signal.windowing import WINDOW, tapered_spectrum
 
 _FFT_SIZE = 1024
 _BINS = 200
@@ -27,8 +27,7 @@ _TO_LAGS = (_BAND[:, None] * _COSINES / _TAPER).astype(np.float32)
 
 def pitch_and_voicing(windows: Floats) -> tuple[Floats, Floats]:
     """For each window, the log of its pitch in Hz, and how periodic it is: noise 0.2, a vowel 0.9."""
-    # Single precision halves the work, except in numpy's FFT, which it slows.
-    magnitude = np.abs(np.fft.rfft(windows * _HANN, _FFT_SIZE)[:, :_BINS]).astype(np.float32)
+    magnitude = np.abs(tapered_spectrum(windows, _HANN, _FFT_SIZE)[:, :_BINS])
     # Flattening keeps a resonance, or a fan's rumble, from passing for a pitch.
     lags = (magnitude**2 / (magnitude @ _SMOOTH + 1e-20) ** _FLATTENING) @ _TO_LAGS
     lags /= lags[:, :1] + 1e-30

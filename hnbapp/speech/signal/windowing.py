@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
@@ -17,7 +18,7 @@ FREQUENCIES = np.fft.rfftfreq(FFT_SIZE, 1 / RATE)
 """Hz, for each bin of a frame's spectrum."""
 
 # Tapered, so that the voice itself barely moves the mean.
-_MEAN_WEIGHTS = np.hanning(WINDOW) / np.hanning(WINDOW).sum()
+_MEAN_WEIGHTS = (np.hanning(WINDOW) / np.hanning(WINDOW).sum()).astype(np.float32)
 _PRE_EMPHASIS = 0.97
 EMPHASIS_GAIN = np.abs(1 - _PRE_EMPHASIS * np.exp(-2j * np.pi * FREQUENCIES / RATE)) ** 2
 
@@ -50,6 +51,13 @@ def centred(windows: Floats) -> Floats:
 def emphasised_power(windows: Floats) -> Floats:
     """The power spectrum of each pre-emphasised Hamming frame, ``[frame, bin]``."""
     emphasised = windows[:, -FRAME:] - _PRE_EMPHASIS * windows[:, -FRAME - 1 : -1]
-    spectrum = np.fft.rfft(emphasised * HAMMING, FFT_SIZE)
-    power: Floats = spectrum.real**2 + spectrum.imag**2
-    return power
+    spectrum = tapered_spectrum(emphasised, HAMMING, FFT_SIZE)
+    return np.asarray(spectrum.real**2 + spectrum.imag**2, float)
+
+
+def tapered_spectrum(frames: Floats, taper: Floats, size: int) -> NDArray[np.complex64]:
+    """``rfft(frames * taper, size)`` in single precision, which is that of the samples themselves."""
+    # numpy's FFT takes its quick path only if it has no padding to do, and has a norm to divide by.
+    padded = np.zeros((len(frames), size), np.float32)
+    np.multiply(frames, (size * taper).astype(np.float32), out=padded[:, : len(taper)])
+    return np.asarray(np.fft.rfft(padded, norm="forward"), np.complex64)
