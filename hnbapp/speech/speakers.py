@@ -175,7 +175,7 @@ def checked_options(
     """The preset and the options that a user asked for. A discount alone chooses the discounted preset."""
     if not isinstance(sensitivity, Real) or not 0 <= sensitivity <= 1:
         raise InputError("The sensitivity must be from 0 to 1.")
-    chosen = chosen_preset(preset or (TUNED if discount is None else DISCOUNTED))
+    chosen = chosen_preset(preset or (TUNED.key if discount is None else DISCOUNTED.key))
     if discount is not None:
         if not isinstance(discount, Real) or not 1 <= discount <= MOST_DISCOUNT:
             raise InputError(f"The discount must be a number from 1 to {MOST_DISCOUNT}.")
