@@ -7,7 +7,7 @@ import numpy as np
 from hnbapp.bayes.wilson import Z_95, wilson
 
 # A few speakers may all do well by luck, so the spread is taken as if one more had lain this far off.
-_UNSEEN_DEVIATION = 0.15
+_UNSEEN_DEVIATION = 0.2
 
 
 def interval_over_speakers(accuracy: float, by_speaker: Sequence[float], sets: int) -> tuple[float, float]:
