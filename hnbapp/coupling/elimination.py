@@ -12,6 +12,8 @@ import numpy as np
 from hnbapp.arrays import Floats
 
 CELLS_IN_CACHE = 40_000
+# Only counts of games have more classes, and their weights are not so far apart.
+_MOST_ELIMINATED = 60
 
 
 def batch_last(solve: Callable[[Floats], Floats], logits: Floats) -> Floats:
@@ -32,6 +34,8 @@ def least_squares(weights: Floats, pulls: Floats) -> Floats:
     ``weights`` is ``w`` and ``pulls`` is ``w * t``; both are overwritten, and their diagonals are ignored.
     """
     classes = len(weights)
+    if classes > _MOST_ELIMINATED:
+        return _by_general_solver(weights, pulls)
     for k in range(classes - 1, 0, -1):
         links = weights[k, :k].copy()
         total = links.sum(axis=0)
@@ -44,6 +48,14 @@ def least_squares(weights: Floats, pulls: Floats) -> Floats:
     for k in range(1, classes):
         scores[k] = pulls[k, k] + (weights[k, :k] * scores[:k]).sum(axis=0)
     return scores
+
+
+def _by_general_solver(weights: Floats, pulls: Floats) -> Floats:
+    others = 1 - np.eye(len(weights))
+    links, pulled = np.moveaxis(weights, -1, 0) * others, np.moveaxis(pulls, -1, 0) * others
+    laplacian = np.eye(len(weights)) * links.sum(axis=-1, keepdims=True) - links
+    solved = np.linalg.solve(laplacian[:, 1:, 1:], pulled.sum(axis=-1, keepdims=True)[:, 1:])
+    return np.pad(solved[..., 0].T, ((1, 0), (0, 0)))
 
 
 def log_balance(r: Floats) -> Floats:

@@ -179,7 +179,9 @@ def written(chance: random.Random, games, layout, *, shuffled, extras):
     return out.getvalue()
 
 
-def simulated(random, teams, meetings, *, spread, draws=0.0):
+def simulated(
+    random: np.random.Generator, teams: int, meetings: float, *, spread: float, draws: float = 0.0
+) -> tuple[dict[str, float], Problem]:
     """True strengths, and games drawn from them. ``draws`` is the chance of a draw between equals."""
     strengths = np.exp(random.normal(0, spread, teams))
     expected = strengths[:, None] / (strengths[:, None] + strengths)

@@ -17,10 +17,10 @@ def season(wins, priors=None):
     return Problem.of(names, WinCounts.of(np.array(wins, dtype=float), names), priors)
 
 
-@pytest.mark.parametrize("classes", [2, 3, 8, 30])
+@pytest.mark.parametrize("classes", [2, 3, 8, 30, 61])
 def test_bradley_terry_matches_choix_with_unequal_games_sweeps_and_pairs_that_never_met(classes):
     random = np.random.default_rng(classes)
-    for _ in range(10):
+    for _ in range(10 if classes <= 30 else 1):
         wins = random.integers(0, 4, (classes, classes)) * random.choice([0, 1, 50], (classes, classes))
         wins += np.roll(np.eye(classes, dtype=int), 1, axis=1)  # a cycle of wins, so that a maximum exists
         np.fill_diagonal(wins, 0)

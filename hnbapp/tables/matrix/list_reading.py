@@ -1,15 +1,19 @@
 """Step two for a list: read every row strictly by a layout."""
 
+import gc
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
+from itertools import count
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from hnbapp.arrays import Floats
+from hnbapp.arrays import Floats, Ints
 from hnbapp.coupling.checks import check_class_count
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_GAMES, require_within
@@ -40,7 +44,8 @@ Judge = Callable[[list[str]], Result | Unreadable | None]
 """From a row to its result, or to None if its game was not played."""
 
 _WON, _DRAWN, _LOST = Result(1, 0, 0), Result(0, 1, 0), Result(0, 0, 1)
-_NO_RESULT = "with no result"
+# Past this many different texts for each competitor allowed, a list is refused before it is all read.
+_MOST_SPELLINGS = 20
 
 
 @dataclass(frozen=True)
@@ -52,49 +57,90 @@ class Tally:
     notes: list[str]
 
 
-def read_list(records: Iterable[Record], titles: Names, layout: ListLayout, given: ListLayout) -> Tally:
+def read_list(batches: Iterable[list[Record]], titles: Names, layout: ListLayout, given: ListLayout) -> Tally:
     """``given`` is what the user said, on which a question's answers build."""
-    judge = judge_by(layout, titles)
-    first, second = map(titles.index, layout.sides)
-    totals: dict[tuple[str, str], list[float]] = {}
-    spellings: dict[str, str] = {}
-    left_out: dict[str, list[int]] = defaultdict(list)
-    for count, (line, cells) in enumerate(records):
-        if count == MAX_GAMES:
-            check_game_count(count + 1)
-        pair = ours, theirs = name_key(cells[first]), name_key(cells[second])
-        result = judge(cells)
-        if not (ours and theirs) and not spellings.keys() & pair:
-            left_out["with no two sides, such as a heading"].append(line)
-        elif result is None or "bye" in pair:
-            left_out[_NO_RESULT].append(line)
-        elif not (ours and theirs):
-            raise InputError(f"Row {line} does not name two different sides. Correct it or remove it.")
-        elif ours == theirs:
-            left_out["with the same name on both sides"].append(line)
-        elif isinstance(result, Unreadable):
-            raise _refusal(line, result, layout, given)
-        else:
-            if pair not in totals:
-                totals[pair] = [0, 0, 0, 0]
-                spellings.setdefault(ours, cells[first])
-                spellings.setdefault(theirs, cells[second])
-                check_class_count(len(spellings), counts=True)
-            total = totals[pair]
-            total[0] += result.won
-            total[1] += result.drawn
-            total[2] += result.lost
-            total[3] += 1
-    notes = [left_out_note(reason, lines) for reason, lines in left_out.items()]
-    if _NO_RESULT in left_out and layout.holds in ("winner", "loser") and not layout.status:
+    lines, cells, texts, picks, picked = _as_codes(batches, titles, layout)
+    codes = {"": 0, "bye": 1}
+    keys = np.array([codes.setdefault(name_key(text), len(codes)) for text in texts], dtype=int)[cells]
+    sides, outcome = keys[:2], keys[2]
+    named = (outcome > 0) & (outcome == sides)
+    # Each distinct row is judged only once.
+    kinds, kind_of_row = np.unique(4 * picks + 2 * named[0] + named[1], return_inverse=True)
+    results = [
+        _result(picked[kind // 4], (bool(kind & 2), bool(kind & 1)), layout) for kind in kinds.tolist()
+    ]
+    has_result = np.array([each is not None for each in results], dtype=bool)[kind_of_row]
+    is_whole = (sides > 0).all(axis=0)
+    is_played = has_result & (sides != codes["bye"]).all(axis=0)
+    is_heading = ~is_whole & ~np.isin(sides, sides[:, is_whole]).any(axis=0)
+    is_game = is_played & is_whole & (sides[0] != sides[1])
+    for line in lines[is_played & ~is_whole & ~is_heading]:
+        raise InputError(f"Row {line} does not name two different sides. Correct it or remove it.")
+    for row in np.flatnonzero(
+        is_game & np.array([isinstance(each, Unreadable) for each in results], dtype=bool)[kind_of_row]
+    ):
+        raise _refusal(lines[row], cast(Unreadable, results[kind_of_row[row]]), layout, given)
+    left_out = {
+        "with no two sides, such as a heading": is_heading,
+        "with no result": ~is_played & ~is_heading,
+        "with the same name on both sides": is_played & is_whole & ~is_game,
+    }
+    notes = [_left_out_note(reason, lines[rows]) for reason, rows in left_out.items() if rows.any()]
+    if (~has_result & is_whole).any() and layout.holds in ("winner", "loser") and not layout.status:
         notes.append('If an empty cell means a draw, say so with --draw "(empty)".')
-    if not totals:
+    if not is_game.any():
         raise InputError(" ".join(["No game in this list has a result.", *notes]))
-    place = {key: index for index, key in enumerate(spellings)}
-    results = np.zeros((len(place), len(place), 4))
-    for (ours, theirs), total in totals.items():
-        results[place[ours], place[theirs]] = total
-    return Tally([" ".join(category(name).split()) for name in spellings.values()], results, notes)
+    sums = np.array([(*each, 1) if isinstance(each, Result) else (0, 0, 0, 0) for each in results])
+    return _tally(sides[:, is_game], cells[:2, is_game], texts, sums[kind_of_row[is_game]], notes)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Rows hold no cycles, but so many new lists would make Python search all its objects again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_garbage_collection()
+def _as_codes(
+    batches: Iterable[list[Record]], titles: Names, layout: ListLayout
+) -> tuple[Ints, Ints, list[str], Ints, list[Names]]:
+    """Numbers in place of cells, as a million rows hold few distinct ones.
+
+    Returns each row's line; its sides and named winner ``[3, row]``, with the texts that those numbers stand
+    for; and its result's cells as one number, with the cells that those stand for.
+    """
+    texts: defaultdict[str, int] = defaultdict(count().__next__)
+    picked: defaultdict[Names, int] = defaultdict(count().__next__)
+    places = [titles.index(title) for title in (*layout.sides, layout.outcome[0])]
+    lines, picks, cells = array("q"), array("q"), [array("q") for _ in places]
+    for batch in batches:
+        its_lines, rows = zip(*batch, strict=True)
+        lines.extend(its_lines)
+        picks.extend(map(picked.__getitem__, map(_picker(layout, titles), rows)))
+        for column, place in zip(cells, places, strict=True):
+            is_name = place in places[:2] or layout.holds in ("winner", "loser")
+            column.extend(
+                map(texts.__getitem__, map(itemgetter(place), rows) if is_name else [""] * len(rows))
+            )
+        check_game_count(len(lines))
+        check_class_count(max(2, len(texts) // _MOST_SPELLINGS), counts=True)
+    return np.array(lines), np.array(cells), list(texts), np.array(picks), list(picked)
+
+
+def _tally(sides: Ints, cells: Ints, texts: list[str], sums: Floats, notes: list[str]) -> Tally:
+    _, firsts, competitors = np.unique(sides.T.ravel(), return_index=True, return_inverse=True)
+    size = len(firsts)
+    check_class_count(size, counts=True)
+    first, second = firsts.argsort().argsort()[competitors].reshape(-1, 2).T
+    results = np.stack([np.bincount(first * size + second, each, size**2) for each in sums.T], axis=-1)
+    names = [" ".join(category(texts[code]).split()) for code in cells.T.ravel()[np.sort(firsts)]]
+    return Tally(names, results.reshape(size, size, 4).astype(float), notes)
 
 
 def check_game_count(rows: int) -> None:
@@ -102,31 +148,32 @@ def check_game_count(rows: int) -> None:
     require_within(rows, MAX_GAMES, "rows in a list of games", remedy)
 
 
-def left_out_note(reason: str, lines: list[int]) -> str:
+def _left_out_note(reason: str, lines: Ints) -> str:
     shown = ", ".join(map(str, lines[:5])) + (" and so on" if len(lines) > 5 else "")
     return f"Left out {counted(len(lines), 'row')} {reason} ({'row' if len(lines) == 1 else 'rows'} {shown})."
 
 
 def judge_by(layout: ListLayout, titles: Names) -> Judge:
+    """For a sample of the rows."""
     first, second, outcome = map(titles.index, (*layout.sides, layout.outcome[0]))
-    used = (*layout.outcome, *layout.count, *layout.draws, *layout.status)
-    pick = itemgetter(*map(titles.index, used), outcome)  # The extra one makes it a tuple every time.
-    by_name = layout.holds in ("winner", "loser")
-
-    @lru_cache(1 << 16)
-    def result(picked: Names, named: tuple[bool, bool]) -> Result | Unreadable | None:
-        return _result(dict(zip(used, picked, strict=False)), named, layout)
+    pick, result = _picker(layout, titles), cache(_result)
 
     def judge(cells: list[str]) -> Result | Unreadable | None:
-        if by_name and (key := name_key(cells[outcome])):
-            return result(pick(cells), (key == name_key(cells[first]), key == name_key(cells[second])))
-        return result(pick(cells), (False, False))
+        key = name_key(cells[outcome]) if layout.holds in ("winner", "loser") else ""
+        named = bool(key) and key == name_key(cells[first]), bool(key) and key == name_key(cells[second])
+        return result(pick(cells), named, layout)
 
     return judge
 
 
-def _result(row: dict[str, str], named: tuple[bool, bool], layout: ListLayout) -> Result | Unreadable | None:
+def _picker(layout: ListLayout, titles: Names) -> Callable[[list[str]], Names]:
+    """From a row to the cells that bear on its result. The first comes twice, so that they are a tuple."""
+    return itemgetter(*map(titles.index, (*layout.used[2:], layout.outcome[0])))
+
+
+def _result(picked: Names, named: tuple[bool, bool], layout: ListLayout) -> Result | Unreadable | None:
     """``named`` says which sides the outcome's cell names."""
+    row = dict(zip(layout.used[2:], picked, strict=False))
     title = layout.outcome[0]
     states = [row[each] for each in layout.status]
     if not layout.status or amount(row[title]) is None:  # A status's 0 is not a score's 0.

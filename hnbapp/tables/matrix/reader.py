@@ -141,7 +141,7 @@ class PairFile:
         wins = WinCounts.of(won + lost.T + (drawn + drawn.T) / 2, names, clip, drawn + drawn.T)
         return Pairs(Problem.of(names, wins), f"{_games(wins)}. {sentence}", notes)
 
-    def _data_rows(self, grid: Grid, sample: Sample) -> Iterator[Record]:
+    def _data_rows(self, grid: Grid, sample: Sample) -> Iterator[list[Record]]:
         width = sample.extent.width
         # Counting the lines refuses a long list at once. Some lines may be empty, or lie inside a cell.
         if grid.length > 1.01 * MAX_GAMES and sample.head[-1][0] < 1.005 * len(sample.head):
@@ -155,7 +155,7 @@ class PairFile:
         )
         for batch in data_rows(grid, sample.extent):
             self._progress(min(1.0, batch[0][0] / max(1, grid.length)))
-            yield from batch
+            yield batch
 
 
 def _grid(source: Source, reading: Reading) -> Grid:
