@@ -82,8 +82,8 @@ def results(spot: Spot, problem: Problem) -> str:
     else:
         return f"The point is at {_position(spot)}."
     names = _quoted(problem.names)
-    first, second, third = (f"{names[winner]} beats {names[loser]}" for winner, loser in pairs)
-    return f"At {_position(spot)}, {first}, {second}, and {third}."
+    lines = [f"{names[winner]} beats {names[loser]}" for winner, loser in pairs]
+    return "\n".join([f"At {_position(spot)}:", *lines])
 
 
 def finding(problem: Problem, method: str | None) -> tuple[str, str]:
@@ -99,8 +99,11 @@ def finding(problem: Problem, method: str | None) -> tuple[str, str]:
     if method is None:
         return headline, "Drag the point across a line, and that pair's cell passes 0.5."
     answer = problem.compare(method)
+    usual = answer if method == HEADLINE[0] else problem.compare(HEADLINE[0])
     if winner_differs(answer.before, answer.after):
         headline = "Here the winner depends on when the priors are applied."
+    elif winner_differs(usual.before, usual.after):
+        headline = "Here both orders agree, though Bradley-Terry's do not."
     return headline, verdict(method, answer, names)
 
 
@@ -143,7 +146,7 @@ def _drawing(picture: PlanePicture, spot: Spot) -> Drawing:
             axes.plot(*boundary.places.T, color="black", lw=0.6, dashes=(6, 6))
             axes.plot(*np.where(boundary.matters[:, None], boundary.places, np.nan).T, color="black", lw=1.4)
             solid = boundary.places[boundary.matters] if boundary.matters.any() else boundary.places
-            text = " | ".join(names[index] for index in boundary.pair)
+            text = " or ".join(names[index] for index in boundary.pair)
             x, y = solid[len(solid) // 2]
             axes.text(x, y, text, ha="center", size=9, bbox={"color": "white", "pad": 1})
         axes.plot(*spot.place, "o", color="black", mfc="white", ms=11, mew=2.5, label="The point")

@@ -204,7 +204,8 @@ class PairwisePage(Page):
         if share != self._left_share:
             self._left_share = share
             self._splitter.setSizes([100 * share, 100 * (100 - share)])
-        self.strip.setVisible(state.has_matrix and is_tight)
+        needs_priors = state.view != "plane" or state.plane.layers == "regions"
+        self.strip.setVisible(state.has_matrix and is_tight and needs_priors)
         self._store_soon.start()
 
     def _ask_to_open(self) -> None:

@@ -73,6 +73,23 @@ def use_pairwise(state, rng, folder):
         yield
 
 
+def use_plane(state, rng, folder):
+    plane = state.plane
+    state.show("plane")
+    yield
+    moves = [
+        lambda: plane.toggle_vowel(rng.choice(["hid", "hod"])),
+        lambda: plane.set_learner(rng.choice(["lda", "logistic"])),
+        lambda: plane.set_method(rng.choice(["covariant", "price"])),
+        lambda: plane.matrix.set_prior(1, rng.uniform(0.05, 0.9)),
+        plane.next_layers,
+    ]
+    for move in rng.sample(moves, 3):
+        move()
+    plane.step(rng.randint(-60, 60), rng.randint(-60, 60))
+    state.show(rng.choice(["plane", "plane", "compare"]))
+
+
 def use_datasets(state, rng, folder):
     state.open(rng.choice(["sample:iris", str(DOCS / "examples/leaves.csv")]))
     state.source.set_options(repeats=1, seed=rng.randrange(9))
@@ -98,6 +115,9 @@ def seen(tab, state):
         return (state.front, state.display, state.verdict_text, len(ghosts)), [
             trace.shares for trace in traces
         ]
+    if tab == "pairwise" and state.view == "plane":
+        plane = state.plane
+        return (plane.spot, plane.finding, *plane.landmarks), [plane.matrix.comparison(plane.method).before]
     if tab == "pairwise":
         slide = state.working.slide if state.view == "working" else None
         answers = [state.matrix.comparison(method).before for method in state.matrix.methods]
@@ -111,7 +131,13 @@ def seen(tab, state):
 
 
 @pytest.mark.parametrize(
-    ("tab", "use"), [("speakers", use_speakers), ("pairwise", use_pairwise), ("datasets", use_datasets)]
+    ("tab", "use"),
+    [
+        ("speakers", use_speakers),
+        ("pairwise", use_pairwise),
+        ("pairwise", use_plane),
+        ("datasets", use_datasets),
+    ],
 )
 def test_a_captured_scene_comes_back_the_same_after_any_other(tab, use, stage, tmp_path):
     rng = random.Random(tab)

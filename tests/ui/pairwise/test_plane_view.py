@@ -34,9 +34,7 @@ def test_dragging_fills_the_matrix_and_the_other_views_can_use_it(qtbot, page, p
     state, view, plot = page.state, page.plane_view, page.plane_view.plot
     own, first = state.matrix.document, plane.spot
     assert "form a cycle" in view.verdict.finding.text() and page.point_card.note.isVisible()
-    assert (
-        "“had” beats “heard”, “heard” beats “who'd”, and “who'd” beats “had”" in page.point_card.note.text()
-    )
+    assert "“had” beats “heard”\n“heard” beats “who'd”\n“who'd” beats “had”" in page.point_card.note.text()
     state.show("compare")
     assert state.matrix.document is own
 
@@ -136,6 +134,8 @@ def test_each_name_stands_on_its_own_side_of_its_line(page, plane):
     plane.toggle_vowel("heed")
     plot, names = page.plane_view.plot, plane.spot.vowels
     plot.grab()
+    box = plot.axes.getViewBox().sceneBoundingRect()
+    assert all(box.contains(item.sceneBoundingRect().center()) for item in plot.labels.items)
     sides = [item for item in plot.labels.items if item.toPlainText() in names]
     for boundary, items in zip(
         plane.spot.plane.boundaries, zip(sides[::2], sides[1::2], strict=True), strict=True

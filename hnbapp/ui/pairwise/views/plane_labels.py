@@ -16,6 +16,7 @@ from hnbapp.ui.widgets.plot import Axes
 
 _CLOUD_TEXT = 1.1
 _SIDE_TEXT = 0.92
+_CLEAR_OF_THE_POINT = (0.5, 1.6)
 _ABOVE = (0.5, 1.1)
 _BELOW = (0.5, -0.1)
 _EVERY = 4
@@ -25,7 +26,7 @@ _EVERY = 4
 class PlaneLabels:
     def __init__(self, axes: Axes) -> None:
         self._box = axes.getViewBox()
-        self._clouds = [pg.TextItem(anchor=(0.5, 0.5)) for _ in range(MOST_VOWELS)]
+        self._clouds = [pg.TextItem(anchor=_CLEAR_OF_THE_POINT) for _ in range(MOST_VOWELS)]
         self._sides = {pair: (pg.TextItem(), pg.TextItem()) for pair in combinations(range(MOST_VOWELS), 2)}
         self.items = [*self._clouds, *(item for sides in self._sides.values() for item in sides)]
         for item in self.items:
@@ -42,7 +43,7 @@ class PlaneLabels:
             item = self._clouds[index]
             item.setFont(theme.font(_CLOUD_TEXT, bold=True))
             _show(item, f" {theme.glyph(index)} {name} ", index, plane.middle_of(index))
-            taken.append(self._pixels(plane.middle_of(index)))
+            taken.append(self._pixels(plane.middle_of(index)) - [0, item.boundingRect().height()])
         # The point starts in the patch.
         taken.append(self._pixels(plane.patch_middle))
         for boundary in plane.boundaries:
@@ -87,21 +88,21 @@ class PlaneLabels:
             self._sides[boundary.pair], (above, below), (_ABOVE, _BELOW), strict=True
         ):
             item.setFont(theme.font(_SIDE_TEXT, bold=True))
-            _show(item, picture.names[index], index, place)
             item.setAnchor(anchor)
-            item.setAngle(np.degrees(np.arctan2(-down, across)))
+            _show(item, picture.names[index], index, place, np.degrees(np.arctan2(-down, across)))
 
     def _pixels(self, places: Floats) -> Floats:
         corner, unit = (np.array(self._box.mapFromView(QPointF(at, at)).toTuple()) for at in (0, 1))
         return np.asarray(corner + places * (unit - corner))
 
 
-def _show(item: pg.TextItem, text: str, index: int, place: Floats) -> None:
+def _show(item: pg.TextItem, text: str, index: int, place: Floats, degrees: float = 0) -> None:
     item.show()
     item.fill = pg.mkBrush(faint(theme.current().card, 0.8))
     item.setText(text, theme.blend(theme.colour(index), theme.current().text, 0.2))
     item.setPos(*place)
-    item.updateTextPos()
+    # This also fits the text to the axes, which pyqtgraph does not do while it is hidden.
+    item.setAngle(degrees)
 
 
 def _nearest(points: Floats, others: Floats) -> Floats:
