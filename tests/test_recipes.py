@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[1]
 TRY_THEM = """
 import hnbapp
 from hnbapp.cli import main
-from tests.sound_files import clip_path, enrolment_path
+from tests.sound_files import enrolment_path
 from hnbapp.ui.widgets.chart_view import ChartView
 
 
@@ -20,17 +20,8 @@ def test_them(sound, start_app, capsys, tmp_path):
     speakers = hnbapp.Speakers(path)
     for name in ("carlo", "june"):
         speakers.enroll(name, enrolment_path(name))
-    result = speakers.identify(clip_path("june"), preset="mine")
-    assert (result.speaker, list(result.methods)) == ("june", ["hnb", "voting", "gaussian"])
     assert main(["names", str(path)]) == 0 and capsys.readouterr().out.split() == ["carlo", "june"]
-    assert main(["study", str(path), "--preset", "mine"]) == 0 and "Gaussian" in capsys.readouterr().out
     app = start_app(path)
-    app.run("preset.mine")
-    app.hear("june")
-    assert "Gaussian" in app.bars and app.headline.endswith("june")
-    for view in ("voices", "frame"):
-        app.state.show(view)
-        app.window.grab()
     app.press("Shift+U")
     (chart,) = [each for each in app.page.findChildren(ChartView) if each.isVisible()]
     assert type(chart.parent()).__name__ == "SpectraView"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 
 from hnbapp.resources import DOCS
 
@@ -127,20 +128,23 @@ def test_pairs(app):
     check(17, *accuracies)
 
 
-def test_python(app, answer_dialogs, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MPLBACKEND", "agg")
-    answer_dialogs(tmp_path / "samples.hnb")
-    app.run("new")
-    app.run("add_samples")
-    app.hear("amy")
-    answer_dialogs(tmp_path / "amy.wav")
-    app.run("save_run")
+def test_python():
     made = {}
     for code in re.findall(r"^```py\n(.*?)^```", SHEET, re.S | re.M):
         exec(code, made)
-    made["plt"].close()
-    check(18, np.flatnonzero(made["belief"] < 0.99)[-1] + 2, off=1)
+    belief = softmax(made["scores"] / 40)[0]
+    assert made["speakers"].identify("sample:amy", discount=40).curves["hnb"][99, 0] == pytest.approx(belief)
+    check(18, 100 * belief)
+
+    rows = [row for row in made["study"] if row["kind"] == "accuracy"]
+    check(
+        19, *(100 * r["accuracy"] for r in rows if (r["speakers"], r["size"], r["method"]) == (5, 10, "hnb"))
+    )
+
     product = made["alone"].prod(axis=0)
     assert made["together"] == pytest.approx(product / product.sum())
-    check(19, *100 * made["alone"][:, 1], 100 * made["together"][1], off=0.5)
+    check(20, *100 * made["alone"][:, 1], 100 * made["together"][1], off=0.5)
+
+    by_method = {row["method"]: row for row in made["table"]}
+    check(21, 100 * by_method["gaussian"]["accuracy"], 100 * by_method["hnb"]["accuracy"])
+    assert by_method["gaussian"]["versus"]["low"] < 0 < by_method["gaussian"]["versus"]["high"]
