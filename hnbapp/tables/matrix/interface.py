@@ -9,6 +9,7 @@ import numpy as np
 
 from hnbapp.coupling.ranking import rank_games
 from hnbapp.errors import InputError
+from hnbapp.records import Records
 from hnbapp.tables.matrix.list_layout import ListLayout
 from hnbapp.tables.matrix.reader import PairFile, Source
 from hnbapp.tables.reading.grid import Grid
@@ -19,17 +20,11 @@ Several = str | float | Iterable[str | float] | None
 """One column or value, a list of them, or one text with commas between them."""
 
 
-_LINE = "{rank:>3}. {name}: {strength:.3g} ({low:.3g} to {high:.3g}), won {won}, drawn {drawn}, lost {lost}"
-
-
-class Standings(list[dict[str, Any]]):
-    """A list of one dict for each competitor. ``layout`` and ``notes`` say how the games were read."""
-
-    layout = ""
-    notes: tuple[str, ...] = ()
-
-    def __repr__(self) -> str:
-        return "\n".join([self.layout, *self.notes, *map(_LINE.format_map, self)])
+class Standings(Records):
+    def shown(self, record: Mapping[str, Any]) -> dict[str, str]:
+        counts = {key.capitalize(): str(record[key]) for key in ("rank", "name", "won", "drawn", "lost")}
+        interval = f"{record['low']:.3g} to {record['high']:.3g}"
+        return counts | {"Strength": f"{record['strength']:.3g}", "95 % interval": interval}
 
 
 def rank(
@@ -78,10 +73,7 @@ def rank(
     except Question as question:
         ways = (f"{each.title} ({_keywords(each.changes)})." for each in question.answers if each.changes)
         raise InputError(" ".join([question.text, *ways])) from None
-    standings = Standings(rank_games(pairs.problem).records())
-    standings.layout = pairs.sentence
-    standings.notes = tuple(pairs.notes)
-    return standings
+    return Standings(rank_games(pairs.problem).records(), layout=pairs.sentence, notes=pairs.notes)
 
 
 def _grid_of(frame: Any) -> tuple[Grid, bool]:
