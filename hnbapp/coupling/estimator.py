@@ -47,6 +47,7 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     estimator : a scikit-learn classifier that has ``predict_proba``
     method : "covariant", "covariant_robust", "bradley_terry", "wu_lin_weng_1", "wu_lin_weng_2", "price",
         "row_average", "voting", or a function of your own, as for ``hnbapp.couple``
+        The default comes from benchmarks/pairwise_defaults.py.
     clip : float or None
         Keep each pair's probability between ``clip`` and ``1 - clip``. A pair's classifier is often sure
         about a row that is of neither of its classes, which misleads the covariant methods.
@@ -67,7 +68,7 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def __init__(
         self,
         estimator: Any,
-        method: str | OwnMethod = "covariant",
+        method: str | OwnMethod = "wu_lin_weng_2",
         *,
         clip: float | None = USUAL_CLIP,
         trained_priors: Priors | None = None,

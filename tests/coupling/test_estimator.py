@@ -149,6 +149,12 @@ def test_with_no_clip_the_classifiers_log_probabilities_are_used(method):
     np.testing.assert_allclose(found, inner.fit(flowers, species).predict_proba(flowers), atol=1e-6)
 
 
+def test_by_default_it_can_be_sure_among_many_classes():
+    points, labels = make_blobs(480, 6, centers=16, center_box=(-30, 30), random_state=0)
+    found = PairwiseClassifier(GaussianNB()).fit(points, labels).predict_proba(points)
+    assert found[np.arange(480), labels].min() > 0.99
+
+
 def test_sample_weights_are_passed_on():
     weights = np.random.default_rng(0).integers(4, size=len(X))
     model = PairwiseClassifier(make_pipeline(GaussianNB(var_smoothing=0)))
