@@ -28,6 +28,7 @@ class Input:
     busy: bool = False
     mono_only: bool = False
     api: int = 0
+    refuses_raw: bool = False
 
 
 class PortAudioError(Exception):
@@ -42,7 +43,7 @@ class FakeStream:
     def __init__(self, sound, device, channels, callback, finished_callback):
         self.device, self.channels = device, channels
         self.callback, self.finished_callback = callback, finished_callback
-        self.closed = self.running = False
+        self.closed = self.running = self.raw = False
         self._sound = sound
 
     def exchange(self, block, overflow=False):
@@ -85,6 +86,7 @@ class FakeSound:
 
     PortAudioError = PortAudioError
     CallbackStop = CallbackAbort = CallbackStop
+    _lib = SimpleNamespace(eStreamOptionRaw=1)
 
     def __init__(self, monkeypatch, *inputs):
         self.inputs = list(inputs) or [Input()]
@@ -97,6 +99,7 @@ class FakeSound:
         """What the app did that would fail or hang on Windows or macOS."""
         self.default_output = self._output = "Laptop"
         """The app gets a new default output only by initialising PortAudio again."""
+        self._plugged_in = []
         self._thread = None
         self._initialized = 1
         self._listening, self._running = threading.Event(), threading.Event()
@@ -135,6 +138,10 @@ class FakeSound:
 
     def overflow(self):
         self.speak(np.zeros(160, np.float32), overflow=True)
+
+    def plug_in(self, device):
+        """It becomes the default, which the app sees only by initialising PortAudio again."""
+        self._plugged_in.insert(0, device)
 
     def unplug(self):
         stream = self.stream
@@ -175,12 +182,22 @@ class FakeSound:
     def get_portaudio_version(self):
         return 0, "PortAudio (fake)"
 
-    def InputStream(self, *, device, samplerate, channels, callback, finished_callback, **_):
+    def WasapiSettings(self):
+        return SimpleNamespace(_streaminfo=SimpleNamespace(streamOption=0))
+
+    def InputStream(self, *, device, samplerate, channels, callback, finished_callback, extra_settings, **_):
         self.enter()
         found = self.inputs[device]
         if found.busy or samplerate != found.rate or channels > (1 if found.mono_only else found.channels):
             raise PortAudioError("Error opening InputStream")
-        return FakeStream(self, found, channels, callback, finished_callback)
+        if extra_settings and "WASAPI" not in self.apis[found.api]:
+            self.breaches.append("WASAPI's settings were given to another sound interface")
+        raw = bool(extra_settings and extra_settings._streaminfo.streamOption == 1)
+        if raw and found.refuses_raw:
+            raise PortAudioError("Error opening InputStream")
+        stream = FakeStream(self, found, channels, callback, finished_callback)
+        stream.raw = raw
+        return stream
 
     def OutputStream(self, *, callback, finished_callback, **_):
         self.enter()
@@ -189,6 +206,8 @@ class FakeSound:
     def _initialize(self):
         self.enter()
         self._output = self.default_output
+        self.inputs[:0] = self._plugged_in
+        self._plugged_in = []
 
     def _terminate(self):
         self.enter()

@@ -16,7 +16,8 @@ class Device:
     rate: float
     channels: int
     is_default: bool
-    reports_overflow: bool
+    is_wasapi: bool
+    """WASAPI, the newer of Windows' sound interfaces, can give raw sound, but never reports lost sound."""
     spare: "Device | None" = None
     """The same microphone through MME, the older of Windows' sound interfaces."""
 
@@ -36,7 +37,7 @@ def input_devices(sounddevice: Any) -> list[Device]:
             entry["default_samplerate"],
             entry["max_input_channels"],
             is_default=entry["index"] == default,
-            reports_overflow="WASAPI" not in apis[entry["hostapi"]]["name"],
+            is_wasapi="WASAPI" in apis[entry["hostapi"]]["name"],
             spare=spare,
         )
 

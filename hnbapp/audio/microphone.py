@@ -5,6 +5,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,8 @@ class Microphone:
     def __init__(self, device_name: str = "") -> None:
         self.level = Level()
         self.overflows = 0
+        self.name = ""
+        """The device in use. It is known by the time that the first samples arrive."""
         self.fallback = ""
         """Set if the named device could not be had and the default took its place."""
         self._blocks: deque[Floats] = deque()
@@ -81,14 +84,16 @@ class Microphone:
         self._stream.close()
 
     def _open(self, sounddevice: Any, name: str) -> None:
+        portaudio.refresh_if_idle(sounddevice)
         devices = input_devices(sounddevice)
         if not devices:
             raise MachineError(portaudio.NO_MICROPHONE)
         failure = None
         for device in [*(device for device in devices if device.name == name), devices[0]]:
-            for route, channels in _ways_to_open(device):
+            self.name = device.name
+            for route, channels, host_settings in _ways_to_open(sounddevice, device):
                 try:
-                    self._start(sounddevice, route, channels)
+                    self._start(sounddevice, route, channels, host_settings)
                 except sounddevice.PortAudioError as error:
                     failure = error
                     continue
@@ -100,9 +105,10 @@ class Microphone:
             f"using it. Choose another microphone, or {PERMISSION}."
         ) from failure
 
-    def _start(self, sounddevice: Any, device: Device, channels: int) -> None:
+    def _start(self, sounddevice: Any, device: Device, channels: int, host_settings: Any) -> None:
         # The device's own rate is always accepted, and a sound server's resampler dulls the top of the band.
-        self._rate, self._clock = device.rate, None if device.reports_overflow else LossClock()
+        self._rate = device.rate
+        self._clock = LossClock() if device.is_wasapi else None
         self._stream.start(
             sounddevice,
             sounddevice.InputStream,
@@ -110,6 +116,7 @@ class Microphone:
             samplerate=device.rate,
             channels=channels,
             latency=_LATENCY_SECONDS,
+            extra_settings=host_settings,
         )
 
     def _receive(self, block: Floats, status: Any) -> bool:
@@ -142,9 +149,27 @@ class LossClock:
         return grown > _LEAST_LOSS_SECONDS
 
 
-def _ways_to_open(device: Device) -> Iterator[tuple[Device, int]]:
-    for route in filter(None, (device, device.spare)):
+def raw_capture(sounddevice: Any) -> Any:
+    """Settings that ask WASAPI to leave out the laptop maker's noise suppression and automatic gain.
+
+    PortAudio only logs a refusal, so the app cannot tell whether the request was granted.
+    """
+    settings = sounddevice.WasapiSettings()
+    # sounddevice keeps this field private. Should it move, the microphone must still open.
+    with suppress(AttributeError):
+        settings._streaminfo.streamOption = sounddevice._lib.eStreamOptionRaw
+    return settings
+
+
+def _ways_to_open(sounddevice: Any, device: Device) -> Iterator[tuple[Device, int, Any]]:
+    """The best first: a route, a number of channels, and the settings for that route's sound interface."""
+    routes = [(device, None)]
+    if device.is_wasapi:
+        routes.insert(0, (device, raw_capture(sounddevice)))
+    if device.spare:
+        routes.append((device.spare, None))
+    for route, host_settings in routes:
         # An interface may carry the microphone on any one of its channels.
         wanted = route.channels if route.channels <= _MOST_REAL_CHANNELS else 2
         for channels in dict.fromkeys((wanted, 1)):
-            yield route, channels
+            yield route, channels, host_settings

@@ -30,7 +30,7 @@ _FROZEN = (
 _ENDING_SECONDS = 0.5
 _FRESH_SECONDS = 3.0
 
-# Only the thread touches these.
+# Only the thread changes these.
 _open_streams: set["Stream"] = set()
 _initialised_at = 0.0
 
@@ -110,10 +110,14 @@ def scan(progress: Progress = silent) -> list[Device]:
     return wait(submit(rescan), progress)
 
 
+def is_streaming() -> bool:
+    """Whether a microphone or a loudspeaker is running. Any thread may ask."""
+    return not all(stream.ended.is_set() for stream in _open_streams.copy())
+
+
 def refresh_if_idle(sounddevice: Any) -> None:
-    """PortAudio fixes the default output when it starts, and so misses a projector plugged in later."""
-    idle = all(stream.ended.is_set() for stream in _open_streams)
-    if idle and time.monotonic() - _initialised_at > _FRESH_SECONDS:
+    """PortAudio lists devices when it starts, and so misses a microphone or projector plugged in later."""
+    if not is_streaming() and time.monotonic() - _initialised_at > _FRESH_SECONDS:
         _reinitialise(sounddevice)
 
 

@@ -74,7 +74,8 @@ def microphone_blocks(args: argparse.Namespace) -> Iterator[Floats]:
     for block in microphone.blocks(args.seconds):
         if len(block):
             heard = heard or bool(block.any())
-            news = (microphone.fallback, f"Listening for {args.seconds:g} s…", microphone.level.warning)
+            listening = f"Listening for {args.seconds:g} s to {microphone.name}…"
+            news = (microphone.fallback, listening, microphone.level.warning)
             for message in (*news, OVERFLOW if microphone.overflows else ""):
                 if message not in said and message != ALL_ZERO:
                     said.add(message)

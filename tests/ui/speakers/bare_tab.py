@@ -83,4 +83,6 @@ class BareTab(ExitStack):
             return samples
 
         level = SimpleNamespace(warning="", decibels=-20)
-        return Mock(spec=Microphone, read=read, level=level, finished=False, fallback="", overflows=0)
+        microphone = Mock(spec=Microphone, read=read, level=level, finished=False, fallback="", overflows=0)
+        microphone.name = "Built-in microphone"
+        return microphone

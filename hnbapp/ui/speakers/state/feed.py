@@ -18,9 +18,12 @@ class Feed:
         """16 kHz samples; some ticks bring none."""
         self.changed = Event[()]()
         """It started or stopped."""
+        self.opened = Event[Microphone]()
+        """A microphone has sent its first samples."""
         self.failed = Event[str]()
         self.source: Microphone | Playback | None = None
         self._messages, self._said = messages, set[str]()
+        self._awaits_samples = False
         self._timer = loop.timer(TICK_SECONDS, self._tick)
 
     @property
@@ -39,6 +42,7 @@ class Feed:
         if self.source:
             self.source.close()
         self.source, self._said = source, {""}
+        self._awaits_samples = True
         self._timer.start()
         self.changed.emit()
 
@@ -59,6 +63,9 @@ class Feed:
             self.failed.emit(str(error))
             return
         if isinstance(source, Microphone):
+            if self._awaits_samples and len(samples):
+                self._awaits_samples = False
+                self.opened.emit(source)
             self._warn(source)
         self.heard.emit(samples)
         if source.finished:

@@ -89,6 +89,7 @@ class SpeakersState:
         self.trainer.changed.connect(self._remember_step)
         self.forgetting.letting_go.connect(self._let_go)
         for feed in (self.session.feed, self.take.feed):
+            feed.opened.connect(self.devices.note_in_use)
             feed.failed.connect(self._microphone_failed)
 
     def open(self, paths: Sequence[Path]) -> None:

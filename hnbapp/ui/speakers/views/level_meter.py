@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.audio.level import CLIPPING, SILENCE_DB
+from hnbapp.audio.microphone import Microphone
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.feed import Feed
 from hnbapp.ui.wording import tooltip
@@ -12,6 +13,7 @@ from hnbapp.ui.wording import tooltip
 _RANGE_DB = 60
 _GOOD_DB = (-30, -6)
 _FALL_DB = 2.0
+_ADVICE = "Speech should reach between the two marks."
 
 
 class LevelMeter(QWidget):
@@ -20,14 +22,18 @@ class LevelMeter(QWidget):
         self._feeds = feeds
         self.decibels = SILENCE_DB
         self.setAccessibleName("Input level")
-        self.setToolTip(tooltip("Input level. Speech should reach between the two marks."))
+        self.setToolTip(tooltip(f"Input level. {_ADVICE}"))
         self.setMinimumSize(40, 14)
         for feed in feeds:
             feed.heard.connect(lambda _: self._follow())
             feed.changed.connect(self._follow)
+            feed.opened.connect(self._name_microphone)
 
     def sizeHint(self) -> QSize:
         return QSize(90, 14)
+
+    def _name_microphone(self, microphone: Microphone) -> None:
+        self.setToolTip(tooltip(f"Input level. {_ADVICE}\nMicrophone: {microphone.name}"))
 
     def _follow(self) -> None:
         levels = [feed.decibels for feed in self._feeds if feed.source]

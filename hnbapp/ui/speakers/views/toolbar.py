@@ -114,7 +114,10 @@ class Toolbar(Observer):
         self.microphones.clear()
         for name in ["", *devices.names]:
             choose = partial(self._state.choose_microphone, name)
-            action = self.microphones.addAction(menu_text(name or "The system's default"), choose)
+            title = name or "The system's default"
+            if name and name == devices.in_use:
+                title += " (in use)"
+            action = self.microphones.addAction(menu_text(title), choose)
             action.setCheckable(True)
             action.setChecked(name == devices.chosen)
         self.microphones.addSeparator()
