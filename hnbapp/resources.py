@@ -16,5 +16,10 @@ def user_folder() -> Path:
     return Path(os.environ.get("HNBAPP_HOME") or user_data_path("hnbapp", appauthor=False))
 
 
+def real_place(path: Path) -> str:
+    """Where the user will find a path. Python from the Microsoft Store keeps the user folder elsewhere."""
+    return os.path.realpath(path)
+
+
 def error_log() -> Path:
     return user_folder() / "errors.log"

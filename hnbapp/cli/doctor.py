@@ -9,11 +9,12 @@ from hnbapp.audio import portaudio
 from hnbapp.audio.level import SILENCE_DB
 from hnbapp.audio.microphone import Microphone
 from hnbapp.errors import MachineError
-from hnbapp.resources import user_folder
+from hnbapp.resources import real_place, user_folder
 from hnbapp.system_libraries import WINDOW_LIBRARIES, install_advice, missing
 
 _PACKAGES = ("PySide6-Essentials", "pyqtgraph", "numpy", "scipy", "scikit-learn", "openpyxl", "matplotlib",
-             "av", "soxr", "sounddevice", "threadpoolctl")  # fmt: skip
+             "av", "soxr", "sounddevice", "threadpoolctl", "beautifulsoup4", "contourpy", "platformdirs",
+             "tomlkit")  # fmt: skip
 _LISTEN_SECONDS = 1.6
 
 
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
         except PackageNotFoundError:
             _line(package, "missing")
             problems.append(f"{package} is missing. Install it with: pip install {package}")
-    _line("Settings and log", str(user_folder()))
+    _line("User folder", real_place(user_folder()))
     if absent := missing(WINDOW_LIBRARIES):
         problems.append(f"The window needs system libraries. {install_advice(absent)}")
     try:
@@ -49,6 +50,7 @@ def _check_microphone(name: str) -> list[str]:
         _line("Microphone", f"{device.name} ({device.rate:.0f} Hz, {device.channels} channels{default})")
     microphone = Microphone(name)
     peak = max((microphone.level.decibels for _ in microphone.blocks(_LISTEN_SECONDS)), default=SILENCE_DB)
+    _line("Listened to", microphone.name)
     _line("Input level", f"{peak:.0f} dB at its loudest (speech should reach between -30 and -6 dB)")
     return [text for text in (microphone.fallback, microphone.level.warning) if text]
 

@@ -141,7 +141,11 @@ class Actions(QObject):
             lent = {"Return"}
         lent = lent | self._reserved
         for key, command in self.table.items():
-            self._actions[key].setShortcuts([QKeySequence(each) for each in command.keys if each not in lent])
+            kept = [each for each in command.keys if each not in lent]
+            if "Return" in kept:
+                # To Qt, the keypad's Enter is another key.
+                kept.append("Enter")
+            self._actions[key].setShortcuts([QKeySequence(each) for each in kept])
 
 
 def _native(keys: str) -> str:

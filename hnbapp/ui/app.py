@@ -4,12 +4,12 @@ import signal
 import sys
 from pathlib import Path
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from hnbapp.resources import ASSETS
+from hnbapp.ui.collector import Collector
 from hnbapp.ui.crash import CrashReporter
 from hnbapp.ui.window import Window
 
@@ -36,8 +36,7 @@ def run(path: Path | None) -> None:
     app.setDesktopFileName("hnbapp")
     app.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
     sys.setswitchinterval(_SWITCH_SECONDS)
-    # Python would otherwise collect Qt's objects on whichever thread it happened to be in.
-    collector = GarbageCollector(interval=1.0)
+    collector = Collector()
     window = open_window(path)
     CrashReporter(window.notice).install()
     # Closing the window saves a recording that is under way. Windows has no SIGHUP, and nohup ignores it.

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from hnbapp import __version__
 from hnbapp.errors import OUT_OF_MEMORY, HnbError
-from hnbapp.resources import error_log
+from hnbapp.resources import error_log, real_place
 from hnbapp.ui.widgets.notice import Notice
 
 _MOST_LOG_BYTES = 1_000_000
@@ -54,7 +54,8 @@ class CrashReporter(QObject):
             with log.open(mode, encoding="utf-8", errors="backslashreplace") as file:
                 file.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} {details}\n")
         self._notice.say(
-            f"Something went wrong inside hnbapp. Your work is still here. The details are in {log}.",
+            "Something went wrong inside hnbapp. Your work is still here. "
+            f"The details are in {real_place(log)}.",
             "error",
             ("Copy the details", lambda: QApplication.clipboard().setText(details)),
         )

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from html import escape
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from hnbapp import __version__
 from hnbapp.resources import ASSETS
 from hnbapp.ui.widgets.basics import button, column, row
+from hnbapp.ui.widgets.reading_window import ReadingWindow
 
 Keys = Iterable[tuple[str, str]]
 
@@ -36,7 +37,7 @@ def show_about(parent: QWidget) -> None:
 
 
 def _show(parent: QWidget, title: str) -> QTextBrowser:
-    dialog, browser = QDialog(parent), QTextBrowser(openExternalLinks=True)
+    dialog, browser = ReadingWindow(parent), QTextBrowser(openExternalLinks=True)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     browser.setAccessibleName(title)

@@ -2,11 +2,12 @@
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from hnbapp.resources import DOCS
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import button, column, row
+from hnbapp.ui.widgets.reading_window import ReadingWindow
 
 _FIRST_PAGES = ("tutorial", "speakers", "pairwise", "datasets", "glossary", "microphone", "lecture", "lab")
 _FOR_LECTURERS = "lab-answers"
@@ -23,7 +24,7 @@ class _Browser(QTextBrowser):
         return picture
 
 
-class Manual(QDialog):
+class Manual(ReadingWindow):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("The hnbapp manual")

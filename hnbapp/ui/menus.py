@@ -34,6 +34,9 @@ class Menus:
         self.export.aboutToShow.connect(self._list_exports)
         commands["file.quit"].setMenuRole(QAction.MenuRole.QuitRole)
         commands["help.about"].setMenuRole(QAction.MenuRole.AboutRole)
+        # Only with this role do Cmd+C and Cmd+V reach a Mac's file dialogs.
+        for key in ("edit.copy", "edit.paste"):
+            commands[key].setMenuRole(QAction.MenuRole.TextHeuristicRole)
 
     def show_for(self, page: Page) -> None:
         """A tab's menu is taken off the bar with it, as its keys would otherwise stay alive."""

@@ -1,5 +1,6 @@
 """How PortAudio, Qt and SQLite behave on Windows and macOS, tried on stand-ins that behave alike."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -14,8 +15,9 @@ from hnbapp.audio import RATE, microphone, portaudio
 from hnbapp.audio.microphone import LossClock, Microphone
 from hnbapp.audio.playback import Loudspeaker
 from hnbapp.errors import MachineError
+from hnbapp.resources import user_folder
 from hnbapp.speech.classes.class_store import sqlite_address
-from tests.fake_sound import FakeSound, Input
+from tests.fake_sound import FakeSound, Input, without_portaudio
 
 TONE = (0.3 * np.sin(2 * np.pi * 440 * np.arange(RATE) / RATE)).astype(np.float32)
 LONG_NAME = "Microphone Array (Realtek(R) High Definition Audio)"
@@ -50,6 +52,47 @@ def test_a_microphone_that_wasapi_refuses_is_opened_through_mme(monkeypatch):
     sound.speak(TONE)
     assert (sound.stream.device.name, source.fallback) == (LONG_NAME[:31], "")
     assert source.read()[500:12_000] == pytest.approx(TONE[500:12_000], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("fault", "api", "raw"), [({}, 1, True), ({"refuses_raw": True}, 1, False), ({"busy": True}, 0, False)]
+)
+def test_windows_is_asked_for_raw_sound_first(monkeypatch, fault, api, raw):
+    sound, source = windows(monkeypatch, **fault), Microphone()
+    assert (sound.stream.device.api, sound.stream.raw) == (api, raw)
+    assert (source.name, sound.breaches) == (LONG_NAME, [])
+
+
+def test_the_real_sounddevice_still_has_the_private_field_for_raw_sound():
+    try:
+        settings = portaudio.wait(portaudio.submit(microphone.raw_capture))
+    except MachineError:
+        pytest.skip("PortAudio is not installed")
+    assert settings._streaminfo.streamOption == 1  # eStreamOptionRaw, in pa_win_wasapi.h
+
+
+def test_the_microphone_opens_even_if_that_field_is_gone(monkeypatch):
+    sound = windows(monkeypatch)
+    monkeypatch.delattr(FakeSound, "_lib")
+    Microphone()
+    assert (sound.stream.device.api, sound.stream.raw) == (1, False)
+
+
+def test_a_microphone_that_was_plugged_in_later_is_used_and_named(monkeypatch, cli, tmp_path):
+    monkeypatch.setattr(portaudio, "_FRESH_SECONDS", -1)
+    sound = FakeSound(monkeypatch)
+    sound.plug_in(Input("USB"))
+    sound.on_start = lambda: sound.speak(TONE)
+    done = cli("enroll", tmp_path / "class.hnb", "Ada", "--mic", "--seconds", "0.5")
+    assert "Listening for 0.5 s to USB" in done.err
+    assert ([stream.device.name for stream in sound.streams], sound.breaches) == (["USB"], [])
+
+
+def test_doctor_shows_where_a_redirected_user_folder_really_is(monkeypatch, cli):
+    without_portaudio(monkeypatch)
+    redirected = {user_folder(): r"C:\Packages\Python\LocalCache\Local\hnbapp"}
+    monkeypatch.setattr(os.path, "realpath", lambda path, **_: redirected.get(path, os.fspath(path)))
+    assert redirected[user_folder()] in cli("doctor").out
 
 
 def test_sound_follows_a_projector_that_was_plugged_in_later(monkeypatch):

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
+from hnbapp.resources import real_place
 from hnbapp.speech.classes.erasing import Holder, Survey
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.forgetting import Forgetting
@@ -79,8 +80,8 @@ class ForgetDialog(QDialog):
     def _row(self, holder: Holder) -> QWidget:
         box = check_box(menu_text(holder.path.name), partial(self._forgetting.tick, [holder]))
         self.boxes[holder] = box
-        folder = ElidedLabel(f"In {holder.path.parent}", "muted")
-        folder.setToolTip(tooltip(str(holder.path)))
+        folder = ElidedLabel(f"In {real_place(holder.path.parent)}", "muted")
+        folder.setToolTip(tooltip(real_place(holder.path)))
         details = column(label(holder.description, "muted", wrap=True), folder, gap=0)
         details.setContentsMargins(theme.pixels(_INDENT), 0, 0, 0)
         return panel(column(box, details, gap=2))
