@@ -16,7 +16,9 @@ if sys.version_info < (3, 11):  # noqa: UP036
 import hashlib
 import importlib.util
 import os
+import platform
 import subprocess
+import sysconfig
 import venv
 from contextlib import suppress
 from pathlib import Path
@@ -116,11 +118,32 @@ def install(requirement: str) -> None:
     quiet = [] if sys.stderr.isatty() else ["--quiet"]
     run_step(
         ["pip", "install", *quiet, "--disable-pip-version-check", "--prefer-binary", "-e", requirement],
-        "The libraries did not install; pip says why above. Check the network and the disk, and try again.",
+        f"The libraries did not install; pip says why above. {install_remedy()}",
     )
     # Python 3.11 reads this pointer in the locale's encoding, which on Windows garbles C:\Users\José.
     for pointer in ENVIRONMENT.glob("[Ll]ib/**/site-packages/*_hnbapp.pth"):
         pointer.write_text(os.path.relpath(ROOT, pointer.parent.resolve()), encoding="utf-8")
+
+
+def install_remedy() -> str:
+    """Some systems lack a ready-made build of a library, and there pip's own message is of no help."""
+    if sysconfig.get_platform() == "win-arm64":
+        return (
+            "One of them, soxr, is not made for Python on ARM. Windows 11 also runs the usual Python, so "
+            'uninstall this one and take "Windows installer (64-bit)" from python.org. '
+            f"Then delete {ENVIRONMENT} and try again."
+        )
+    if is_older(platform.mac_ver()[0], (12,)):
+        return "They need macOS 12 or newer."
+    library, version = platform.libc_ver()
+    if library == "glibc" and is_older(version, (2, 28)):
+        return "They need a Linux with glibc 2.28 or newer."
+    return "Check the network and the disk, and try again."
+
+
+def is_older(version: str, least: tuple[int, ...]) -> bool:
+    """False if the version is empty, as another system's is."""
+    return bool(version) and tuple(map(int, version.split("."))) < least
 
 
 def run_step(module: list[str], remedy: str) -> None:

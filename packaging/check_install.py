@@ -28,6 +28,15 @@ def requirement(source: str, extras: str, folder: Path) -> str:
     return f"hnbapp{extras} @ {next(folder.glob('*.whl')).as_uri()}"
 
 
+def check_files(install: Path) -> None:
+    """Every sample, lecture, fitted constant and page of the manual must have come along."""
+    package = next(install.rglob("hnbapp/assets")).parent
+    shipped = [path.relative_to(ROOT) for name in ("assets", "docs") for path in (ROOT / name).rglob("*")]
+    if absent := [str(path) for path in shipped if not (package / path).exists()]:
+        sys.exit(f"The install lacks {', '.join(absent)}.")
+    print("ok: all of assets and docs is installed")
+
+
 def check_commands(hnbapp: Path, folder: Path) -> None:
     voices = ROOT / "assets" / "voices"
     for name in ("cleo", "dan"):
@@ -52,6 +61,7 @@ def check_package(args: argparse.Namespace, folder: Path) -> None:
         lowest = ["--resolution=lowest-direct", "--only-binary=:all:", "--extra=test"]
         run(*install, *lowest, "--requirement", ROOT / "pyproject.toml", folder=folder)
     run(*install, requirement(args.source, "[test]" * args.tests, folder), folder=folder)
+    check_files(programs.parent)
     check_commands(programs / "hnbapp", folder)
     run(python, "-I", ROOT / "packaging" / "self_check.py", folder=folder)
     if args.tests:
@@ -62,6 +72,7 @@ def check_package(args: argparse.Namespace, folder: Path) -> None:
 def check_bundle(folder: Path) -> None:
     inside = "hnbapp.app/Contents/MacOS" if sys.platform == "darwin" else "hnbapp"
     hnbapp = ROOT / "dist" / inside / "hnbapp"
+    check_files(ROOT / "dist" / Path(inside).parts[0])
     check_commands(hnbapp, folder)
     run(hnbapp, "--self-check", folder=folder)
 

@@ -21,7 +21,6 @@ analysis = Analysis(
     [str(HERE / "bundle_main.py")],
     pathex=[str(ROOT)],
     datas=[
-        *collect_data_files("hnbapp", includes=["speech/**/*.json"]),
         (str(ROOT / "assets"), "hnbapp/assets"),
         (str(ROOT / "docs"), "hnbapp/docs"),
         *collect_data_files("sklearn.datasets", includes=["data/*.csv", "descr/*.rst"]),
@@ -36,6 +35,8 @@ analysis = Analysis(
     optimize=2,
 )
 analysis.binaries = [entry for entry in analysis.binaries if not entry[0].startswith(SYSTEM_LIBRARIES)]
+analysis.binaries = notices.without_asio(analysis.binaries)
+analysis.datas = notices.without_asio(analysis.datas)
 
 licences = ROOT / "build" / "THIRD-PARTY-NOTICES.txt"
 licences.write_text(notices.compose([Path(source) for _, source, _ in analysis.binaries]), encoding="utf-8")
@@ -76,6 +77,8 @@ if sys.platform == "darwin":
             "NSMicrophoneUsageDescription": (
                 "hnbapp listens to enrol speakers and to say who is talking. Voices never leave this computer."
             ),
+            # What PySide6 6.12 needs. An older Mac then says so, where the app would crash.
+            "LSMinimumSystemVersion": "14.0",
             "NSHighResolutionCapable": True,
             "LSApplicationCategoryType": "public.app-category.education",
         },

@@ -17,6 +17,8 @@ ROOT = HERE.parent
 _LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice)[^/]*(?<!\.py)(?<!\.pyc)$", re.IGNORECASE)
 
 Section = tuple[str, str]
+Entry = tuple[str, str, str]
+"""A file as PyInstaller lists it: its place in the bundle, its source and its kind."""
 
 
 def compose(binaries: Sequence[Path]) -> str:
@@ -31,6 +33,11 @@ def compose(binaries: Sequence[Path]) -> str:
         *((path.stem, _read(path)) for path in sorted(HERE.glob("licences/*.txt"))),
     ]
     return "\n\n".join(f"{'=' * 80}\n{title}\n{'=' * 80}\n\n{text.strip()}\n" for title, text in sections)
+
+
+def without_asio(entries: Sequence[Entry]) -> list[Entry]:
+    """sounddevice's builds of PortAudio with ASIO are under Steinberg's licence, and hnbapp loads none."""
+    return [entry for entry in entries if not entry[0].lower().endswith("-asio.dll")]
 
 
 def dependencies() -> list[Distribution]:

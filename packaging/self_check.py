@@ -1,4 +1,4 @@
-"""Start an installed hnbapp and use it: name a speaker, visit each tab, open the samples, write reports.
+"""Start an installed hnbapp and use it: name a speaker, visit each tab, write reports, open the lectures.
 
 Under tests/virtual-mic it listens too. Files and settings go to a temporary folder.
 """
@@ -23,6 +23,7 @@ from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.tables.preparing.samples import SAMPLES, open_table
 from hnbapp.ui import app
 from hnbapp.ui.datasets.page import DatasetsPage
+from hnbapp.ui.speakers.state.tab import VIEWS
 from hnbapp.ui.window import Window
 
 _PATIENCE_SECONDS = 90
@@ -49,15 +50,14 @@ def identify_speakers(window: Window) -> None:
     wait_until("the sample class is trained", lambda: state.session.run and not window.context.loop.busy)
     toolbar.sample.click()
     wait_until("Play a sample names Amy", lambda: headline() == ENROLLED["amy"])
-    for view in ("voices", "frame", "evidence"):
+    for view in reversed(VIEWS):
         state.show(view)
         wait_until(f"the view “{view}” is drawn", lambda: not window.grab().isNull())
     state.stop_sound()
     if microphone := os.environ.get("VIRTUAL_MIC"):
         state.session.reset()
         toolbar.listen.click()
-        # A bundle's own libraries would not suit the system's paplay.
-        speak = ["env", "-u", "LD_LIBRARY_PATH", "paplay", "-d", microphone, str(clip_path("bob"))]
+        speak = ["paplay", "-d", microphone, str(clip_path("bob"))]
         with subprocess.Popen(speak) as speaker:
             wait_until("Listen names Bob", lambda: headline() == ENROLLED["bob"])
             speaker.terminate()
@@ -76,10 +76,17 @@ def write_reports(window: Window, folder: Path) -> None:
         if "image/svg+xml" not in report.read_text(encoding="utf-8"):
             raise ValueError(f"The report of {title} has no figures.")
         print(f"ok: {title} writes a report with figures")
+
+
+def open_lectures_and_manual(window: Window) -> None:
     desk = window.open_desk()
-    desk.open("lecture:evidence")
-    wait_until("a lecture shows its first scene", lambda: not desk.is_busy and desk.conductor.caption.text)
-    desk.leave()
+    for lecture in ("lecture:evidence", "lecture:pairs"):
+        desk.open(lecture)
+        wait_until(
+            f"{lecture} shows its first scene",
+            lambda: desk.is_giving and not desk.is_busy and desk.conductor.caption.text,
+        )
+        desk.leave()
     window.open_manual("tutorial")
     wait_until("the manual is there", (DOCS / "tutorial.md").is_file)
 
@@ -103,6 +110,7 @@ def check() -> int:
         try:
             identify_speakers(window)
             write_reports(window, folder)
+            open_lectures_and_manual(window)
             load_the_rest()
         except Exception:
             failures.append(traceback.format_exc())

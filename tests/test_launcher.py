@@ -8,6 +8,7 @@ import subprocess
 import sys
 import venv  # noqa: F401 (imported before a test pretends to be on a Mac)
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -110,6 +111,27 @@ def test_arguments_pass_through(launcher, installs, monkeypatch, tmp_path, words
     assert command[0] == program
     assert command[len(command) - len(passed) :] == passed
     assert Path.cwd().samefile(launcher.ROOT if program == "pytest" else tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("python", "macos", "glibc", "remedy"),
+    [
+        ("win-arm64", "", "", r"soxr.*Windows installer \(64-bit\).*delete"),
+        ("macosx-10.9-universal2", "11.7.10", "", "macOS 12 or newer"),
+        ("linux-x86_64", "", "2.27", "glibc 2.28 or newer"),
+        ("win-amd64", "", "", "Check the network"),
+        ("macosx-10.9-universal2", "12.0", "", "Check the network"),
+        ("linux-x86_64", "", "2.28", "Check the network"),
+    ],
+)
+def test_a_failed_install_names_a_system_that_is_the_cause(
+    launcher, monkeypatch, python, macos, glibc, remedy
+):
+    launcher.sysconfig = SimpleNamespace(get_platform=lambda: python)
+    launcher.platform = SimpleNamespace(mac_ver=lambda: (macos,), libc_ver=lambda: ("glibc", glibc))
+    monkeypatch.setattr(subprocess, "run", lambda words, **_: SimpleNamespace(returncode="install" in words))
+    with pytest.raises(SystemExit, match=remedy):
+        launcher.install(".")
 
 
 def test_an_old_python_is_told_so():

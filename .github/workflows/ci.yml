@@ -20,12 +20,12 @@ jobs:
       fail-fast: false
       matrix:
         # A Linux bundle runs on systems no older than the one that built it.
-        os: [ubuntu-24.04, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-latest, macos-15-intel, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - name: Tests, style, types and the wheel
@@ -54,9 +54,9 @@ jobs:
         run: |
           python packaging/check_install.py wheel
           python packaging/check_install.py bundle
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
-          name: hnbapp-${{ runner.os }}
+          name: hnbapp-${{ runner.os }}-${{ runner.arch }}
           path: dist/hnbapp-*
           if-no-files-found: error
 
@@ -70,8 +70,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: Set up
