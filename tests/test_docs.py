@@ -1,15 +1,16 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and its flags and names are those of the code."""
 
+import argparse
 import re
 import shlex
+from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from hnbapp.ui.speakers.state.commands import command_table
-from hnbapp.ui.speakers.state.tab import SpeakersState
-from hnbapp.ui.state.undo import UndoStack
-from tests.hand_loop import HandLoop, MemoryStore
+import hnbapp
+from hnbapp.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -17,6 +18,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
 
 
 def pages_with(language):
@@ -47,7 +52,7 @@ def test_links_lead_to_files_and_headings(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in map(anchor_of, headings)
 
 
 def test_every_script_and_benchmark_that_is_named_exists():
@@ -60,9 +65,66 @@ def test_every_script_and_benchmark_that_is_named_exists():
     assert [each for each in named if not ROOT.joinpath(*each).with_suffix(".py").exists()] == []
 
 
-def test_the_speakers_keys_in_the_manual_are_those_of_the_commands():
-    state = SpeakersState(HandLoop(), MemoryStore(), UndoStack(), None)
-    keys = {key for command in command_table(state).values() if command.listed for key in command.keys}
-    listed = set(re.findall(r"`(.+?)`", (ROOT / "docs" / "speakers-reference.md").read_text("utf-8")))
-    # The page declares A itself, = is + without Shift, and Page Down is Space for a clicker.
-    assert listed == keys - {"=", "PgDown"} | {"A"}
+def section(place):
+    """The text under a heading, named as a link names it."""
+    name, anchor = place.split("#")
+    parts = re.split(r"^#+ (.*)", (ROOT / "docs" / name).read_text("utf-8"), flags=re.MULTILINE)
+    return dict(zip(map(anchor_of, parts[1::2]), parts[2::2], strict=True))[anchor]
+
+
+def flags_in(text):
+    return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
+
+
+def flags_of(command):
+    parser = argparse.ArgumentParser()
+    import_module(f"hnbapp.cli.{command}").add_arguments(parser)
+    return flags_in(parser.format_usage())
+
+
+READING, MODEL = "table-files.md#flags", "datasets-reference.md#flags-of-the-model"
+SECTIONS = {
+    "couple": ["pairwise-reference.md#hnbapp-couple", "pairwise-reference.md#a-list", READING],
+    "evaluate": ["datasets-reference.md#hnbapp-evaluate", MODEL, READING],
+    "classify": ["datasets-reference.md#hnbapp-classify", MODEL, READING],
+}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_command_has_exactly_the_flags_that_the_manual_gives_it(command):
+    places = SECTIONS.get(command, [f"command-line.md#{command}"])
+    assert flags_in("".join(map(section, places))) - {"--help"} == flags_of(command)
+
+
+def test_every_public_name_is_in_the_manual():
+    listed = set(re.findall(r"`(\w+)", section("python.md#the-interface")))
+    assert set(hnbapp.__all__) <= listed
+
+
+def column(place, title):
+    """The last number in each cell of a table's column."""
+    header, _, *rows = (line.split("|") for line in section(place).splitlines() if line.startswith("|"))
+    return [float(row[header.index(f" {title} ")].split()[-1]) for row in rows]
+
+
+def test_the_worked_example_of_a_set():
+    place = "methods-sets.md#a-worked-example"
+    leaves, species = [], []
+    for name, medium, long in zip((0, 1), column(place, "Medium"), column(place, "Long"), strict=True):
+        lengths = ["medium"] * round(10 * medium) + ["long"] * round(10 * long)
+        leaves += lengths + ["short"] * (10 - len(lengths))
+        species += [name] * 10
+    X, tree = [[length] for length in leaves], [["medium"], ["medium"], ["long"]]
+    model = hnbapp.HomologousNB(smoothing=0).fit(X, species)
+    posterior = model.predict_proba(tree, groups=[1, 1, 1])[0]
+    assert posterior == pytest.approx(column(place, "Posterior"), abs=0.005)
+    assert list(model.predict(tree)) == [1, 1, 0]
+
+
+def test_the_worked_example_of_a_matrix():
+    place = "methods-coupling.md#a-worked-example"
+    r = np.array([[0.5, 0.4, 0.2], [0.6, 0.5, 0.9], [0.8, 0.1, 0.5]])
+    answer = hnbapp.couple(r, priors=column(place, "New prior"))
+    assert np.cbrt((r / r.T).prod(axis=1)) == pytest.approx(column(place, "Cube root"), abs=0.0005)
+    assert answer.plain == pytest.approx(column(place, "Posterior"), abs=0.0005)
+    assert answer.before == pytest.approx(column(place, "New posterior"), abs=0.0005)

@@ -1,4 +1,11 @@
-"""Rows that belong together, and so must not be split between training and test."""
+"""Rows that belong together, and so must not be split between training and test.
+
+A column, or the start of its names, is a candidate if it forms at least six groups, and two for each class.
+It groups the rows if a group's rows are more alike than chance, and keeping them together lowers the accuracy
+of single rows. For a column that was set aside, it is enough that nearly every group holds one class. A
+feature with few values gets only a warning, as it may simply tell the classes apart. To keep the wait short,
+the trials use only some of a large table's rows.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -53,7 +53,10 @@ def merge_names(found: Categories, parts: int) -> Categories:
 
 
 def similar_groups(values: Floats, discrete: Bools, labels: Ints) -> Ints:
-    """A group for each row of ``values [feature, row]``, which it shares with its near copies."""
+    """A group for each row of ``values [feature, row]``, which it shares with its near copies.
+
+    A large table has too many pairs to compare, so there only exact copies and runs of neighbours count.
+    """
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
