@@ -1,7 +1,7 @@
 """A part of scripts/fit_speech.py: the regressions of hnbapp/speech/models/calibrator.py."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,10 +9,13 @@ from scipy import optimize, special
 
 from hnbapp.arrays import Bools, Floats, Ints
 from hnbapp.bayes.calibration import SOFT_LIMIT, temper
+from hnbapp.speech.models.calibrator import BEYOND_THE_MODEL
 from hnbapp.speech.models.clues import Clues
 
 Loss = Callable[[Floats], tuple[Floats, Floats]]
 """From the regression's value for each trial to each trial's log loss and its slope."""
+
+FAR_BEHIND = -1e6
 
 _RIDGE = 2e-3
 _RIDGE_FOR_SOMEONE_NEW = 3e-4
@@ -30,7 +33,7 @@ class Trials:
     truth: Ints
     """The speaker's place in the class, or -1 for someone new."""
     sums: dict[str, Floats]
-    """Each model's mean log-likelihood of a frame, ``[trial, place]``. Empty places are far behind."""
+    """Each model's mean log-likelihood of a frame, ``[trial, place]``. Empty places are ``FAR_BEHIND``."""
     moved: Floats
     """1 if the microphone or room has changed, 0 if it has not, and NaN if it is neither."""
 
@@ -57,7 +60,22 @@ def fit_temperature(by_size: dict[int, Trials], model: str) -> dict[str, Any]:
 
         return used, loss
 
-    return _fit(by_size, problem)
+    return _fit({size: _with_unrecognisable(trials) for size, trials in by_size.items()}, problem)
+
+
+def _with_unrecognisable(trials: Trials) -> Trials:
+    """On a real other day, some members sound like nobody in the class. No simulation is so harsh.
+
+    So the strangers on another microphone stand in for them, each as a member drawn at random. That teaches
+    the temperature that a lead says little when the leader fits no better than a stranger's would.
+    """
+    stands_in = (trials.truth < 0) & (trials.moved == 1)
+    class_sizes = (next(iter(trials.sums.values())) > FAR_BEHIND).sum(axis=1)
+    return replace(
+        trials,
+        truth=np.where(stands_in, np.random.default_rng(0).integers(class_sizes), trials.truth),
+        weights=np.where(stands_in, BEYOND_THE_MODEL, 1) * trials.weights,
+    )
 
 
 def fit_someone_new(by_size: dict[int, Trials]) -> dict[str, Any]:

@@ -25,7 +25,13 @@ from hnbapp.speech.models.constants import WEIGHTS_FILE, Population
 from hnbapp.speech.models.hnb_plus import HNB_PLUS
 from hnbapp.speech.models.presets import PRESETS, Preset
 from scripts.fit_population import fit_population
-from scripts.fit_regressions import Trials, fit_another_microphone, fit_someone_new, fit_temperature
+from scripts.fit_regressions import (
+    FAR_BEHIND,
+    Trials,
+    fit_another_microphone,
+    fit_someone_new,
+    fit_temperature,
+)
 from scripts.fit_trials import CLASSES, SIZES, ClassTest, try_classes
 
 _CORPORA = "one_microphone", "learners", "readers"
@@ -62,7 +68,6 @@ _IMPORTANCE_FOR_SOMEONE_NEW = _IMPORTANCE | {"bad_day": 0.15, "home_and_another_
 _IMPORTANCE_OF_BRIEF = 0.5
 # A device blurs voices together, and there it is worse to name a stranger than to refuse a member.
 _IMPORTANCE_OF_A_STRANGER_ON_A_DEVICE = 2
-_FAR_BEHIND = -1e6
 
 
 def hear(corpora: Path, preset: str, corpus: str, seed: int) -> list[Condition]:
@@ -128,7 +133,7 @@ def _trials(preset: Preset, test: ClassTest, size: int, weight: float) -> Trials
     weights = np.full(sets, weight * _IMPORTANCE_OF_BRIEF if test.is_brief else weight)
     if test.condition == "shared_device":
         weights[test.truth == NOBODY] *= _IMPORTANCE_OF_A_STRANGER_ON_A_DEVICE
-    sums = {key: np.full((sets, max(CLASSES)), _FAR_BEHIND) for key in test.scores}
+    sums = {key: np.full((sets, max(CLASSES)), FAR_BEHIND) for key in test.scores}
     for key, scores in test.scores.items():
         sums[key][:, : len(test.enrolled_frames)] = scores[size].speakers / size
     clues = clues_from(test.scores[preset.verdict.key][size], test.enrolled_frames)

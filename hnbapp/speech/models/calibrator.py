@@ -16,7 +16,7 @@ from hnbapp.speech.models.constants import fitted_weights
 _DEFAULT_A, _DEFAULT_B = 3.0, 0.65
 # The share of changed microphones and rooms that are taken to be beyond anything the fit has heard.
 # It is just large enough that, at even prior odds, someone new cannot be sure on a plainly other microphone.
-_BEYOND_THE_MODEL = 1 / 18
+BEYOND_THE_MODEL = 1 / 18
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Calibrator:
         fitted, moved = (
             np.clip(each(clues, frames), -30, 30) for each in (self.someone_new, self.another_microphone)
         )
-        return np.asarray(1 / (np.exp(-fitted) + _BEYOND_THE_MODEL / (1 + np.exp(-moved))))
+        return np.asarray(1 / (np.exp(-fitted) + BEYOND_THE_MODEL / (1 + np.exp(-moved))))
 
 
 @cache
