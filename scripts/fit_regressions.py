@@ -21,7 +21,7 @@ _RIDGE = 2e-3
 _RIDGE_FOR_SOMEONE_NEW = 3e-4
 _EXTREMES = 0.1, 99.9
 # With these clues, the odds of someone new learn what the corpora sound like, and do worse on any other.
-_NOT_FOR_SOMEONE_NEW = "root_gain", "noisy", "narrow", "log_enrolment", "log_speakers"
+_NOT_FOR_SOMEONE_NEW = "gain", "root_gain", "noisy", "narrow", "log_enrolment", "log_speakers"
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ _IMPORTANCE = {
     "lectern": 2,
     "from_home": 2,
     "shared_device": 1.5,
-    "back_row": 1.5,
+    "back_row": 2,
     "other_chapter": 0.5,
     "noise": 0.5,
     "8_khz": 0.3,
@@ -66,8 +66,10 @@ _IMPORTANCE = {
 # On a bad day an enrolled speaker does sound like someone new. Learning that would let every stranger in.
 _IMPORTANCE_FOR_SOMEONE_NEW = _IMPORTANCE | {"bad_day": 0.15, "home_and_another_day": 0.15}
 _IMPORTANCE_OF_BRIEF = 0.5
-# A device blurs voices together, and there it is worse to name a stranger than to refuse a member.
-_IMPORTANCE_OF_A_STRANGER_ON_A_DEVICE = 2
+# A shared device blurs voices together, and there it is worse to name a stranger than to refuse a member.
+# A class of one is given few trials, and has the least to go on.
+_IMPORTANCE_OF_STRANGERS = 2.2
+_IMPORTANCE_OF_STRANGERS_ALONE = 16
 
 
 def hear(corpora: Path, preset: str, corpus: str, seed: int) -> list[Condition]:
@@ -132,7 +134,10 @@ def _trials(preset: Preset, test: ClassTest, size: int, weight: float) -> Trials
     sets = len(test.truth)
     weights = np.full(sets, weight * _IMPORTANCE_OF_BRIEF if test.is_brief else weight)
     if test.condition == "shared_device":
-        weights[test.truth == NOBODY] *= _IMPORTANCE_OF_A_STRANGER_ON_A_DEVICE
+        is_alone = len(test.enrolled_frames) == 1
+        weights[test.truth == NOBODY] *= (
+            _IMPORTANCE_OF_STRANGERS_ALONE if is_alone else _IMPORTANCE_OF_STRANGERS
+        )
     sums = {key: np.full((sets, max(CLASSES)), FAR_BEHIND) for key in test.scores}
     for key, scores in test.scores.items():
         sums[key][:, : len(test.enrolled_frames)] = scores[size].speakers / size

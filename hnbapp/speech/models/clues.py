@@ -9,7 +9,9 @@ Clues = dict[str, Floats]
 """By name, each ``[set]``."""
 
 # Most classes in ordinary rooms lie within 15 of the public corpora, and those on a narrow band beyond 40.
-_HALF_FAMILIAR_DISTANCE = 20
+_HALF_FAMILIAR_DISTANCE = 16
+# A lead of so many nats a frame is as plain as any.
+_PLAIN_LEAD = 4
 
 
 def clues_from(scores: SetScores, enrolled_frames: Floats) -> Clues:
@@ -27,7 +29,7 @@ def clues_from(scores: SetScores, enrolled_frames: Floats) -> Clues:
 
 def familiarity(traits: ClassTraits) -> float:
     """From 1, for a class that was recorded much as the public corpora were, to 0 on an unusual device."""
-    return 1 / (1 + (traits.distance / _HALF_FAMILIAR_DISTANCE) ** 4)
+    return 1 / (1 + (traits.distance / _HALF_FAMILIAR_DISTANCE) ** 3)
 
 
 def _clues_from_match(match: Match) -> Clues:
@@ -43,6 +45,8 @@ def _clues_from_match(match: Match) -> Clues:
     # On an unusual device every speaker beats the public model, whoever is talking. So it counts only as
     # far as the class is familiar, and the class's own model of anyone takes over for the rest.
     familiar = familiarity(match.traits)
+    # If allowing for another microphone gains nothing, a member has no excuse for a poor lead.
+    sameness = 1 / (1 + gain**2)
     return {
         "alone": np.full(sets, float(speakers == 1)),
         "log_separation": np.full(sets, np.log1p(match.traits.separation)),
@@ -53,7 +57,10 @@ def _clues_from_match(match: Match) -> Clues:
         "unfamiliar_lead_over_anyone": (1 - familiar) * over_anyone,
         "familiar_log_offset": familiar * log_offset,
         "unfamiliar_log_offset": (1 - familiar) * log_offset,
-        "familiar_gain_of_public": familiar * match.public.gain / match.frames,
+        "unfamiliar_alone": np.full(sets, (1 - familiar) * (speakers == 1)),
+        "lead_of_anyone_over_public": np.clip(over_public - over_anyone, 0, _PLAIN_LEAD),
+        "sameness": sameness,
+        "same_lead_over_anyone": sameness * over_anyone,
         "gain": gain,
         "root_gain": np.sqrt(gain),
         "noisy": match.speakers.noisy[leader],
