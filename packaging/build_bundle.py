@@ -1,4 +1,8 @@
-"""Build, in dist/, an hnbapp for this system that needs no Python. Needs the "packaging" extra."""
+"""Build, in dist/, an hnbapp for this system that needs no Python. Needs the "packaging" extra.
+
+The licences of its parts are in THIRD-PARTY-NOTICES.txt. A Linux bundle uses the system's own ALSA, X11 and
+font libraries.
+"""
 
 import os
 import platform

@@ -1,5 +1,6 @@
 """Install hnbapp in a new environment outside the checkout, and check that it works there.
 
+It tries the commands, tabs, reports and lectures, and under tests/virtual-mic it also listens.
 Needs the "packaging" extra, and a display or QT_QPA_PLATFORM=offscreen.
 """
 

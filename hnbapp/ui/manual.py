@@ -1,7 +1,7 @@
 """The manual inside the app: the pages of docs/, with a list of them and a search of the open one."""
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
+from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument, QTextFormat
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from hnbapp.resources import DOCS
@@ -9,7 +9,11 @@ from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import button, column, row
 from hnbapp.ui.widgets.reading_window import ReadingWindow
 
-_FIRST_PAGES = ("tutorial", "speakers", "pairwise", "datasets", "glossary", "microphone", "lecture", "lab")
+_FIRST_PAGES = (
+    "tutorial", "speakers", "pairwise", "datasets", "lecture", "glossary", "microphone", "lab",
+    "speakers-reference", "pairwise-reference", "datasets-reference", "table-files", "lecture-files",
+    "command-line", "python", "files", "install", "methods-sets", "methods-speech", "methods-coupling",
+)  # fmt: skip
 _FOR_LECTURERS = "lab-answers"
 _PICTURE_WIDTH = 680
 
@@ -22,6 +26,23 @@ class _Browser(QTextBrowser):
         picture = QImage(str(DOCS / "pictures" / QUrl(name).fileName()))
         picture.setDevicePixelRatio(max(1.0, picture.width() / min(_PICTURE_WIDTH, self.width() - 70)))
         return picture
+
+
+def _lay_out(document: QTextDocument) -> None:
+    """Give headings room, and indent code. Long code wraps, or the page would scroll sideways."""
+    document.setDocumentMargin(18)
+    cursor = QTextCursor(document)
+    cursor.beginEditBlock()
+    while cursor.movePosition(QTextCursor.MoveOperation.NextBlock):
+        form = cursor.blockFormat()
+        if form.headingLevel():
+            form.setTopMargin(theme.pixels(20))
+            form.setBottomMargin(theme.pixels(6))
+        elif form.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+            form.setNonBreakableLines(False)
+            form.setLeftMargin(theme.pixels(16))
+        cursor.setBlockFormat(form)
+    cursor.endEditBlock()
 
 
 class Manual(ReadingWindow):
@@ -41,6 +62,7 @@ class Manual(ReadingWindow):
         self.contents.currentRowChanged.connect(self._show_page)
         self.text.setAccessibleName("The manual")
         self.text.anchorClicked.connect(self._follow)
+        self.text.horizontalScrollBar().rangeChanged.connect(self._ignore_rounding)
         self.search = QLineEdit(placeholderText="Find on this page")
         self.search.setAccessibleName("Find on this page")
         self.search.returnPressed.connect(self._find)
@@ -55,8 +77,15 @@ class Manual(ReadingWindow):
         self.raise_()
 
     def _show_page(self, place: int) -> None:
-        self.text.setMarkdown((DOCS / f"{self._pages[place]}.md").read_text("utf-8"))
-        self.text.document().setDocumentMargin(18)
+        text = (DOCS / f"{self._pages[place]}.md").read_text("utf-8")
+        # Qt spoils the first cell of a table that follows code directly, so an empty line goes between.
+        self.text.setMarkdown(text.replace("```\n\n|", "```\n\n&nbsp;\n\n|"))
+        _lay_out(self.text.document())
+
+    def _ignore_rounding(self, _least: int, most: int) -> None:
+        """Qt can round a table to one pixel more than the page, which is no reason for a scroll bar."""
+        if most == 1:
+            self.text.horizontalScrollBar().setMaximum(0)
 
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == "https":

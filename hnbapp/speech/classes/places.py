@@ -2,6 +2,8 @@
 
 Each place has a small file of its own in the user folder, so windows and commands can add to the record
 at the same time, and damage to one entry loses no other. The record holds no sound and no speaker's name.
+
+Each file is a JSON object with ``format`` and the fields of ``Place``, in which ``kind`` is a kind's key.
 """
 
 import hashlib
