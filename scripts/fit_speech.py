@@ -2,6 +2,7 @@
 
 It hears every other speaker of each corpus: as recorded, in the rooms of benchmarks/channels.py, and through
 the ``FITTED`` devices of benchmarks/devices.py. It writes assets/fitted. The sample voices take no part.
+It needs the "rooms" extra, and about half an hour on two cores.
 """
 
 import json

@@ -128,3 +128,9 @@ def test_the_worked_example_of_a_matrix():
     assert np.cbrt((r / r.T).prod(axis=1)) == pytest.approx(column(place, "Cube root"), abs=0.0005)
     assert answer.plain == pytest.approx(column(place, "Posterior"), abs=0.0005)
     assert answer.before == pytest.approx(column(place, "New posterior"), abs=0.0005)
+
+
+def test_the_worked_example_of_frames():
+    place = "methods-speech.md#a-worked-example"
+    odds = (300 / 150) ** np.array(column(place, "Frames heard in that bin"))
+    assert odds / (1 + odds) == pytest.approx(column(place, "Belief in Ada"), abs=0.0005)

@@ -1,6 +1,8 @@
 """Which frames are speech: those above the room's floor and near a moving, voiced sound.
 
 Every test is relative, so gain does not matter, and looks only backward, so the gate adds no delay.
+Claps and keys hold no pitch. A pitch that is dead steady, at a multiple of the mains, or a pure tone does not
+count as voiced.
 """
 
 import numpy as np
