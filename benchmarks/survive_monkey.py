@@ -37,6 +37,7 @@ from benchmarks.driving import drive, pause, settle
 from benchmarks.measure import show
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.ui.datasets.page import DatasetsPage
+from hnbapp.ui.lectures.state.lecture import BUILT_IN, PREFIX
 from hnbapp.ui.pairwise.page import PairwisePage
 from hnbapp.ui.widgets.job_bar import JobBar
 from hnbapp.ui.window import Window
@@ -45,7 +46,7 @@ _WINDOWS, _ACTIONS = 20, 250
 _HANG_SECONDS = 30
 _NAMED_KEYS = "Space Space Left Right Up Down Home End Tab Return Return PgUp PgDown Esc Del F1 F2 F5"
 _KEYS = [
-    *"RPKWTXFOHNSBEDAMVVCGLJ01235+-[]",
+    *"RPKWTIFOSNBEDAMVVCGLJ01235+-[]",
     *_NAMED_KEYS.split(),
     *(f"Ctrl+{key}" for key in [*"Z1123", "Shift+Z"]),
 ]
@@ -70,7 +71,8 @@ class Monkey:
         elif self.left:
             self.left -= 1
             acts = [self._press_button, self._drag, self._press_key, self._type, self._use_menu]
-            rng.choices([*acts, self._listen, self._cancel], [16, 10, 12, 2, 4, 2, 1])[0]()
+            acts += [self._listen, self._cancel, self._teach]
+            rng.choices(acts, [16, 10, 12, 2, 4, 2, 1, 1])[0]()
 
     def _listen(self) -> None:
         """Chance alone would seldom leave the microphone on."""
@@ -81,6 +83,16 @@ class Monkey:
             page.commands.run("record")
         elif not state.session.feed.source:
             page.commands.run("listen")
+
+    def _teach(self) -> None:
+        """Enter a built-in lecture at any scene, or leave it."""
+        desk = self._window.open_desk()
+        if desk.is_giving:
+            desk.leave()
+            return
+        desk.open(PREFIX + self._rng.choice(BUILT_IN))
+        if slides := desk.editor.lecture.slides:
+            desk.give(self._rng.randrange(len(slides)))
 
     def _cancel(self) -> None:
         for bar in self._window.findChildren(JobBar):
@@ -161,6 +173,7 @@ def last_works(window: Window, folder: Path) -> list[Callable[[], object]]:
         lambda: visit("classifiers"),
         lambda: datasets.state.run_sample("waveform"),
         write_report,
+        lambda: window.open_desk().open(PREFIX + BUILT_IN[0]),
     ]
 
 
