@@ -44,9 +44,12 @@ class Regression:
         below = np.minimum(place.astype(int), len(self.table) - 2)
         share = (place - below)[:, None]
         row = (1 - share) * self.table[below] + share * self.table[below + 1]
-        weights, usual, least, most = np.split(row[:, 1:], 4, axis=1)
-        values = np.column_stack([clues.get(name, usual[:, i]) for i, name in enumerate(self.names)])
-        return np.asarray(row[:, 0] + np.vecdot(weights, np.clip(values, least, most) - usual))
+        weights, usual, least, most = row[:, 1:].reshape(len(row), 4, len(self.names)).swapaxes(0, 1)
+        values = np.array(
+            [clues[name] if name in clues else usual[:, i] for i, name in enumerate(self.names)]
+        )
+        held = np.minimum(np.maximum(values.T, least), most)
+        return np.asarray(row[:, 0] + np.vecdot(weights, held - usual))
 
 
 @dataclass(frozen=True)

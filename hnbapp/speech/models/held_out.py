@@ -30,10 +30,11 @@ def confusions(voices: Sequence[Voice], model: SpeakerModel, progress: Progress 
     """How often the model took a held-out second of each speaker (row) for each speaker (column)."""
     names, counts = voices[0].features.names, np.zeros((len(voices), len(voices)))
     pitch = [voice.rows[:, names.index("pitch") if "pitch" in names else 0].mean() for voice in voices]
+    train = model.train_rows_only or model.train
     panels = np.array_split(np.argsort(pitch), -(-len(voices) // _PANEL))
     for (panel, fold), _ in steps([(panel, fold) for panel in panels for fold in range(_FOLDS)], progress):
         masks = {index: stretch(len(voices[index]), fold, _FOLDS) for index in panel}
-        smaller = model.train([voices[index].only(train) for index, (train, _) in masks.items()], silent)
+        smaller = train([voices[index].only(kept) for index, (kept, _) in masks.items()], silent)
         for index, (_, held) in masks.items():
             by_frame = smaller.log_likelihood(voices[index].rows[held][:_MOST_HELD_FRAMES:_STRIDE])
             named = cut_into_sets(by_frame, FRAMES_PER_SECOND // _STRIDE).sum(axis=1).argmax(axis=1)

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.bayes.correlated import Cells, average_covariances, regularised
+from hnbapp.bayes.correlated import Cells, StudentMixture, average_covariances, regularised
 from hnbapp.bayes.shared_offset import OffsetMixture
+from hnbapp.progress import Progress
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.anyone import anyone_in_public, anyone_like_the_class, traits_of
 from hnbapp.speech.models.cells import AS_ENROLLED, cell_changes, cell_moments
@@ -26,13 +27,25 @@ _POPULATION_FRAMES = 1000
 _RIDGE = 0.03
 
 
+def _speakers_cells(voices: Sequence[Voice], people: Population | None = None) -> tuple[Cells, Population]:
+    """Each speaker's cells, and the population that they borrow from: the fitted one, unless one is given."""
+    moments = [cell_moments(voice) for voice in voices]
+    people = people or population_for(voices[0].features) or Population.of_class(moments)
+    usual = average_covariances(moments, people.within, _POPULATION_FRAMES)
+    return Cells.estimated(moments, usual, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE), people
+
+
+def _speakers_alone(voices: Sequence[Voice], progress: Progress) -> StudentMixture:
+    """HNB+'s model of one frame, without anyone or the microphone."""
+    cells, people = _speakers_cells(voices)
+    cells.covariances[:] += people.missing_band
+    return StudentMixture(cells, freedom=_FREEDOM)
+
+
 class HnbPlus:
     def __init__(self, voices: Sequence[Voice], people: Population | None = None) -> None:
-        moments = [cell_moments(voice) for voice in voices]
+        cells, people = _speakers_cells(voices, people)
         self._changes = cell_changes(voices[0])
-        people = people or population_for(voices[0].features) or Population.of_class(moments)
-        usual = average_covariances(moments, people.within, _POPULATION_FRAMES)
-        cells = Cells.estimated(moments, usual, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE)
 
         within = regularised(people.within.copy(), people.within, _RIDGE)
         anyone = anyone_like_the_class(cells, people, within)
@@ -60,6 +73,7 @@ HNB_PLUS = SpeakerModel(
     "HNB with a better model of one frame. It keeps correlations between features, and allows for noise, "
     "echo and another microphone.",
     quick=True,
+    train_rows_only=_speakers_alone,
     over_sets=HnbPlus.over_sets,
     knows_anyone=True,
 )

@@ -34,6 +34,16 @@ class Fit:
     narrow: Floats
     """The shares of the frames that have more noise, more echo, or a narrower band than the enrolment."""
 
+    @classmethod
+    def joined(cls, fits: Sequence["Fit"]) -> "Fit":
+        """All their sets, one after another."""
+        if len(fits) == 1:
+            return fits[0]
+        return cls(**{name: np.concatenate([vars(fit)[name] for fit in fits]) for name in vars(fits[0])})
+
+    def of_sets(self, wanted: Ints) -> "Fit":
+        return Fit(**{name: values.take(wanted, axis=0) for name, values in vars(self).items()})
+
     def of_hypotheses(self, wanted: int | slice) -> "Fit":
         """Some of the hypotheses. With a single one, every field is ``[set]``."""
         return Fit(**{name: values[:, wanted] for name, values in vars(self).items()})

@@ -108,15 +108,18 @@ class _LiveSet:
                 totals = Quadratic.side_by_side([step.total for step in steps])
                 whole.append(self._model.fit(totals, np.hstack([step.offsets for step in steps])))
                 recent.append(whole[-1] if self._follow else self._recent_fit([step.own for step in steps]))
-        self._whole = _pick(whole, np.array([-1]))
-        self._recent = _pick(recent, np.array([-1]))
+        at_steps = Fit.joined(whole)
+        recent_at_steps = Fit.joined(recent)
+        if latest_step[-1]:
+            self._whole = at_steps.of_sets(latest_step[-1:])
+            self._recent = recent_at_steps.of_sets(latest_step[-1:])
 
         added = np.concatenate(since_step)
         recent_counts = np.minimum(counts, RECENT_FRAMES + counts % STEP_ROWS)
-        lately = self._model.scores(_pick(recent, latest_step), added, recent_counts)
+        lately = self._model.scores(recent_at_steps.of_sets(latest_step), added, recent_counts)
         if self._follow:
             return lately
-        return replace(self._model.scores(_pick(whole, latest_step), added, counts), recent=lately)
+        return replace(self._model.scores(at_steps.of_sets(latest_step), added, counts), recent=lately)
 
     def _recent_fit(self, steps: list[Quadratic]) -> Fit:
         totals = []
@@ -125,8 +128,3 @@ class _LiveSet:
             totals.append(self._recent_sums.total)
         sums = Quadratic.side_by_side(totals)
         return self._model.fit(sums, self._model.mixture.likeliest(sums))
-
-
-def _pick(fits: list[Fit], sets: Ints) -> Fit:
-    """Some of the sets of these fits, counted through them all."""
-    return Fit(**{name: np.concatenate([vars(fit)[name] for fit in fits])[sets] for name in vars(fits[0])})

@@ -23,6 +23,8 @@ class SpeakerModel:
     """Slow work on one voice that ``train`` then finds done. The study times it once for each voice."""
     quick: bool = False
     """Whether training is quick enough to repeat for the held-out test."""
+    train_rows_only: Callable[[Sequence[Voice], Progress], Model] | None = None
+    """A still quicker ``train`` for that test, whose result need not go through ``over_sets``."""
     over_sets: Callable[[Any], SetModel] = SummedRows
     """Turns what ``train`` gave into a set model."""
     knows_anyone: bool = False
