@@ -47,6 +47,10 @@ class Trial:
         return bool(objector.objections(self.verdicts, self.opinions)[-1] != Objection.NONE)
 
     @property
+    def is_hedged(self) -> bool:
+        return bool(Objector(one_feature=False).hedges(self.verdicts, self.opinions)[-1])
+
+    @property
     def leader_is_right(self) -> bool:
         return bool(self.verdicts["leader"][-1] == self.truth)
 
@@ -72,15 +76,15 @@ def figures(found: Sequence[Trial], least_support: float | None = None) -> dict[
     outcomes = defaultdict(list)
     for trial in found:
         is_withheld = trial.is_withheld(least_support)
-        is_sure_and_wrong = (
-            not is_withheld and not trial.leader_is_right and trial.verdicts["confidence"][-1] > SURE
-        )
-        outcomes["wrong"].append(is_sure_and_wrong)
-        outcomes["wrong about strangers" if trial.truth == NOBODY else "wrong about the enrolled"].append(
-            is_sure_and_wrong
-        )
+        is_misled = not trial.leader_is_right and trial.verdicts["confidence"][-1] > SURE
+        is_misnamed = is_misled and not is_withheld
+        outcomes["misnamed"].append(is_misnamed)
+        outcomes["wrong"].append(is_misnamed and not trial.is_hedged)
+        if trial.truth == NOBODY:
+            outcomes["wrong about strangers"].append(is_misnamed and not trial.is_hedged)
         if trial.leader_is_right:
             outcomes["withheld"].append(is_withheld)
+            outcomes["hedged"].append(trial.is_hedged and not is_withheld)
     return {name: 100 * float(np.mean(values)) for name, values in outcomes.items()}
 
 
@@ -100,8 +104,9 @@ def report(found: Sequence[tuple[str, Trial]]) -> None:
         own = [trial for each, trial in found if each == title]
         shares = figures(own)
         show(f"{title}: wrong name above 95 %, of {len(own)} verdicts", shares["wrong"], "%", most=3)
-        for who in ("the enrolled", "strangers"):
-            show(f"{title}: the same, about {who} alone", shares[f"wrong about {who}"], "%")
+        show(f"{title}: the same, about strangers alone", shares["wrong about strangers"], "%")
+        show(f"{title}: wrong name, counting those given as probable", shares["misnamed"], "%")
+        show(f"{title}: right names given as probable", shares["hedged"], "%")
         show(
             f"{title}: right names withheld", shares["withheld"], "%", most=10 if title == "lectern" else None
         )

@@ -64,13 +64,13 @@ def best_discount(conditions: Sequence[Condition], feature: str | None) -> int:
 
 
 def least_support(conditions: Sequence[Condition]) -> float:
-    """The lowest threshold at which the headline is seldom sure and wrong in any condition."""
+    """The lowest threshold at which the headline seldom gives a wrong name, in any condition."""
     by_title: dict[str, list[speech_watch.Trial]] = defaultdict(list)
     for seed, condition in enumerate(conditions):
         by_title[condition.title] += speech_watch.trials(condition, seed)
     for support in _SUPPORTS:
         found = {title: speech_watch.figures(trials, support) for title, trials in by_title.items()}
-        worst = max(figures["wrong"] for figures in found.values())
+        worst = max(figures["misnamed"] for figures in found.values())
         withheld = found["lectern"]["withheld"]
         print(f"{support}: at worst {worst:.1f} % wrong; {withheld:.1f} % withheld at the lectern")
         if worst <= _MOST_WRONG:

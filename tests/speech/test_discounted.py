@@ -14,7 +14,8 @@ from hnbapp.errors import InputError
 from hnbapp.speech.classes.sample_class import ENROLLED
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
-from hnbapp.speech.evidence.verdict import NOBODY, Objection
+from hnbapp.speech.evidence.verdict import NOBODY, VERDICTS, Objection
+from hnbapp.speech.evidence.watch import Objector
 from hnbapp.speech.models.presets import DISCOUNTED
 from hnbapp.speech.models.trained import Models
 from tests.sound_files import clip, enrolled_voice, speech, write
@@ -63,7 +64,7 @@ def test_reweighing_equals_weighing_afresh_and_goes_on_listening(models, options
     fresh = Run.of(samples, models, second)
     for method in run.methods:
         assert beliefs(run, method) == pytest.approx(beliefs(fresh, method), abs=1e-4)
-    for field in ("leader", "sure_at", "objection"):
+    for field in ("leader", "sure_at", "objection", "hedged"):
         assert np.array_equal(run.verdicts.kept()[field], fresh.verdicts.kept()[field])
     assert np.array_equal(beliefs(earlier), before)
 
@@ -95,6 +96,21 @@ def test_the_watch_withholds_the_name_that_bayes_rule_gives_a_stranger(models, v
     unwatched = Run.of(clip(voice, 6), models, EvidenceOptions(watch=False))
     assert unwatched.verdict(watched.count).speaker == verdict.leader
     assert np.array_equal(beliefs(unwatched), beliefs(watched))
+
+
+@pytest.mark.parametrize(
+    ("support", "is_withheld", "is_hedged"), [(0.3, True, True), (0.8, False, True), (0.97, False, False)]
+)
+def test_a_name_is_withheld_probable_or_sure_by_the_watchs_support(support, is_withheld, is_hedged):
+    opinions = np.zeros(1, [("speakers", "f4", (5,)), ("someone_new", "f4")])
+    opinions["speakers"][0, 0] = support
+    opinions["someone_new"] = 1 - support
+    verdicts = np.zeros(1, VERDICTS)
+    verdicts["frames"] = 300
+    verdicts["confidence"] = 0.999
+    objector = Objector(one_feature=False)
+    assert bool(objector.objections(verdicts, opinions)[0]) == is_withheld
+    assert objector.hedges(verdicts, opinions)[0] == is_hedged
 
 
 def test_no_name_is_sure_before_the_watch_is_trained(models):

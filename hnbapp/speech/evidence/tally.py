@@ -94,6 +94,7 @@ class Tally:
         verdicts = self._judge.judge(evidence.counts, posterior(scores), someone_new=None)
         if evidence.opinions is not None:
             verdicts["objection"] = self._objector.objections(verdicts, evidence.opinions)
-            verdicts["sure_at"][verdicts["objection"] != Objection.NONE] = 0
+            verdicts["hedged"] = self._objector.hedges(verdicts, evidence.opinions)
+            verdicts["sure_at"][(verdicts["objection"] != Objection.NONE) | verdicts["hedged"]] = 0
             verdicts["speaker_changed"] = evidence.opinions["changed"]
         return verdicts

@@ -29,6 +29,7 @@ VERDICTS = np.dtype(
         ("speaker_changed", "?"),
         ("softened", "?"),
         ("objection", "i1"),
+        ("hedged", "?"),
     ]
 )
 """One record for each speech frame, with the fields of ``Verdict``. NaN stands for None."""
@@ -74,6 +75,8 @@ class Verdict:
     softened: bool
     """Whether HNB's and the GMM's bars were softened, because the sound differs from the enrolment's."""
     objection: Objection
+    hedged: bool
+    """Whether a watch finds the leader only probable, where the judge alone would be sure."""
 
     @classmethod
     def of(cls, record: np.void) -> Self:

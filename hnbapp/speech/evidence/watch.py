@@ -5,7 +5,7 @@ Bayes' rule shares all its belief among the enrolled speakers, so it grows sure 
 
 import numpy as np
 
-from hnbapp.arrays import Floats, Ints
+from hnbapp.arrays import Bools, Floats, Ints
 from hnbapp.bayes.model import posterior
 from hnbapp.speech.evidence.calibrated import CalibratedJudge
 from hnbapp.speech.evidence.options import EvidenceOptions
@@ -14,7 +14,9 @@ from hnbapp.speech.models.discount import fitted_discount
 from hnbapp.speech.models.trained import Models
 
 _FRAMES_TO_DECIDE = 100
-# An objection lasts until the odds are this many times those that raise one, so that it does not flicker.
+# Below this support, a name is given as probable, however sure Bayes' rule is of it.
+_SUPPORT_TO_CONFIRM = 0.9
+# A doubt lasts until the odds are this many times those that raise one, so that it does not flicker.
 _ODDS_TO_WITHDRAW = 1.5
 
 
@@ -43,19 +45,17 @@ class Watch:
 
 
 class Objector:
-    """Decides when the watch's opinions are a reason to give no name."""
+    """Decides when the watch's opinions are a reason to give no name, or only a probable one."""
 
     def __init__(self, *, one_feature: bool, least_support: float | None = None) -> None:
         """A name needs ``least_support`` as its probability under the watch. None takes the fitted value."""
         self._one_feature = one_feature
-        self._raised_below = least_support or fitted_discount().least_support
-        odds = _ODDS_TO_WITHDRAW * self._raised_below / (1 - self._raised_below)
-        self._withdrawn_above = odds / (1 + odds)
-        self._is_doubtful = False
+        self._doubt_to_withhold = _Doubt(least_support or fitted_discount().least_support)
+        self._doubt_to_hedge = _Doubt(_SUPPORT_TO_CONFIRM)
 
     def objections(self, verdicts: np.ndarray, opinions: np.ndarray) -> Ints:
         """An ``Objection`` for each verdict."""
-        support = opinions["speakers"][np.arange(len(verdicts)), verdicts["leader"]]
+        support = _support(verdicts, opinions)
         someone_else = opinions["speakers"].sum(axis=1) - support
         is_trained = opinions["someone_new"] + support + someone_else > 0
         has_decided = is_trained & (verdicts["frames"] >= _FRAMES_TO_DECIDE)
@@ -69,13 +69,33 @@ class Objector:
         if self._one_feature:
             # One feature often leads astray for a while, and its modest belief says so.
             contested &= opinions["someone_new"] > 0.5
-        objects = (self._doubts(support) & (verdicts["confidence"] >= SURE)) | contested
+        objects = (self._doubt_to_withhold.after(support) & (verdicts["confidence"] >= SURE)) | contested
         return np.where(objects, reason, Objection.NONE)
 
-    def _doubts(self, support: Floats) -> np.ndarray:
+    def hedges(self, verdicts: np.ndarray, opinions: np.ndarray) -> Bools:
+        """Whether each verdict claims more than the watch can confirm."""
+        is_doubted = self._doubt_to_hedge.after(_support(verdicts, opinions))
+        return np.asarray(is_doubted & ((verdicts["confidence"] >= SURE) | (verdicts["sure_at"] > 0)))
+
+
+class _Doubt:
+    """Raised when the support falls below a threshold, and withdrawn once it is clearly above."""
+
+    def __init__(self, threshold: float) -> None:
+        odds = _ODDS_TO_WITHDRAW * threshold / (1 - threshold)
+        self._raised_below = threshold
+        self._withdrawn_above = odds / (1 + odds)
+        self._is_raised = False
+
+    def after(self, support: Floats) -> Bools:
         doubts = []
         for probability in support.tolist():
-            needed = self._withdrawn_above if self._is_doubtful else self._raised_below
-            self._is_doubtful = probability < needed
-            doubts.append(self._is_doubtful)
+            needed = self._withdrawn_above if self._is_raised else self._raised_below
+            self._is_raised = probability < needed
+            doubts.append(self._is_raised)
         return np.array(doubts, bool)
+
+
+def _support(verdicts: np.ndarray, opinions: np.ndarray) -> Floats:
+    """The watch's probability for each verdict's leader."""
+    return np.asarray(opinions["speakers"][np.arange(len(verdicts)), verdicts["leader"]])

@@ -70,10 +70,13 @@ def test_the_headline_is_the_tallest_bar_on_every_step(tab):
             said = state.verdict_text
             if run.verdict(frame).objection:
                 assert not any(name in str(said) for name in state.session.names)
+                continue
+            assert [*state.session.names, "someone new"][bars.argmax()].lower() in said.headline.lower()
+            if run.verdict(frame).hedged:
+                assert said.headline.startswith("Probably") and not said.figure
             else:
-                assert [*state.session.names, "someone new"][bars.argmax()].lower() in said.headline.lower()
                 assert abs(int(said.figure.lstrip(">").split()[0]) - 100 * bars.max()) <= 1
-    doubtful = np.array([(150, 0, 0.9, 0.94, True, 0, True, False, True, 0)], VERDICTS)
+    doubtful = np.array([(150, 0, 0.9, 0.94, True, 0, True, False, True, 0, False)], VERDICTS)
     run.verdicts.kept()[149] = doubtful[0]
     state.cursor.go_to(150)
     assert (state.verdict_text.headline, state.verdict_text.figure) == ("Probably someone new", "94 %")

@@ -72,6 +72,11 @@ def _among_the_enrolled(session: Session, run: Run, verdict: Verdict) -> Verdict
     name = names[verdict.leader]
     if len(names) == 1:
         return VerdictText(name, f"{_judge(run)} has only one speaker to choose from.")
+    if verdict.hedged:
+        detail = (
+            f"HNB is sure among these {in_words(len(names))}, but HNB+, which allows for strangers, is not."
+        )
+        return VerdictText(f"Probably {name}", detail)
     figure = f"{_percent(verdict)}, of these {in_words(len(names))}"
     if verdict.sure:
         return VerdictText(name, _how_sure(run, verdict), session.colours[verdict.leader], figure)
