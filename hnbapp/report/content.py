@@ -1,15 +1,12 @@
 """Results as plain data. The window, the terminal and the exported files all draw these."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from hnbapp.arrays import Floats
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from hnbapp.report.marks import Box, Diagram, Plot
 
 Cell = str | int | float | None
 
@@ -100,17 +97,15 @@ class IntervalChart:
     """Figures to print beside the names."""
 
 
-@dataclass(frozen=True)
-class Drawing:
-    """A picture for a report that is no line chart or heat map. It draws itself on an empty figure."""
+@dataclass(frozen=True, eq=False)
+class Collage:
+    """Several pictures in one, each in its box."""
 
     title: str
-    draw: Callable[["Figure"], object]
-    height: float = 4.2
-    """In inches."""
+    parts: Sequence[tuple[Box, Diagram | HeatMap]]
 
 
-Picture = LineChart | HeatMap | IntervalChart | Drawing
+Picture = LineChart | HeatMap | IntervalChart | Diagram | Plot | Collage
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,15 @@ from hnbapp.coupling.logits import probabilities
 from hnbapp.coupling.methods import HEADLINE, METHODS, Coupled
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.coupling.sweeps import SWEEP_SHARES, sweep
+from hnbapp.coupling.triangle import flip_map
 from hnbapp.coupling.working import bradley_terry_rounds
+from hnbapp.report.bars import answer_bars
 from hnbapp.report.content import Cell, HeatMap, LineChart, Picture, Report, Series, Sheet
-from hnbapp.report.coupling_figures import answer_bars, slide_picture, triangle
 from hnbapp.report.coupling_words import contradiction, counts_notes, short, verdict
 from hnbapp.report.coupling_working import Slide, iteration_slide, proof_slides, square_slide
+from hnbapp.report.marks import Diagram, Size
+from hnbapp.report.slide_pictures import slide_picture
+from hnbapp.report.triangle import MAP_PIXELS, triangle
 
 Parts = list[str | Sheet | Picture]
 MOST_SWEPT_CLASSES = 4
@@ -137,7 +141,7 @@ def matrix_report(
             *(_slide_parts(in_front) if in_front else []),
             " ".join(verdict(method, answers[method], problem.names) for method in HEADLINE),
             answer_bars(problem.names, {method: answers[method] for method in methods}),
-            *([triangle(problem)] if len(problem) == 3 else []),
+            *([_triangle(problem, answers)] if len(problem) == 3 else []),
             matrix_map(problem),
             *counts_notes(problem),
             priors_sheet(problem),
@@ -154,6 +158,10 @@ def matrix_report(
         ],
         {"Classes": len(problem), "Seed": "none, as nothing here is random"},
     )
+
+
+def _triangle(problem: Problem, answers: Mapping[str, Coupled]) -> Diagram:
+    return triangle(problem, range(3), answers, flip_map(problem, MAP_PIXELS), Size(720, 520))
 
 
 def _slide_parts(slide: Slide) -> Parts:

@@ -1,66 +1,18 @@
-"""Where a matrix comes from: the vowel plane as data, in words, and in a report."""
+"""Where a matrix comes from: the vowel plane in words, and in a report."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, pairwise
-from typing import TYPE_CHECKING
 
-import numpy as np
-
-from hnbapp.arrays import Floats
 from hnbapp.coupling.learners import LEARNERS
-from hnbapp.coupling.methods import HEADLINE, METHODS, winner_differs
-from hnbapp.coupling.plane import Plane, Spot, cycle_in, undefeated_in
+from hnbapp.coupling.methods import HEADLINE, winner_differs
+from hnbapp.coupling.plane import Spot, cycle_in, undefeated_in
 from hnbapp.coupling.problem import Problem
-from hnbapp.coupling.regions import Regions, Shape
-from hnbapp.report.content import Cell, Drawing, Report, Sheet
+from hnbapp.report.content import Report
 from hnbapp.report.coupling import matrix_report
-from hnbapp.report.coupling_words import GOLD, verdict
-from hnbapp.report.figures import marker_code
-from hnbapp.report.palette import colour
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-TITLE = "Where a matrix comes from"
-X_LABEL = "Second formant, F2 (Hz)"
-Y_LABEL = "First formant, F1 (Hz)"
-PATCH_LABEL = "Pairs form a cycle"
-STRIP_LABEL = "Order changes the winner"
-_STRIP_INK = "#d1675f"
-_TICKS = (200, 300, 500, 700, 1000, 1500, 2000, 3000)
-
-
-@dataclass(frozen=True, eq=False)
-class PlanePicture:
-    """All that stands still while the point moves."""
-
-    plane: Plane
-    names: Sequence[str]
-    patches: Sequence[Floats]
-    method: str
-    regions: Regions | None
-    """None while they are not shown."""
-
-    @property
-    def regions_label(self) -> str:
-        return f"Winner by {METHODS[self.method].title}"
-
-    def sheet(self, spot: Spot) -> Sheet:
-        """The point, the vowels, and the corners of everything else that is drawn."""
-        parts = [("The point", spot.place[None]), *zip(self.names, self.plane.clouds, strict=True)]
-        for boundary in self.plane.boundaries:
-            first, second = (self.names[index] for index in boundary.pair)
-            parts.append((f"Boundary of {first} and {second}", boundary.places[[0, -1]]))
-        parts += [(f"Patch {number}", patch) for number, patch in enumerate(self.patches, 1)]
-        if self.regions:
-            for name, shape in zip(self.names, self.regions.before, strict=True):
-                parts += [(f"Region of {name}", outline) for outline in shape]
-        rows: list[list[Cell]] = [
-            [part, *hertz] for part, places in parts for hertz in np.round(10**places, 1).tolist()
-        ]
-        return Sheet(TITLE, ["Part", X_LABEL, Y_LABEL], rows, ".0f")
+from hnbapp.report.coupling_words import verdict
+from hnbapp.report.marks import PLOT_SIZE, TEXT, KeyEntry
+from hnbapp.report.plane_picture import TITLE, PlanePicture, plane_plot, the_point
 
 
 def _quoted(names: Sequence[str]) -> list[str]:
@@ -114,53 +66,15 @@ def plane_report(picture: PlanePicture, spot: Spot, problem: Problem, swept: int
     source = (
         "Peterson and Barney (1952) measured the vowels. Each pair's classifier was trained on its two alone."
     )
+    plot = plane_plot(picture, PLOT_SIZE)
+    plot = replace(plot, moving=the_point(spot.place), key=[*plot.key, KeyEntry("The point", TEXT, "ring")])
     return replace(
         rest,
         title=TITLE,
-        parts=[f"{origin(spot)} {source}", " ".join(words), _drawing(picture, spot), *rest.parts],
+        parts=[f"{origin(spot)} {source}", " ".join(words), plot, *rest.parts],
         settings={**rest.settings, "Classifier": LEARNERS[spot.learner]},
     )
 
 
 def _position(spot: Spot) -> str:
     return f"F1\xa0=\xa0{spot.f1:,}\xa0Hz and F2\xa0=\xa0{spot.f2:,}\xa0Hz"
-
-
-def _drawing(picture: PlanePicture, spot: Spot) -> Drawing:
-    plane = picture.plane
-    names = picture.names
-
-    def draw(figure: "Figure") -> None:
-        axes = figure.add_subplot(xlabel=X_LABEL, ylabel=Y_LABEL)
-        if regions := picture.regions:
-            axes.set_title(f"{picture.regions_label}, in pale colours")
-            for index, shape in enumerate(regions.before):
-                _fill(axes, shape, color=colour(index), alpha=0.13)
-            for place, shape in enumerate(regions.strips):
-                _fill(axes, shape, color=_STRIP_INK, label="" if place else STRIP_LABEL)
-        for place, patch in enumerate(picture.patches):
-            axes.fill(*patch.T, color=GOLD, alpha=0.7, lw=0, label="" if place else PATCH_LABEL)
-        for index, cloud in enumerate(plane.clouds):
-            axes.plot(*cloud.T, marker_code(index), color=colour(index), ms=4, mew=0, label=names[index])
-        for boundary in plane.boundaries:
-            axes.plot(*boundary.places.T, color="black", lw=0.6, dashes=(6, 6))
-            axes.plot(*np.where(boundary.matters[:, None], boundary.places, np.nan).T, color="black", lw=1.4)
-            solid = boundary.places[boundary.matters] if boundary.matters.any() else boundary.places
-            text = " or ".join(names[index] for index in boundary.pair)
-            x, y = solid[len(solid) // 2]
-            axes.text(x, y, text, ha="center", size=9, bbox={"color": "white", "pad": 1})
-        axes.plot(*spot.place, "o", color="black", mfc="white", ms=11, mew=2.5, label="The point")
-        axes.set_xticks(np.log10(_TICKS), list(map(str, _TICKS)))
-        axes.set_yticks(np.log10(_TICKS), list(map(str, _TICKS)))
-        axes.set(xlim=(plane.high[0], plane.low[0]), ylim=(plane.high[1], plane.low[1]))
-        figure.legend(frameon=False, loc="outside lower center", ncols=3)
-
-    return Drawing("The vowels, and each pair's boundary", draw, 5.8)
-
-
-def _fill(axes: "Axes", shape: Shape, *, color: str, alpha: float = 1.0, label: str = "") -> None:
-    from matplotlib.patches import PathPatch
-    from matplotlib.path import Path
-
-    path = Path.make_compound_path(*map(Path, shape))
-    axes.add_artist(PathPatch(path, color=color, alpha=alpha, lw=0, label=label))

@@ -9,11 +9,13 @@ from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.coupling.vowels import FEATURE_TITLES
+from hnbapp.report.bars import answer_bars
 from hnbapp.report.content import Cell, Report, Sheet
 from hnbapp.report.coupling import Parts, matrix_map, matrix_sheet, priors_flag, priors_sheet
-from hnbapp.report.coupling_figures import answer_bars, plane, score_bars
 from hnbapp.report.coupling_words import method_name, short, verdict
 from hnbapp.report.evaluation_settings import table_flags
+from hnbapp.report.marks import PLOT_SIZE, TEXT, KeyEntry, Plot, Size
+from hnbapp.report.score_pictures import picked_row, rows_plot, score_bars, with_rings
 from hnbapp.tables.pair_scoring import ORDERS, Trial
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
@@ -123,20 +125,14 @@ def row_caption(items: HeldOut, row: int) -> str:
 def scores_report(trial: Trial, origin: Origin, picked: int | None = None) -> Report:
     """``picked`` is a row to show in full. Where no command can repeat the scores, one repeats that row."""
     items, problem = trial.items, trial.problem(picked or 0)
-    shown = items.resample(trial.priors)
     parts: Parts = [
         " ".join(advice(trial)),
         *items.notes,
-        score_bars(trial.results),
+        score_bars(trial, Size(720, 44 + 52 * len(trial.results))),
         scores_sheet(trial),
         intervals_sheet(trial),
         priors_sheet(problem),
-        plane(
-            items,
-            shown,
-            trial.flipped,
-            np.array([] if picked is None else [picked], dtype=int),
-        ),
+        _rows_plot(trial, picked),
     ]
     if picked is not None:
         answers = {method: problem.compare(method) for method in HEADLINE}
@@ -158,6 +154,19 @@ def scores_report(trial: Trial, origin: Origin, picked: int | None = None) -> Re
         command += ["--clip", repr(trial.clip or 0)]
     return Report(
         "Combining real classifiers", command, parts, {**origin.settings, "Clip": trial.clip or "none"}
+    )
+
+
+def _rows_plot(trial: Trial, picked: int | None) -> Plot:
+    items = trial.items
+    plot = rows_plot(items, range(len(items.names)), items.resample(trial.priors), PLOT_SIZE)
+    plot = with_rings(plot, items.places[trial.flipped])
+    if picked is None:
+        return plot
+    return replace(
+        plot,
+        moving=[*plot.moving, *picked_row(items.places[picked])],
+        key=[*plot.key, KeyEntry("The matrix below (large ring)", TEXT, "ring")],
     )
 
 

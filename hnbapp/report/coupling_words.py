@@ -15,7 +15,6 @@ from hnbapp.tables.reading.cells import counted
 
 NO_GAP = 1e-9
 """A gap below this is rounding error."""
-GOLD = "#dba111"
 """Marks a contradiction, and the priors at which the order changes the winner."""
 
 # In log-odds: less than rounding the cells to three places would cause.

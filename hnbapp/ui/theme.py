@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from string import Template
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -10,15 +10,12 @@ from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hnbapp.report import palette
+from hnbapp.report.marks import TEXT_PIXELS
 from hnbapp.resources import ASSETS
 
 GAP = 8
 MARGIN = 12
-TEXT_PIXELS = 13
 
-_GLYPHS = {"circle": "●", "square": "■", "triangle": "▲", "diamond": "◆", "triangle_down": "▼",
-           "cross": "✚", "star": "★", "hexagon": "⬢", "x": "✖", "triangle_right": "▶", "pentagon": "⬟",
-           "triangle_left": "◀", "none": "━"}  # fmt: skip
 _SYMBOLS = {"circle": "o", "square": "s", "triangle": "t1", "diamond": "d", "triangle_down": "t",
             "cross": "+", "star": "star", "hexagon": "h", "x": "x", "triangle_right": "t2", "pentagon": "p",
             "triangle_left": "t3", "none": "_"}  # fmt: skip
@@ -27,40 +24,15 @@ _SIZES = {"small": 10, "heading": 14, "tab": 15, "title": 20}
 """Pixels, for the style sheet."""
 
 
-@dataclass(frozen=True)
-class Theme:
-    dark: bool
-    window: str
-    card: str
-    well: str
-    line: str
-    text: str
-    muted: str
-    accent: str
-    on_accent: str
-    selected: str
-    good: str
-    warning: str
-    warning_well: str
-    danger: str
-    danger_well: str
-
-
-LIGHT = Theme(
-    dark=False, window="#eef1f5", card="#ffffff", well="#eef1f5", line="#d3d9e2", text="#18212e",
-    muted="#566274", accent="#1f5fd1", on_accent="#ffffff", selected="#e0eafc", good="#0b7a55",
-    warning="#8f5600", warning_well="#fff3d6", danger="#b3261e", danger_well="#fde7e5",
-)  # fmt: skip
-DARK = Theme(
-    dark=True, window="#12161d", card="#1c222c", well="#272f3c", line="#394455", text="#e9edf3",
-    muted="#9eabbd", accent="#6ea8ff", on_accent="#0d1626", selected="#263a5c", good="#4fd1a1",
-    warning="#f2c14e", warning_well="#3a3015", danger="#ff8f87", danger_well="#45201f",
-)  # fmt: skip
+Theme = palette.Theme
+LIGHT = palette.LIGHT
+DARK = palette.DARK
 
 
 class _Switch(QObject):
     changed = Signal()
     theme = LIGHT
+    is_exporting = False
     magnification = 1.0
     text_scale = 1.0
 
@@ -84,8 +56,9 @@ def pixels(usual: float) -> int:
     return round(usual * text_scale())
 
 
-def is_magnified() -> bool:
-    return _switch.magnification != 1
+def is_exporting() -> bool:
+    """Whether a plot is being drawn for a file, which gets no cursor and no cached picture."""
+    return _switch.is_exporting
 
 
 def line_pixels(widget: QWidget) -> float:
@@ -94,13 +67,15 @@ def line_pixels(widget: QWidget) -> float:
 
 
 @contextmanager
-def magnified(factor: float) -> Iterator[None]:
-    """Redraw plots with lines fit for a picture ``factor`` times their size."""
+def exporting(factor: float) -> Iterator[None]:
+    """Redraw plots for a file, with lines fit for a picture ``factor`` times their size."""
+    _switch.is_exporting = True
     _switch.magnification = factor
     changed.emit()
     try:
         yield
     finally:
+        _switch.is_exporting = False
         _switch.magnification = 1.0
         changed.emit()
 
@@ -112,7 +87,7 @@ def colour(index: int) -> QColor:
 
 def glyph(index: int) -> str:
     """Its marker as a character."""
-    return "○" if index == palette.UNKNOWN else _GLYPHS[palette.marker(index)]
+    return palette.glyph(index)
 
 
 def symbol(index: int) -> str:

@@ -12,11 +12,6 @@ def letter(index: int) -> str:
     return (letter(rounds - 1) if rounds else "") + ascii_uppercase[last]
 
 
-def percent(share: float) -> str:
-    """A whole percentage that never rounds up to certainty."""
-    return ">99" if 0.995 <= share < 1 else f"{100 * share:.0f}"
-
-
 def signed(value: float, decimals: int) -> str:
     """With a plus or a true minus sign."""
     return f"{value:+z.{decimals}f}".replace("-", "−")

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from hnbapp.report.rounding import percent
 from hnbapp.ui.state.traces import choose_rows, log_odds
-from hnbapp.ui.wording import letter, percent
+from hnbapp.ui.wording import letter
 
 
 def test_in_a_crowd_the_leader_has_a_row_and_nobody_changes_rows():

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from hnbapp.arrays import Floats
 from hnbapp.report.content import LineChart, Series
 from hnbapp.report.palette import REFERENCE
+from hnbapp.report.rounding import even_ticks, log_ticks
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import ElidedLabel, column
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.legend import Legend
-from hnbapp.ui.widgets.painted import even_ticks
 from hnbapp.ui.widgets.plot import Axes, Canvas
 from hnbapp.ui.wording import tooltip
 
@@ -127,10 +127,3 @@ class ChartView(QWidget):
 def _placed(values: Floats, is_log: bool) -> Floats:
     values = np.asarray(values, dtype=float)
     return np.log10(np.where(values > 0, values, np.nan)) if is_log else values
-
-
-def log_ticks(low: float, high: float) -> list[tuple[float, str]]:
-    steps = (1, 1.5, 2, 3, 5, 7) if high - low < 1 else (1, 2, 5) if high - low <= 3 else (1,)
-    decades = range(int(np.floor(low)), int(np.ceil(high)) + 1, 1 + int(high - low) // 7)
-    values = [step * 10.0**decade for decade in decades for step in steps]
-    return [(np.log10(v), f"{v:g}") for v in values if low - 1e-9 <= np.log10(v) <= high + 1e-9]

@@ -1,12 +1,12 @@
-"""Classes as clouds of points on a plane: speakers' frames, or the rows of a table."""
+"""Speakers' frames as clouds of points on a plane."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.report.content import Cell, Sheet
@@ -15,7 +15,6 @@ from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.painted import CENTRE, Painted, PlotArea, draw_marker, faint, pen, write
 
 _MOST_SHAPES, _MOST_DOTS = 1600, 5000
-_REACH_PIXELS = 24
 _LONGEST_NAME = 160
 CROWD = 12
 """With more classes than this, there is no room to ring and name them all."""
@@ -44,23 +43,18 @@ class Clouds:
     x_label: str
     y_label: str
     ellipses: Sequence[Ellipse] = ()
-    reversed_axes: bool = False
     trimmed: float = 0.0
     """The share of the points at each edge that may fall outside the picture."""
     standing_out: int | None = None
     """A class whose dots are drawn stronger than the others'."""
-    extent: Floats | None = None
-    """The points that the axes must span, where ``points`` is only some of them."""
 
     @cached_property
     def ranges(self) -> list[tuple[float, float]]:
         if not len(self.points):
             return [(-3.0, 3.0)] * 2
-        low, high = np.quantile(
-            self.points if self.extent is None else self.extent, [self.trimmed, 1 - self.trimmed], axis=0
-        )
+        low, high = np.quantile(self.points, [self.trimmed, 1 - self.trimmed], axis=0)
         margins = 0.06 * np.where(high > low, high - low, 1)
-        ends = np.column_stack([low - margins, high + margins])[:, :: -1 if self.reversed_axes else 1]
+        ends = np.column_stack([low - margins, high + margins])
         return [(start, end) for start, end in ends.tolist()]
 
     def sheet(self, title: str) -> Sheet:
@@ -72,13 +66,9 @@ class Clouds:
 
 
 class CloudMap(Painted):
-    picked = Signal(int)
-    """A click came near the point with this index."""
-
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.clouds = Clouds(_NO_POINTS, np.zeros(0, int), [], [], "", "")
-        self._ringed, self._chosen = _NO_POINTS, _NO_POINTS
         self.exporter = Exporter(self, lambda: self.clouds.sheet(name))
 
     @property
@@ -91,24 +81,8 @@ class CloudMap(Painted):
         self.clouds = clouds
         self.update()
 
-    def mark(self, ringed: Floats, chosen: Floats) -> None:
-        """Ring some places, and put cross-hairs on others. Both are ``[place, 2]``."""
-        self._ringed, self._chosen = ringed, chosen
-        self.update()
-
     def words_at(self, point: QPointF) -> str:
         return f"{self.clouds.x_label} {self.clouds.y_label}"
-
-    def pickable(self) -> Floats:
-        """The points that ``picked`` counts."""
-        return self.clouds.points
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        points, at = self.pickable(), event.position()
-        if len(points) and event.button() == Qt.MouseButton.LeftButton:
-            pixels = np.hypot(self.area.x(points[:, 0]) - at.x(), self.area.y(points[:, 1]) - at.y())
-            if pixels.min() <= theme.pixels(_REACH_PIXELS):
-                self.picked.emit(int(pixels.argmin()))
 
     def backdrop_inputs(self) -> Iterable[object]:
         return (self.clouds,)
@@ -122,14 +96,6 @@ class CloudMap(Painted):
         for ellipse in clouds.ellipses:
             self._draw_ellipse(painter, area, ellipse)
         self._draw_names(painter, area)
-
-    def paint_live(self, painter: QPainter) -> None:
-        area, ink, size = self.area, theme.current().text, theme.pixels(6)
-        painter.setPen(pen(ink, 1.2))
-        for place in self._ringed[:_MOST_SHAPES].tolist():
-            painter.drawEllipse(area.point(*place), size, size)
-        for place in self._chosen.tolist():
-            self.draw_cross_hairs(painter, area.point(*place))
 
     def draw_under_points(self, painter: QPainter, area: PlotArea) -> None: ...
 

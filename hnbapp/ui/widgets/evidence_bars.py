@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
 
 from hnbapp.arrays import Floats
 from hnbapp.bayes.model import posterior
+from hnbapp.report.rounding import percent
 from hnbapp.ui import theme
 from hnbapp.ui.state.traces import OTHERS, Contest, Trace, choose_rows
 from hnbapp.ui.widgets.painted import LEFT, RIGHT, Painted, faint, write, write_to_fit
-from hnbapp.ui.wording import percent
 
 _HEADER = 36
 _ROW_HEIGHTS = (17, 36)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from hnbapp.arrays import Bools, Floats
 from hnbapp.bayes.model import posterior
+from hnbapp.report.rounding import Ticks, even_ticks
 from hnbapp.ui import theme
 from hnbapp.ui.state.traces import Contest, Trace, log_odds
 from hnbapp.ui.widgets.evidence_bars import columns
@@ -17,9 +18,7 @@ from hnbapp.ui.widgets.painted import (
     LEFT,
     Painted,
     PlotArea,
-    Ticks,
     draw_marker,
-    even_ticks,
     pen,
     spread_out,
     text_height,

@@ -58,7 +58,7 @@ class Exporter(QObject):
     def image(self) -> QImage:
         image = QImage(self._page.size() * _PICTURE_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_PICTURE_SCALE)
-        with theme.magnified(_PICTURE_SCALE):
+        with theme.exporting(_PICTURE_SCALE):
             self._draw(image)
         return image
 
@@ -75,7 +75,8 @@ class Exporter(QObject):
         generator.setResolution(self._widget.logicalDpiX())
         # Drawn directly, a child widget's clip would miss its offset.
         recording = QPicture()
-        self._draw(recording)
+        with theme.exporting(1):
+            self._draw(recording)
         with QPainter(generator) as painter:
             recording.play(painter)
         saving.write_file(path, with_plain_strokes(bytes(buffer.data().data())), saving.SVG)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPolygonF
 
 from hnbapp.report.content import IntervalChart
+from hnbapp.report.rounding import log_ticks
 from hnbapp.ui import theme
-from hnbapp.ui.widgets.chart_view import log_ticks
 from hnbapp.ui.widgets.painted import (
     AXIS_TEXT,
     CENTRE,

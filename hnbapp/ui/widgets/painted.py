@@ -7,29 +7,20 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPaintEngine, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from hnbapp.arrays import Floats
+from hnbapp.report.rounding import Ticks, axis_value, even_ticks
 from hnbapp.ui import glossary, theme
+from hnbapp.ui.wording import tooltip
 
 Align = Qt.AlignmentFlag
 LEFT, RIGHT = Align.AlignLeft | Align.AlignVCenter, Align.AlignRight | Align.AlignVCenter
 CENTRE = Align.AlignCenter
-Ticks = Sequence[tuple[float, str]]
 AXIS_TEXT = 0.92
 """The size of ticks and axis titles, against ordinary text."""
 _LEAST_SHRINK = 0.7
-
-
-def even_ticks(low: float, high: float, most: int = 5) -> Ticks:
-    """Round values from ``low`` to ``high``, with at most ``most`` steps between them."""
-    low, high = sorted((low, high))
-    least = (high - low) / max(1, most) or 1.0
-    decade = 10 ** np.floor(np.log10(least))
-    step = next(m * decade for m in (1, 2, 2.5, 5, 10) if m * decade >= least * (1 - 1e-9))
-    counts = range(int(np.ceil(low / step - 1e-9)), int(np.floor(high / step + 1e-9)) + 1)
-    return [(count * step, f"{count * step:g}".replace("-", "−")) for count in counts]
 
 
 def text_height(scale: float = AXIS_TEXT) -> int:
@@ -114,6 +105,18 @@ class PlotArea:
     def x_at(self, pixel: float) -> float:
         low, high = self.x_range
         return low + (pixel - self.box.left()) / max(1.0, self.box.width()) * (high - low)
+
+    def y_at(self, pixel: float) -> float:
+        low, high = self.y_range
+        return low + (self.box.bottom() - pixel) / max(1.0, self.box.height()) * (high - low)
+
+    def reading(self, point: QPointF, x_title: str, y_title: str) -> str:
+        """The two values at a pixel, if it lies between the axes."""
+        if not self.box.contains(point):
+            return ""
+        x = axis_value(self.x_at(point.x()), self.x_range)
+        y = axis_value(self.y_at(point.y()), self.y_range)
+        return f"{x_title}: {x}\n{y_title}: {y}"
 
     def draw_axes(
         self,
@@ -216,7 +219,13 @@ class Painted(QWidget):
         """The text here whose terms a tooltip should explain."""
         return self.accessibleName()
 
+    def value_at(self, point: QPointF) -> str:
+        """What the plot shows here, as plain text."""
+        return ""
+
     def tip_at(self, point: QPointF) -> str:
+        if value := self.value_at(point):
+            return tooltip(value)
         return glossary.explain(self.words_at(point))
 
     def event(self, event: QEvent) -> bool:
@@ -230,8 +239,7 @@ class Painted(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            exporting = painter.paintEngine().type() != QPaintEngine.Type.Raster or theme.is_magnified()
-            if exporting:
+            if theme.is_exporting():
                 self._paint_afresh(painter)
             else:
                 painter.drawPixmap(0, 0, self._kept_backdrop())

@@ -57,14 +57,18 @@ def test_a_clicked_vowel_loads_its_matrix_and_priors_change_the_scores(qtbot, pa
     page.state.show("classifiers")
     settle()
     view, outlier = page.classifiers_view, int(real.items.places[:, 0].argmax())
-    qtbot.mouseClick(view.map, LEFT, pos=view.map.area.point(*real.items.places[outlier]).toPoint())
+    qtbot.mouseClick(
+        view.map.viewport(), LEFT, pos=view.map.area.point(*real.items.places[outlier]).toPoint()
+    )
     assert real.picked == outlier
     assert real.matrix.problem.logits == pytest.approx(
         real.items.logits[outlier].clip(-6.9068, 6.9068), abs=1e-3
     )
     page.row_card.priors.rows[2].slider.setValue(800)
     settle()
-    assert np.mean(view.map.clouds.classes == 2) == pytest.approx(0.8, abs=0.08)
+    assert np.mean(
+        np.array([row[0] for row in view.map.exporter.numbers().rows]) == real.items.names[2]
+    ) == pytest.approx(0.8, abs=0.08)
     scores = real.trial.scores["bradley_terry"]
     assert scores.accuracy["before"] > scores.accuracy["plain"] + 0.1
     assert cli(*page.report_builder()().command, "--json").records[1]["accuracy"] == pytest.approx(
@@ -172,7 +176,7 @@ def test_the_speech_just_heard_is_loaded_and_can_be_forgotten(page, real, settle
     choose(page.classifiers_view.source.data, "speakers")
     settle()
     assert real.matrix.problem.names[real.matrix.comparison("covariant").plain.argmax()] == "<b>Zoë</b>"
-    assert page.classifiers_view.map.clouds.colours == (4, 2, 7)
+    assert [entry.ink.colour for entry in page.classifiers_view.map.plot.key[:3]] == [4, 2, 7]
     assert "Scores on held-out rows" in html_page(page.report_builder()())
     page.set_anonymous(True)
     assert "Zoë" not in shown_text(page) + str(page.classifiers_view.map.exporter.numbers())

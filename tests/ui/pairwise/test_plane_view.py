@@ -3,12 +3,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
 from hnbapp.errors import InputError
+from hnbapp.report.marks import Text
 from hnbapp.report.page import html_page
-from hnbapp.ui.pairwise.views.plane_plot import region_colour, strip_colour
+from hnbapp.ui import theme
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -92,8 +92,13 @@ def test_the_strip_is_drawn_where_the_order_matters_and_is_exported(page, plane,
     assert "depends on when" in plane.describe(strip) and "Order" in view.key.text()
     # A place in the strip, and one in a corner, that are clear of every line and name.
     drawn = plot.viewport().grab().toImage()
-    for hertz, ink in (((1000, 960), strip_colour()), ((2800, 1250), region_colour(0))):
-        assert drawn.pixelColor(pixel_of(plot, np.log10(hertz))).name() == QColor(ink).name()
+    in_strip, in_region = (
+        drawn.pixelColor(pixel_of(plot, np.log10(hertz))) for hertz in ((1000, 960), (2800, 1250))
+    )
+    pale = theme.blend(theme.current().card, theme.colour(0), 0.16)
+    assert in_region.getRgb() == pytest.approx(pale.getRgb(), abs=1)
+    red = theme.blend(theme.current().card, theme.current().danger, 0.7)
+    assert in_strip.getRgb() == pytest.approx(red.getRgb(), abs=1)
 
     view.exporter.save_svg(tmp_path / "plane.svg")
     assert "Second formant, F2 (Hz)" in "".join(
@@ -122,7 +127,7 @@ def test_other_vowels_and_classifiers_can_be_chosen_and_undone(page, plane):
     assert plane.spot.learner == "lda" and plane.matrix.problem.priors == pytest.approx([0.1, 0.2, 0.7])
     choose(view.vowels, "hid")
     assert plane.matrix.problem.names == ("hid", "had", "who'd", "heard")
-    assert sum(item.isVisible() for item in view.plot.labels.items) == 4 + 2 * 6
+    assert sum(isinstance(mark, Text) for mark in view.plot.plot.marks) == 4 + 2 * 6
     choose(view.vowels, "heard")
     assert plane.matrix.problem.names == ("hid", "had", "who'd")
     for _ in range(3):
@@ -134,17 +139,16 @@ def test_each_name_stands_on_its_own_side_of_its_line(page, plane):
     plane.toggle_vowel("heed")
     plot, names = page.plane_view.plot, plane.spot.vowels
     plot.grab()
-    box = plot.axes.getViewBox().sceneBoundingRect()
-    assert all(box.contains(item.sceneBoundingRect().center()) for item in plot.labels.items)
-    sides = [item for item in plot.labels.items if item.toPlainText() in names]
-    for boundary, items in zip(
+    texts = [mark for mark in plot.plot.marks if isinstance(mark, Text)]
+    assert all(plot.area.box.contains(plot.area.point(*mark.place)) for mark in texts)
+    sides = [mark for mark in texts if mark.text in names]
+    for boundary, marks in zip(
         plane.spot.plane.boundaries, zip(sides[::2], sides[1::2], strict=True), strict=True
     ):
-        assert {item.toPlainText() for item in items} == {names[index] for index in boundary.pair}
-        for item in items:
-            middle = item.mapToScene(item.boundingRect().center())
-            logit = plane.spot.plane.logits(plot.place_at(plot.mapFromScene(middle)))[boundary.pair]
-            assert (logit > 0) == (item.toPlainText() == names[boundary.pair[0]])
+        assert {mark.text for mark in marks} == {names[index] for index in boundary.pair}
+        for mark in marks:
+            logit = plane.spot.plane.logits(mark.place)[boundary.pair]
+            assert (logit > 0) == (mark.text == names[boundary.pair[0]])
 
 
 def test_the_view_fits_a_small_window_and_starts_again_after_cancel(page, settle):

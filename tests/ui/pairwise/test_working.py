@@ -13,7 +13,7 @@ Key = Qt.Key
 
 
 def drawn_bars(view, corner):
-    return [trace.shares for trace in view.corners[corner].bars.contest.traces]
+    return list(view.corners[corner].bars.columns.values())
 
 
 def test_the_square_follows_a_dragged_prior_and_closes_only_for_the_covariant_method(page):

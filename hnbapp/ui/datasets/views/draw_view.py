@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSlider
 
 from hnbapp.bayes.model import posterior
 from hnbapp.bayes.rules import RULES
+from hnbapp.report.rounding import percent
 from hnbapp.tables.reading.cells import counted, quoted, shortened
 from hnbapp.tables.validation.drawing import DrawnSet
 from hnbapp.ui import theme
@@ -16,7 +17,6 @@ from hnbapp.ui.state.traces import Trace
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, button, check_box, column, label, panel, row
 from hnbapp.ui.widgets.evidence import EvidenceView
 from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.wording import percent
 
 _CAPTIONS = {"hnb": "posterior (%)", "voting": "share of votes (%)"}
 

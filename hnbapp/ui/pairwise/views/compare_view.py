@@ -35,6 +35,7 @@ class CompareView(Observer):
     def refresh(self) -> None:
         self.verdict.say(*self.state.finding)
         self.methods.show_ticked(self.state.extra_methods)
+        self.triangle.update()
         has_triangle = len(self.state.problem) == 3
         self.picture_tabs.setVisible(has_triangle and not self.tab.presenting)
         self.picture_tabs.setCurrentIndex(self.tab.sweeping)

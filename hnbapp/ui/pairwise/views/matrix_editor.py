@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QLineEdit
 from hnbapp.coupling.covariant import residuals
 from hnbapp.coupling.logits import probabilities
 from hnbapp.report.coupling import matrix_map, matrix_sheet
-from hnbapp.report.coupling_words import GOLD, contradicting_pairs, counts_notes, short
+from hnbapp.report.coupling_words import contradicting_pairs, counts_notes, short
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.export import Exporter
@@ -238,9 +238,9 @@ class MatrixEditor(Observer):
 
 def _mark_contradiction(painter: QPainter, box: QRectF) -> None:
     corner, side = box.topRight(), min(13, 0.45 * box.height())
-    painter.setPen(pen(QColor(GOLD), 2))
+    painter.setPen(pen(QColor(theme.current().gold), 2))
     painter.drawRect(box)
-    painter.setBrush(QColor(GOLD))
+    painter.setBrush(QColor(theme.current().gold))
     painter.drawPolygon([corner, corner - QPointF(side, 0), corner + QPointF(0, side)])
     painter.setBrush(Qt.BrushStyle.NoBrush)
 

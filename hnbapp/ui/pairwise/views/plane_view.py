@@ -1,7 +1,6 @@
 """Where a matrix comes from: each pair's boundary on the vowel plane, and what they say at one point."""
 
 from functools import partial
-from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup
@@ -10,16 +9,16 @@ from PySide6.QtWidgets import QLabel, QMenu
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.plane import FEWEST_VOWELS, MOST_VOWELS
 from hnbapp.coupling.vowels import WORDS
-from hnbapp.report.coupling_plane import PATCH_LABEL, STRIP_LABEL, TITLE, PlanePicture
-from hnbapp.report.coupling_words import GOLD
+from hnbapp.report.plane_picture import TITLE
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.plane import LAYERS, PLANE_METHODS
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.conclusion import Conclusion
-from hnbapp.ui.pairwise.views.plane_plot import PlanePlot, strip_colour
+from hnbapp.ui.pairwise.views.plane_plot import PlanePlot
 from hnbapp.ui.widgets.basics import Choice, EmptyState, button, column, menu_button, panel, row
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.observer import Observer
+from hnbapp.ui.widgets.screen_marks import key_html
 
 _LONG_FINDING = "Here the pairs form a cycle, so no vowel wins all its pairs."
 
@@ -73,9 +72,9 @@ class PlaneView(Observer):
         headline, detail = state.finding
         self.verdict.say(headline, detail)
         self.method.select(state.method)
-        self.key.setText(_key(state.picture))
         self.plot.setAccessibleDescription(f"{headline} {detail} The arrow keys move the point.")
         self.plot.refresh()
+        self.key.setText(key_html(self.plot.plot.key))
 
     def _list_vowels(self) -> None:
         chosen = self.state.spot.vowels
@@ -101,27 +100,3 @@ class PlaneView(Observer):
                 action = group.addAction(self.options.addAction(title, partial(choose, key)))
                 action.setCheckable(True)
                 action.setChecked(key == chosen)
-
-
-def _key(picture: PlanePicture) -> str:
-    """What the colours mean, as HTML."""
-    entries = []
-    if picture.patches:
-        entries.append((_mark(GOLD), PATCH_LABEL))
-    if regions := picture.regions:
-        if regions.strips:
-            entries.append((_mark(strip_colour().name()), STRIP_LABEL))
-        card = theme.current().card
-        pale = (theme.blend(card, theme.colour(index), 0.35) for index in range(len(picture.names)))
-        entries.append(("".join(_mark(ink.name()) for ink in pale), picture.regions_label))
-    else:
-        entries.append((_mark(theme.current().text, "━"), "One pair's boundary"))
-    return "&nbsp;&nbsp; ".join(f"{mark}&nbsp;{_unbroken(text)}" for mark, text in entries)
-
-
-def _unbroken(text: str) -> str:
-    return escape(text).replace(" ", "&nbsp;").replace("-", "\N{NON-BREAKING HYPHEN}")
-
-
-def _mark(ink: str, shape: str = "■") -> str:
-    return f'<span style="color:{ink}">{shape}</span>'

@@ -5,12 +5,12 @@ from html import escape
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from hnbapp.report.rounding import percent
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.widgets.basics import row, slider
 from hnbapp.ui.widgets.names import fitted_names
 from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.wording import percent
 
 _ENTRY_WIDTH, _SLIDER_WIDTH = 130, 120
 _NAME_WIDTH = 80

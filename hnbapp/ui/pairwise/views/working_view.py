@@ -1,22 +1,25 @@
 """The working: the square of two routes, the proof of Theorem 1, and Bradley-Terry's iterations."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout, QStackedWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.report.content import HeatMap, Sheet
+from hnbapp.report.coupling_words import odds_text
 from hnbapp.report.coupling_working import Bars, Cycle, Pairs, Panel, Side, Slide
+from hnbapp.report.slide_pictures import ARROW_ROOM, cycle_diagram, step_arrow
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.state.working import PARTS
-from hnbapp.ui.pairwise.views.arrow import Arrow
 from hnbapp.ui.pairwise.views.bars import ProbabilityBars
 from hnbapp.ui.pairwise.views.conclusion import Conclusion
-from hnbapp.ui.pairwise.views.cycle import CycleView
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, EmptyState, button, column, label, panel, row
+from hnbapp.ui.widgets.diagram_view import DiagramView
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.heat_grid import probability_text
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
@@ -28,12 +31,23 @@ _SUM_LINES = 3
 _TALLEST_BAR = 64
 
 
+class _Arrow(DiagramView):
+    def __init__(self, *, upright: bool) -> None:
+        super().__init__()
+        fixed, free = QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding
+        self.setSizePolicy(*((free, fixed) if upright else (fixed, free)))
+        self.setMinimumSize(1, 1)
+
+    def sizeHint(self) -> QSize:
+        return QSize(*map(theme.pixels, ARROW_ROOM))
+
+
 class _Corner(QStackedWidget):
     """One of a slide's pictures, of whichever kind."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.pairs, self.cycle, self.bars = HeatMapView(probability_text), CycleView(), ProbabilityBars()
+        self.pairs, self.cycle, self.bars = HeatMapView(probability_text), DiagramView(), ProbabilityBars()
         self._bars_page = panel(column(None, (self.bars, 100), None, gap=0))
         for picture in (self.pairs, self.cycle, self._bars_page):
             self.addWidget(picture)
@@ -45,7 +59,9 @@ class _Corner(QStackedWidget):
             self.pairs.show_heat_map(HeatMap(shown.title, "", "", names, shown.values, ".3f", top=1), colours)
             self.setCurrentWidget(self.pairs)
         elif isinstance(shown, Cycle):
-            self.cycle.show_cycle(shown, names, colours)
+            self.cycle.show_diagram(partial(cycle_diagram, shown, names, colours))
+            self.cycle.setAccessibleName(shown.title)
+            self.cycle.setAccessibleDescription("The odds are " + ", ".join(map(odds_text, shown.log_odds)))
             self.setCurrentWidget(self.cycle)
         else:
             self.bars.show_columns(shown.columns, names, colours, standing)
@@ -72,7 +88,7 @@ class WorkingView(Observer):
         self._controls.setMinimumWidth(1)  # or this view, even while hidden, would widen the others
         self.verdict = Conclusion(detail_lines=2)
         self.corners = [_Corner() for _ in range(4)]
-        self.arrows = {side: Arrow(upright=side in ("left", "right")) for side in _ARROW_CELLS}
+        self.arrows = {side: _Arrow(upright=side in ("left", "right")) for side in _ARROW_CELLS}
         self.sums = [ElidedLabel() for _ in range(_SUM_LINES)]
         self._picture = panel(column((self._lay_out(), 1), column(*self.sums, gap=0), gap=6))
         self._picture.setAccessibleName("The working")
@@ -116,9 +132,9 @@ class WorkingView(Observer):
         self._grid.setRowStretch(2, int(len(slide.panels) > 2))
         for side, arrow in self.arrows.items():
             arrow.setVisible(side in slide.arrows)
-            arrow.show_step(
-                slide.arrows.get(side, ""), backwards=slide.is_loop and side in ("left", "bottom")
-            )
+            if side in slide.arrows:
+                arrow.setAccessibleName(slide.arrows[side])
+                arrow.show_diagram(partial(step_arrow, slide, side))
         for line, text in zip(self.sums, [*slide.sums, *[""] * _SUM_LINES], strict=False):
             line.setText(text)
 

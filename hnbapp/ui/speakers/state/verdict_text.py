@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from hnbapp.report import palette
+from hnbapp.report.rounding import percent
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.verdict import SURE, Objection, Verdict
 from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.ui.speakers.state.activity import MysteryRound
 from hnbapp.ui.speakers.state.session import Session
-from hnbapp.ui.wording import counted, in_words, percent
+from hnbapp.ui.wording import counted, in_words
 
 SOMEONE_NEW = "Someone new"
 

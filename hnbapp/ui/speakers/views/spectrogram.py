@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter
 
 from hnbapp.audio import RATE
 from hnbapp.report.content import Cell, Sheet
+from hnbapp.report.rounding import even_ticks
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.ui import theme
@@ -17,7 +18,6 @@ from hnbapp.ui.widgets.painted import (
     RIGHT,
     Painted,
     PlotArea,
-    even_ticks,
     text_height,
 )
 

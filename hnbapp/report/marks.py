@@ -1,0 +1,196 @@
+"""The few plain marks that pictures are made of.
+
+Lengths are in pixels at the usual size of text. A place is in pixels from the top left in a ``Diagram``, and
+in the axes' values in a ``Plot``.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from hnbapp.arrays import Bools, Floats
+from hnbapp.report import palette
+from hnbapp.report.rounding import Ticks
+
+TEXT_PIXELS = 13
+LINE_PIXELS = 16
+"""The height of a line of ordinary text."""
+_LETTER_PIXELS = 7.2
+_ARROW_HEAD = (11, 5)
+
+Role = Literal["text", "muted", "accent", "selected", "danger", "line", "well", "card", "gold"]
+Place = tuple[float, float] | Floats
+Places = Floats | Sequence[Place]
+"""``[place, 2]``."""
+
+
+class Size(NamedTuple):
+    width: float
+    height: float
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def size(self) -> Size:
+        return Size(self.width, self.height)
+
+
+class Ink(NamedTuple):
+    colour: int | Role
+    """An index into the palette, or one of the theme's colours."""
+    opacity: float = 1.0
+
+    def code(self, theme: palette.Theme) -> str:
+        """As "#rrggbb", without the opacity."""
+        if isinstance(self.colour, str):
+            return str(getattr(theme, self.colour))
+        return palette.colour(self.colour, dark=theme.dark)
+
+
+TEXT = Ink("text")
+MUTED = Ink("muted")
+ACCENT = Ink("accent")
+CARD = Ink("card")
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    outlines: Sequence[Floats]
+    """Each is ``[corner, 2]``. One that runs the other way round is a hole."""
+    ink: Ink
+
+
+@dataclass(frozen=True, eq=False)
+class Mask:
+    """An area that is given pixel by pixel."""
+
+    inside: Bools
+    """``[row, column]``, stretched over ``box``."""
+    box: Box
+    ink: Ink
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    places: Places
+    ink: Ink
+    width: float = 1.0
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    places: Places
+    ink: Ink
+    size: float
+    shape: str = "circle"
+    """As ``palette.marker`` names it."""
+    outline: float = 0.0
+    """A circle or a square with an outline of some width is not filled."""
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """One line, centred in height on its place."""
+
+    place: Place
+    text: str
+    ink: Ink = TEXT
+    size: float = 1.0
+    """Against ordinary text."""
+    bold: bool = False
+    align: Literal["left", "center", "right"] = "center"
+    room: float | None = None
+    """Text that is wider than this is cut short."""
+    backing: Ink | None = None
+    angle: float = 0.0
+    """In degrees, anticlockwise."""
+
+
+Mark = Area | Mask | Line | Points | Text
+
+
+class KeyEntry(NamedTuple):
+    text: str
+    ink: Ink
+    shape: str = "square"
+    """One of ``palette.GLYPHS``."""
+
+
+def class_entry(name: str, colour: int) -> KeyEntry:
+    return KeyEntry(name, Ink(colour), "ring" if colour == palette.UNKNOWN else palette.marker(colour))
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """A picture with no axes. It is laid out for one size, and described again for another."""
+
+    title: str
+    size: Size
+    marks: Sequence[Mark]
+
+
+class Axis(NamedTuple):
+    title: str
+    start: float
+    """The value at the left, or at the bottom. It may be the larger of the two."""
+    end: float
+    ticks: Ticks | None = None
+    """By default, round numbers."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """Marks between two numeric axes."""
+
+    title: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    moving: Sequence[Mark] = ()
+    """Drawn over ``marks``. The screen can move these without painting the others again."""
+    cursor: Sequence[Mark] = ()
+    """What the user points with. It is on the screen only."""
+    key: Sequence[KeyEntry] = ()
+
+
+PLOT_SIZE = Size(630, 420)
+"""The room between a plot's axes in a report."""
+
+
+def pixels_of(places: Floats, x: Axis, y: Axis, size: Size) -> Floats:
+    """Where ``[..., 2]`` values lie, from the top left of a plot that has this room between its axes."""
+    shares = (places - np.array([x.start, y.end])) / np.array([x.end - x.start, y.start - y.end])
+    return np.asarray(shares * size)
+
+
+def values_at(pixels: Floats, x: Axis, y: Axis, size: Size) -> Floats:
+    """The reverse of ``pixels_of``."""
+    spans = np.array([x.end - x.start, y.start - y.end])
+    return np.asarray(np.array([x.start, y.end]) + pixels / size * spans)
+
+
+def text_width(text: str, size: float = 1.0) -> float:
+    """A guess that is good enough to lay a picture out. Only a renderer knows the font."""
+    return len(text) * _LETTER_PIXELS * size
+
+
+def block(box: Box, ink: Ink) -> Area:
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * [box.width, box.height] + [box.left, box.top]
+    return Area([corners], ink)
+
+
+def arrow(start: Floats, end: Floats, ink: Ink) -> list[Mark]:
+    """For a diagram."""
+    length, half_width = _ARROW_HEAD
+    along = (end - start) / (np.linalg.norm(end - start) or 1)
+    neck = end - length * along
+    across = half_width * np.array([-along[1], along[0]])
+    return [Line([start, neck], ink, 2.2), Area([np.array([end, neck + across, neck - across])], ink)]
