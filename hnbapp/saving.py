@@ -27,9 +27,10 @@ HTML = FileKind("an HTML page", ".html", rb"(?i)\s*<(!doctype )?html")
 CSV = FileKind("a CSV table", ".csv", rb"\xef\xbb\xbf[^\n]*,")
 PNG = FileKind("a PNG picture", ".png", rb"\x89PNG")
 SVG = FileKind("an SVG picture", ".svg", rb"(<\?xml[^>]*>\s*)?<svg")
+PDF = FileKind("a PDF document", ".pdf", rb"%PDF-")
 WAV = FileKind("a WAV recording", ".wav", rb"RIFF.{4}WAVE")
 TOML = FileKind("a lecture", ".toml", rb"format = \d")
-_KINDS = (CLASS, HTML, CSV, PNG, SVG, WAV, TOML)
+_KINDS = (CLASS, HTML, CSV, PNG, SVG, PDF, WAV, TOML)
 
 FilesInUse = Callable[[], Iterable[Path]]
 _protected: list[FilesInUse] = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.report.marks import Box, Diagram, Plot
+from hnbapp.report.marks import Box, Diagram, Ink, KeyEntry, Plot, class_entry
 
 Cell = str | int | float | None
 
@@ -51,6 +51,14 @@ class LineChart:
     log_y: bool = False
     y_range: tuple[float, float] | None = None
     markers: bool = True
+
+    def key(self) -> list[KeyEntry]:
+        return [
+            KeyEntry(line.name, Ink(line.colour), "dashes")
+            if line.dashed
+            else class_entry(line.name, line.colour)
+            for line in self.series
+        ]
 
     def sheet(self) -> Sheet:
         rows: list[list[Cell]] = []

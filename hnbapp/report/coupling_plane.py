@@ -11,8 +11,8 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.report.content import Report
 from hnbapp.report.coupling import matrix_report
 from hnbapp.report.coupling_words import verdict
-from hnbapp.report.marks import PLOT_SIZE, TEXT, KeyEntry
-from hnbapp.report.plane_picture import TITLE, PlanePicture, plane_plot, the_point
+from hnbapp.report.marks import PLOT_SIZE
+from hnbapp.report.plane_picture import POINT_ENTRY, TITLE, PlanePicture, plane_plot, the_point
 
 
 def _quoted(names: Sequence[str]) -> list[str]:
@@ -67,7 +67,7 @@ def plane_report(picture: PlanePicture, spot: Spot, problem: Problem, swept: int
         "Peterson and Barney (1952) measured the vowels. Each pair's classifier was trained on its two alone."
     )
     plot = plane_plot(picture, PLOT_SIZE)
-    plot = replace(plot, moving=the_point(spot.place), key=[*plot.key, KeyEntry("The point", TEXT, "ring")])
+    plot = replace(plot, moving=the_point(spot.place), key=[*plot.key, POINT_ENTRY])
     return replace(
         rest,
         title=TITLE,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 PIXELS_PER_INCH = 96
 MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "triangle_down": "v",
            "cross": "P", "star": "*", "hexagon": "h", "x": "X", "triangle_right": ">", "pentagon": "p",
-           "triangle_left": "<", "ring": "o", "none": ""}  # fmt: skip
+           "triangle_left": "<", "ring": "o", "none": "", "dashes": ""}  # fmt: skip
 _POINTS_PER_PIXEL = 72 / PIXELS_PER_INCH
 
 
@@ -45,7 +45,7 @@ def draw_key(axes: "Axes", key: Sequence[KeyEntry], columns: int) -> None:
             color=_colour(entry.ink),
             marker=MARKERS[entry.shape],
             fillstyle="none" if entry.shape == "ring" else "full",
-            linestyle="-" if entry.shape == "none" else "",
+            linestyle={"none": "-", "dashes": "--"}.get(entry.shape, ""),
         )
         for entry in key
     ]

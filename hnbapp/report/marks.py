@@ -4,7 +4,7 @@ Lengths are in pixels at the usual size of text. A place is in pixels from the t
 in the axes' values in a ``Plot``.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -20,7 +20,7 @@ LINE_PIXELS = 16
 _LETTER_PIXELS = 7.2
 _ARROW_HEAD = (11, 5)
 
-Role = Literal["text", "muted", "accent", "selected", "danger", "line", "well", "card", "gold"]
+Role = Literal["text", "muted", "accent", "selected", "good", "danger", "line", "well", "card", "gold"]
 Place = tuple[float, float] | Floats
 Places = Floats | Sequence[Place]
 """``[place, 2]``."""
@@ -126,6 +126,10 @@ class KeyEntry(NamedTuple):
 
 def class_entry(name: str, colour: int) -> KeyEntry:
     return KeyEntry(name, Ink(colour), "ring" if colour == palette.UNKNOWN else palette.marker(colour))
+
+
+def class_key(names: Iterable[str], colours: Iterable[int]) -> list[KeyEntry]:
+    return [class_entry(name, colour) for name, colour in zip(names, colours, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,6 +36,7 @@ from hnbapp.report.rounding import log_ticks
 TITLE = "Where a matrix comes from"
 X_LABEL = "Second formant, F2 (Hz)"
 Y_LABEL = "First formant, F1 (Hz)"
+POINT_ENTRY = KeyEntry("The point", TEXT, "ring")
 _PATCH_INK = Ink("gold", 0.8)
 _STRIP_INK = Ink("danger", 0.7)
 _BACKING = Ink("card", 0.8)

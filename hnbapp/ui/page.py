@@ -70,6 +70,10 @@ class Page(QWidget):
         """Whether what the tab shows now may hold the names of the user's speakers."""
         return False
 
+    def describe_data(self) -> str:
+        """What the plots are made from, for an exported figure. It holds no name while names are hidden."""
+        raise NotImplementedError
+
     def note_export(self, path: Path) -> None:
         """Call this for each file that is made of what the tab shows, so that Forget everyone can name it."""
         if self.shows_speakers():

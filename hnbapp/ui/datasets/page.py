@@ -15,6 +15,7 @@ from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state import exports
 from hnbapp.ui.datasets.state.commands import commands
+from hnbapp.ui.datasets.state.data_text import describe_data
 from hnbapp.ui.datasets.state.tab import VIEWS, DatasetsState
 from hnbapp.ui.datasets.views.accuracy_view import AccuracyView
 from hnbapp.ui.datasets.views.classify_view import TABLE_FILTER, ClassifyView
@@ -133,6 +134,9 @@ class DatasetsPage(Page):
         with suppress(HnbError):
             sources += tables_in(state.several.sources)
         return [Path(source) for source in sources if source]
+
+    def describe_data(self) -> str:
+        return describe_data(self.state)
 
     def save_as(self) -> None:
         with self.notice.catching():

@@ -17,6 +17,7 @@ from hnbapp.ui import theme
 from hnbapp.ui.page import Context, Page
 from hnbapp.ui.pairwise.state import memory
 from hnbapp.ui.pairwise.state.commands import commands_of
+from hnbapp.ui.pairwise.state.data_text import describe_data
 from hnbapp.ui.pairwise.state.tab import VIEWS, PairwiseState
 from hnbapp.ui.pairwise.views.classifiers_view import ClassifiersView
 from hnbapp.ui.pairwise.views.compare_view import CompareView
@@ -158,6 +159,9 @@ class PairwisePage(Page):
 
     def shows_speakers(self) -> bool:
         return bool(self.state.shown_matrix.document.speaker_colours)
+
+    def describe_data(self) -> str:
+        return describe_data(self.state)
 
     def save_as(self) -> None:
         if path := ask_save(self, "Save the matrix", "matrix", ".csv"):

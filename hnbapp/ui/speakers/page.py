@@ -14,6 +14,7 @@ from hnbapp.speech.classes.class_file import SUFFIX
 from hnbapp.ui import theme
 from hnbapp.ui.page import Context, Page
 from hnbapp.ui.speakers.state.commands import command_table
+from hnbapp.ui.speakers.state.data_text import describe_data
 from hnbapp.ui.speakers.state.tab import LIVE_VIEWS, SpeakersState
 from hnbapp.ui.speakers.views.bayes_view import BayesView
 from hnbapp.ui.speakers.views.check_view import CheckView
@@ -149,6 +150,9 @@ class SpeakersPage(Page):
 
     def shows_speakers(self) -> bool:
         return self.state.editor.path is not None or self.state.view == "study"
+
+    def describe_data(self) -> str:
+        return describe_data(self.state)
 
     def save_as(self) -> None:
         self.state.files.ask_to_save()

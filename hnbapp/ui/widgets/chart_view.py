@@ -45,13 +45,13 @@ class ChartView(QWidget):
         self.setLayout(column(self._title, (self.canvas, 1), self._legend, gap=2))
         self._title.setVisible(titled)
         theme.set_font(self._title, 1.08, bold=True)
-        self.exporter = Exporter(self, lambda: self.chart.sheet())
+        self.exporter = Exporter(self.canvas, lambda: self.chart.sheet(), key=lambda: self.chart.key())
         theme.changed.connect(self._draw)
         self.canvas.scene().sigMouseMoved.connect(self._point)
 
     def show_chart(self, chart: LineChart) -> None:
         self.chart = chart
-        self.setAccessibleName(chart.title)
+        self.canvas.setAccessibleName(chart.title)
         self._title.setText(chart.title)
         self._legend.set_entries((line.name, line.colour, line.dashed) for line in chart.series)
         self.axes.set_labels(chart.x_label, chart.y_label)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.report.content import Cell, Sheet
+from hnbapp.report.marks import KeyEntry, class_entry
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.painted import CENTRE, Painted, PlotArea, draw_marker, faint, pen, write
@@ -69,7 +70,7 @@ class CloudMap(Painted):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.clouds = Clouds(_NO_POINTS, np.zeros(0, int), [], [], "", "")
-        self.exporter = Exporter(self, lambda: self.clouds.sheet(name))
+        self.exporter = Exporter(self, lambda: self.clouds.sheet(name), key=self.key)
 
     @property
     def area(self) -> PlotArea:
@@ -80,6 +81,11 @@ class CloudMap(Painted):
         """Give the same object again while nothing has changed, as painting the clouds is slow."""
         self.clouds = clouds
         self.update()
+
+    def key(self) -> list[KeyEntry]:
+        clouds = self.clouds
+        shown = np.unique(clouds.classes[clouds.classes >= 0]).tolist()
+        return [class_entry(clouds.names[index], clouds.colours[index]) for index in shown]
 
     def words_at(self, point: QPointF) -> str:
         return f"{self.clouds.x_label} {self.clouds.y_label}"

@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.bayes.model import posterior
+from hnbapp.report.marks import KeyEntry
 from hnbapp.ui import theme
 from hnbapp.ui.state.traces import Contest, Trace, choose_rows, traces_sheet
 from hnbapp.ui.widgets.basics import column
@@ -30,9 +31,11 @@ class EvidenceView(QWidget):
         self._column = column(self.bars, (self.curves, 1), gap=2)
         self.setLayout(self._column)
         self.setAccessibleName("Bars and curves")
-        self.exporter = Exporter(self, lambda: traces_sheet(self.traces, self.contest.names, x_label))
-        for part in (self.bars, self.curves):
-            Exporter(part, lambda: self.exporter.numbers())
+        self.exporter = Exporter(
+            self, lambda: traces_sheet(self.traces, self.contest.names, x_label), key=self._key
+        )
+        Exporter(self.bars, lambda: self.exporter.numbers())
+        Exporter(self.curves, lambda: self.exporter.numbers(), key=self._key)
         theme.changed.connect(self._share_height)
 
     @property
@@ -75,6 +78,9 @@ class EvidenceView(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_height()
+
+    def _key(self) -> list[KeyEntry]:
+        return [] if self.curves.isHidden() else self.curves.key()
 
     def _share_height(self) -> None:
         self.bars.setFixedHeight(self.bars.height_within(round(_BARS_SHARE * self.height())))

@@ -10,6 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from hnbapp.arrays import Bools, Floats
 from hnbapp.bayes.model import posterior
+from hnbapp.report.marks import KeyEntry, class_entry
 from hnbapp.report.rounding import Ticks, even_ticks
 from hnbapp.ui import theme
 from hnbapp.ui.state.traces import Contest, Trace, log_odds
@@ -71,6 +72,12 @@ class EvidenceCurves(Painted):
         self.threshold: Threshold | None = None
         self._contest = contest
         self._areas: list[PlotArea] = []
+
+    def key(self) -> list[KeyEntry]:
+        """Every curve, as only the high ones are named in the plot."""
+        contest = self._contest
+        drawn = {index for shown in self._shown() for index in self._lines(contest.traces[shown])}
+        return [class_entry(contest.names[index], contest.colours[index]) for index in sorted(drawn)]
 
     def words_at(self, point: QPointF) -> str:
         return f"{self._y_label} {self.x_label}"
@@ -167,10 +174,12 @@ class EvidenceCurves(Painted):
             y_range = (-round_up(max(reach, 4)), round_up(max(reach, 4)))
         return (left, left + width * (1.1 if first else 1)), y_range
 
+    def _lines(self, trace: Trace) -> list[int]:
+        return [*self._contest.leaders, *range(self._contest.closed_count, trace.log_scores.shape[1])]
+
     def _heights(self, trace: Trace) -> tuple[list[int], Floats]:
         """The classes that have curves, and their heights as ``[point, line]``."""
-        closed = self._contest.closed_count
-        lines = [*self._contest.leaders, *range(closed, trace.log_scores.shape[1])]
+        lines = self._lines(trace)
         if self.as_log_odds:
             return lines, log_odds(trace.log_scores, lines)
         return lines, 100 * posterior(trace.log_scores)[:, lines]
@@ -184,6 +193,12 @@ class EvidenceCurves(Painted):
         """Above the axes, where no curve can strike through it."""
         contest = self._contest
         colours = theme.current()
+        if contest.focus is None and theme.is_exporting():
+            # On the screen, the bars above name each plot.
+            painter.setFont(theme.font(0.85, bold=True))
+            painter.setPen(colours.text)
+            for area, trace in zip(self._areas, contest.traces, strict=True):
+                write(painter, QRectF(area.box.left() + 4, area.box.top(), area.box.width(), 18), trace.title)
         parts = [(contest.ghost_caption, colours.text, False)]
         if contest.focus is not None and contest.traces:
             what = "log-odds, each against the rest" if self.as_log_odds else "belief"

@@ -1,24 +1,19 @@
-"""Any plot to PNG, SVG or the clipboard, and its numbers to CSV."""
+"""Any plot to PNG, SVG, PDF or the clipboard, and its numbers to CSV."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QObject, QPoint, QRect, Qt
-from PySide6.QtGui import QAction, QImage, QImageWriter, QPainter, QPicture, QRegion
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QBuffer, QObject, Qt
+from PySide6.QtGui import QAction, QImage, QImageWriter
 from PySide6.QtWidgets import QApplication, QWidget
 
 from hnbapp import saving
 from hnbapp.report.content import Sheet
+from hnbapp.report.marks import KeyEntry
 from hnbapp.report.spreadsheet import csv_text, write_csv
-from hnbapp.ui import theme
 from hnbapp.ui.page import Page
+from hnbapp.ui.widgets.figure import Figure
 from hnbapp.ui.widgets.files import ask_save
-from hnbapp.ui.widgets.plot import true_markers
-from hnbapp.ui.widgets.svg import with_plain_strokes
-
-_PICTURE_SCALE = 2
-_MARGIN = 10
 
 
 def png_of(image: QImage) -> bytes:
@@ -30,18 +25,33 @@ def png_of(image: QImage) -> bytes:
 class Exporter(QObject):
     """Gives a widget its right-click export menu. File > Export lists those of the visible widgets."""
 
-    def __init__(self, widget: QWidget, numbers: Callable[[], Sheet], *, picture: bool = True) -> None:
+    def __init__(
+        self,
+        widget: QWidget,
+        numbers: Callable[[], Sheet],
+        *,
+        key: Callable[[], Sequence[KeyEntry]] = tuple,
+        picture: bool = True,
+    ) -> None:
+        """``key`` names the curves that the widget does not name itself."""
         super().__init__(widget)
-        self._widget, self.numbers = widget, numbers
-        offers: list[tuple[str, Callable[[], None]]] = [
-            ("Copy picture", lambda: QApplication.clipboard().setImage(self.image())),
-            ("Save as PNG…", lambda: self._ask(".png", self.save_png)),
-            ("Save as SVG…", lambda: self._ask(".svg", self.save_svg)),
+        self._widget = widget
+        self.numbers = numbers
+        self.key = key
+        offers: list[tuple[str, Callable[[], None]]] = []
+        if picture:
+            offers += [
+                ("Copy picture", lambda: QApplication.clipboard().setImage(self.image())),
+                ("Save as PNG…", lambda: self._ask(".png", self.save_png)),
+                ("Save as SVG…", lambda: self._ask(".svg", self.save_svg)),
+                ("Save as PDF…", lambda: self._ask(".pdf", self.save_pdf)),
+            ]
+        offers += [
             ("Copy numbers", self.copy_numbers),
             ("Save numbers as CSV…", lambda: self._ask(".csv", self.save_csv)),
         ]
         self.actions: list[QAction] = []
-        for text, act in offers if picture else offers[3:]:
+        for text, act in offers:
             self.actions.append(QAction(text, self))
             self.actions[-1].triggered.connect(act)
         widget.addActions(self.actions)
@@ -55,31 +65,21 @@ class Exporter(QObject):
     def visible(self) -> bool:
         return self._widget.isVisible()
 
+    def figure(self) -> Figure:
+        page = self._page
+        return Figure(self._widget, self.title, page.describe_data() if page else "", self.key())
+
     def image(self) -> QImage:
-        image = QImage(self._page.size() * _PICTURE_SCALE, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(_PICTURE_SCALE)
-        with theme.exporting(_PICTURE_SCALE):
-            self._draw(image)
-        return image
+        return self.figure().image()
 
     def save_png(self, path: Path) -> None:
         saving.write_file(path, png_of(self.image()), saving.PNG)
 
     def save_svg(self, path: Path) -> None:
-        # Version 1.1 can clip a curve to its axes.
-        buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        generator.setOutputDevice(buffer)
-        generator.setSize(self._page.size())
-        generator.setViewBox(self._page)
-        # At any other resolution pyqtgraph's axes disagree with its data.
-        generator.setResolution(self._widget.logicalDpiX())
-        # Drawn directly, a child widget's clip would miss its offset.
-        recording = QPicture()
-        with theme.exporting(1):
-            self._draw(recording)
-        with QPainter(generator) as painter:
-            recording.play(painter)
-        saving.write_file(path, with_plain_strokes(bytes(buffer.data().data())), saving.SVG)
+        saving.write_file(path, self.figure().svg(), saving.SVG)
+
+    def save_pdf(self, path: Path) -> None:
+        saving.write_file(path, self.figure().pdf(), saving.PDF)
 
     def copy_numbers(self) -> None:
         QApplication.clipboard().setText(csv_text(self.numbers(), delimiter="\t"))
@@ -88,18 +88,14 @@ class Exporter(QObject):
         write_csv(self.numbers(), path)
 
     @property
-    def _page(self) -> QRect:
-        return self._widget.rect().adjusted(0, 0, 2 * _MARGIN, 2 * _MARGIN)
-
-    def _draw(self, device: QImage | QPicture) -> None:
-        with true_markers(self._widget), QPainter(device) as painter:
-            painter.fillRect(self._page, theme.current().card)
-            corner = QPoint(_MARGIN, _MARGIN)
-            QWidget.render(self._widget, painter, corner, QRegion(), QWidget.RenderFlag.DrawChildren)
+    def _page(self) -> Page | None:
+        parent = self._widget.parentWidget()
+        while parent and not isinstance(parent, Page):
+            parent = parent.parentWidget()
+        return parent if isinstance(parent, Page) else None
 
     def _ask(self, suffix: str, save: Callable[[Path], None]) -> None:
         if path := ask_save(self._widget, f"Export {self.title}", self.title, suffix):
             save(path)
-            for page in self._widget.window().findChildren(Page):
-                if page.isAncestorOf(self._widget):
-                    page.note_export(path)
+            if page := self._page:
+                page.note_export(path)

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from hnbapp.report.marks import KeyEntry, class_key
 from hnbapp.ui import theme
 from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.widgets.export import Exporter
@@ -17,7 +18,7 @@ class HistogramPlot(Painted):
         super().__init__(name)
         self.histograms = HistogramChart("", "", np.arange(2.0), np.zeros((1, 0)), [], [])
         self._marked: float | None = None
-        self.exporter = Exporter(self, lambda: self.histograms.sheet())
+        self.exporter = Exporter(self, lambda: self.histograms.sheet(), key=self._key)
 
     def show_histograms(self, histograms: HistogramChart) -> None:
         self.histograms = histograms
@@ -28,6 +29,9 @@ class HistogramPlot(Painted):
         if value != self._marked:
             self._marked = value
             self.update()
+
+    def _key(self) -> list[KeyEntry]:
+        return class_key(self.histograms.names, self.histograms.colours)
 
     @property
     def _area(self) -> PlotArea:

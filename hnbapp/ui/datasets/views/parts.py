@@ -60,11 +60,15 @@ class MarkedChart(ChartView):
         self._line = pg.InfiniteLine()
         self._line.setZValue(-1)
         self.axes.addItem(self._line, ignoreBounds=True)
+        theme.changed.connect(self._hide_from_files)
 
     def mark(self, x: float) -> None:
         self._line.setVisible(x > 0)
         self._line.setPen(self.canvas.pen(theme.current().line, 2))
         self._line.setPos(log10(x) if self.chart.log_x and x > 0 else x)
+
+    def _hide_from_files(self) -> None:
+        self._line.setOpacity(0 if theme.is_exporting() else 1)
 
 
 class WideSheet(SheetView):

@@ -109,12 +109,12 @@ class MatrixEditor(Observer):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             grid, (row, column) = self.grid, self.current
-            grid.paint_names(painter, None if self.state.fixed else row)
+            grid.paint_names(painter, None if self.state.fixed or theme.is_exporting() else row)
             grid.paint_cells(painter)
             if not self.state.fixed and not counts_notes(self.state.problem):
                 for pair in contradicting_pairs(self.state.problem):
                     _mark_contradiction(painter, grid.box(*pair).adjusted(1.5, 1.5, -1.5, -1.5))
-            if self.hasFocus():
+            if self.hasFocus() and not theme.is_exporting():
                 painter.setPen(pen(theme.current().text, 2))
                 painter.drawRect(grid.box(row, column))
                 if _is_pair(self.current) and not self.state.problem.counts:

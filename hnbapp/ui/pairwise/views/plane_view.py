@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QMenu
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.plane import FEWEST_VOWELS, MOST_VOWELS
 from hnbapp.coupling.vowels import WORDS
-from hnbapp.report.plane_picture import TITLE
+from hnbapp.report.plane_picture import POINT_ENTRY
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.plane import LAYERS, PLANE_METHODS
 from hnbapp.ui.pairwise.state.tab import PairwiseState
@@ -53,8 +53,9 @@ class PlaneView(Observer):
         self.key = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         theme.set_font(self.key, 0.85)
         self._picture = panel(column((self.plot, 1), self.key, gap=2))
-        self._picture.setAccessibleName(TITLE)
-        self.exporter = Exporter(self._picture, lambda: state.picture.sheet(state.spot))
+        self.exporter = Exporter(
+            self.plot, lambda: state.picture.sheet(state.spot), key=lambda: [*self.plot.plot.key, POINT_ENTRY]
+        )
         self.retry = button("Start again", state.jobs.retry, "primary")
         self.waiting = EmptyState("", "One classifier is trained for each pair of vowels.", self.retry)
         self.setLayout(column(self._controls, self.verdict, (self._picture, 1), (self.waiting, 1), gap=4))

@@ -25,7 +25,7 @@ class RowMap(PlotView):
         self._clouds = self.plot
         self._drawn_for: tuple[object, ...] = ()
         self.axes.show_grid()
-        self.exporter = Exporter(self, self._sheet)
+        self.exporter = Exporter(self, self._sheet, key=lambda: self.plot.key)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleDescription("Click a point, or use the arrow keys, to load its matrix.")

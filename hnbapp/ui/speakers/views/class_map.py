@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from hnbapp.arrays import Floats
 from hnbapp.bayes.mixture import MixtureBank
+from hnbapp.report.marks import TEXT, KeyEntry
 from hnbapp.speech.features import units
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.models.voice_map import VoiceMap, bin_edges
@@ -111,6 +112,15 @@ class ClassMap(CloudMap):
         )
         self.mean, self.frames = self._path[-1] if len(landed) else None, len(landed)
         self.update()
+
+    def key(self) -> list[KeyEntry]:
+        if self.mean is None:
+            return super().key()
+        return [
+            *super().key(),
+            KeyEntry("The latest frames", TEXT, "circle"),
+            KeyEntry("The mean of the frames so far, and its path", TEXT, "ring"),
+        ]
 
     def draw_under_points(self, painter: QPainter, area: PlotArea) -> None:
         for colour, (across, up), shares in self._boxes:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from hnbapp.arrays import Floats
 from hnbapp.report.content import Cell, Sheet
+from hnbapp.report.marks import class_key
 from hnbapp.speech.evidence.explain import FrameStep
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
@@ -28,7 +29,7 @@ class FeatureGrid(QWidget):
         self.setToolTip(
             "The leader's histogram rises and the runner-up's hangs. The box is this frame's bin."
         )
-        self.exporter = Exporter(self, self._numbers)
+        self.exporter = Exporter(self, self._numbers, key=lambda: class_key(self._names, self._colours))
 
     def show_step(
         self,

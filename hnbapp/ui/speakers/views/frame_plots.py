@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.report.content import Cell, Sheet
+from hnbapp.report.marks import ACCENT, MUTED, KeyEntry
 from hnbapp.speech.evidence.explain import FrameStep
 from hnbapp.speech.features import units
 from hnbapp.speech.features.feature_set import Spectrum
@@ -32,6 +33,7 @@ from hnbapp.ui.wording import signed
 
 _SHOWN_FEATURES = 3
 _LIKE_HUES = 20
+_SPECTRUM_KEY = [KeyEntry("Spectrum", MUTED, "none"), KeyEntry("Envelope", ACCENT, "none")]
 
 
 def _heading(painter: QPainter, left: float, width: float, text: str, *, leads_on: bool = True) -> float:
@@ -81,7 +83,7 @@ class SpectrumPlot(Painted):
         super().__init__("Spectrum and envelope of the frame")
         self.spectrum, self._key = Spectrum(*np.zeros((3, 0))), ""
         self._area = PlotArea(QRectF(), (0, 1), (0, 1))
-        self.exporter = Exporter(self, self._numbers)
+        self.exporter = Exporter(self, self._numbers, key=lambda: _SPECTRUM_KEY)
 
     def show_spectrum(self, spectrum: Spectrum, key: str) -> None:
         self.spectrum, self._key = spectrum, key

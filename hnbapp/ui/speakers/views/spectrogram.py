@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QMouseEvent, QPainter
 
 from hnbapp.audio import RATE
 from hnbapp.report.content import Cell, Sheet
+from hnbapp.report.marks import Ink, KeyEntry
 from hnbapp.report.rounding import even_ticks
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
@@ -26,6 +27,7 @@ _LEAST_FRAMES = 10
 _RANGE_DB = 55
 _TOP_KHZ = RATE // 2000
 _UNDERLINE = 4
+_KEY = [KeyEntry("Frames that count as speech", Ink("good"), "none")]
 
 
 class Spectrogram(Painted):
@@ -40,7 +42,7 @@ class Spectrogram(Painted):
         """The frames in view, and where those that are speech stand among all the frames."""
         self._speech_before = 0
         self._shades: list[int] = []
-        self.exporter = Exporter(self, self._numbers)
+        self.exporter = Exporter(self, self._numbers, key=lambda: _KEY)
 
     def show_run(self, run: Run, position: int | None, end: int) -> None:
         """Centre on the frame at ``position``, or with None keep up with the sound. Hide all from ``end``."""
@@ -115,7 +117,7 @@ class Spectrogram(Painted):
         for stretch in filter(len, np.split(self._speech, 1 + np.flatnonzero(np.diff(self._speech) > 1))):
             left, right = area.x([stretch[0], stretch[-1] + 1]).tolist()
             painter.fillRect(QRectF(left, box.bottom() + 1, right - left, _UNDERLINE), colours.good)
-        if self._position >= 0:
+        if self._position >= 0 and not theme.is_exporting():
             x = float(area.x(self._position + 0.5))
             painter.fillRect(QRectF(x - 1, 0, theme.pixels(2), box.bottom() + _UNDERLINE), colours.danger)
 

@@ -36,7 +36,7 @@ class SpectraPlot(Painted):
         self.chart = LineChart(self.accessibleName(), "Average spectrum: frequency (kHz)", "Level (dB)", [])
         self._only: int | None = None
         self._showings = 0
-        self.exporter = Exporter(self, lambda: self.chart.sheet())
+        self.exporter = Exporter(self, lambda: self.chart.sheet(), key=lambda: self.chart.key())
 
     def show_class(self, models: Models, names: list[str], colours: list[int], only: int | None) -> None:
         lines = []

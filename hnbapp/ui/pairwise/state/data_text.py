@@ -1,0 +1,58 @@
+"""What the tab's plots are made from, as an exported figure says it."""
+
+from hnbapp.coupling.examples import EXAMPLES
+from hnbapp.coupling.learners import LEARNERS
+from hnbapp.report.coupling_words import short
+from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.pairwise.state.tab import PairwiseState
+
+_VOWELS = "Peterson and Barney's vowels (1952)"
+_MOST_LISTED = 6
+
+
+def describe_data(state: PairwiseState) -> str:
+    matrix = state.shown_matrix
+    if state.view == "simulation":
+        return _simulation(state)
+    if state.view == "ranking":
+        opened = state.ranking.opened
+        return f"Games: {opened.request.title}." if opened and not matrix.anonymous else "A list of games."
+    if state.view == "plane":
+        spot = state.plane.spot
+        point = f"The point is at F1 = {spot.f1:,} Hz, F2 = {spot.f2:,} Hz."
+        data = f"{_VOWELS}. Classifier: {LEARNERS[spot.learner]}. {point}"
+    elif state.view == "classifiers":
+        data = f"{_rows(state)}. Classifier: {LEARNERS[state.classifiers.source.learner]}."
+    else:
+        data = f"{_matrix(matrix)}."
+    return f"{data} {_priors(matrix)}".strip()
+
+
+def _simulation(state: PairwiseState) -> str:
+    return "Simulated matrices."
+
+
+def _rows(state: PairwiseState) -> str:
+    source = state.classifiers.source
+    if source.table:
+        return "A table" if state.matrix.anonymous else f"Table: {source.table.table.title}"
+    return "The enrolled speakers' voices" if source.speech else _VOWELS
+
+
+def _matrix(matrix: MatrixState) -> str:
+    document = matrix.document
+    if document.example:
+        return f"The example “{EXAMPLES[document.example].title}”"
+    if document.opened and document.opened.pairs and not matrix.anonymous:
+        return f"Matrix: {document.opened.request.title}"
+    if document.spot:
+        return f"The matrix at one point among {_VOWELS}"
+    return f"A matrix of {len(document.problem)} classes"
+
+
+def _priors(matrix: MatrixState) -> str:
+    problem = matrix.problem
+    if len(problem) > _MOST_LISTED:
+        return ""
+    named = zip(problem.names, problem.priors, strict=True)
+    return f"Priors: {', '.join(f'{short(name)} {prior:.3g}' for name, prior in named)}."

@@ -1,0 +1,31 @@
+"""What the tab's plots are made from, as an exported figure says it."""
+
+from hnbapp.ui.speakers.state.ladder import step_of
+from hnbapp.ui.speakers.state.tab import SpeakersState
+
+
+def describe_data(state: SpeakersState) -> str:
+    session = state.session
+    if state.view == "study" and (study := state.study.result):
+        subject = "a class" if session.anonymous else state.study.subject
+        return f"Voices of {subject}. Model: {step_of(study.preset).title}."
+    if state.editor.path is None:
+        voices = "the sample class"
+    elif session.anonymous:
+        # A file may well be named after a person.
+        voices = "a class"
+    else:
+        voices = f"“{state.editor.path.stem}”"
+    sentences = [f"Voices of {voices}."]
+    if session.run and session.run.count:
+        sentences.append(f"Speech from {_sound(state)}, frame {state.shown.frame:,} of {state.cursor.end:,}.")
+    return " ".join([*sentences, f"{state.model_title}."])
+
+
+def _sound(state: SpeakersState) -> str:
+    source = state.session.hearing.source
+    if source.is_mystery:
+        return "a mystery speaker"
+    if source.path is None and source.held_out_from is None:
+        return "the microphone"
+    return "a recording" if state.session.anonymous or not source.title else source.title
