@@ -90,6 +90,9 @@ class CloudMap(Painted):
     def words_at(self, point: QPointF) -> str:
         return f"{self.clouds.x_label} {self.clouds.y_label}"
 
+    def value_at(self, point: QPointF) -> str:
+        return self.area.reading(point, self.clouds.x_label, self.clouds.y_label)
+
     def backdrop_inputs(self) -> Iterable[object]:
         return (self.clouds,)
 

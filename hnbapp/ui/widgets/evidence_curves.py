@@ -11,7 +11,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from hnbapp.arrays import Bools, Floats
 from hnbapp.bayes.model import posterior
 from hnbapp.report.marks import KeyEntry, class_entry
-from hnbapp.report.rounding import Ticks, even_ticks
+from hnbapp.report.rounding import Ticks, even_ticks, percent
 from hnbapp.ui import theme
 from hnbapp.ui.state.traces import Contest, Trace, log_odds
 from hnbapp.ui.widgets.evidence_bars import columns
@@ -25,11 +25,13 @@ from hnbapp.ui.widgets.painted import (
     text_height,
     write,
 )
+from hnbapp.ui.wording import signed
 
 _LARGEST_ODDS = 1e6
 # The log axis is even up to about here, so that it can start at zero.
 _LOG_KNEE = 3
 _NAME_ROOM = 118
+_REACH_PIXELS = 12
 _LEAST_NAMED = 5.0
 
 
@@ -81,6 +83,27 @@ class EvidenceCurves(Painted):
 
     def words_at(self, point: QPointF) -> str:
         return f"{self._y_label} {self.x_label}"
+
+    def value_at(self, point: QPointF) -> str:
+        """Each curve's height at the plotted step that is nearest to the pointer."""
+        contest = self._contest
+        for area, shown in zip(self._areas, self._shown(), strict=False):
+            trace = contest.traces[shown]
+            if not (area.box.contains(point) and len(trace.steps)):
+                continue
+            pixels = area.x(self._x(trace.steps))
+            if point.x() > pixels[-1] + theme.pixels(_REACH_PIXELS):
+                return ""
+            nearest = int(np.abs(pixels - point.x()).argmin())
+            lines, heights = self._heights(trace)
+            values = [
+                f"{contest.names[index]}: {self._height_text(height)}"
+                for index, height in zip(lines, heights[nearest].tolist(), strict=True)
+            ]
+            return "\n".join(
+                [f"{self.x_label}: {trace.steps[nearest]:,}", f"{trace.title}: {self._y_label}", *values]
+            )
+        return ""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -140,6 +163,10 @@ class EvidenceCurves(Painted):
     @property
     def _y_label(self) -> str:
         return "Log-odds (ln)" if self.as_log_odds else "Belief (%)"
+
+    def _height_text(self, height: float) -> str:
+        # A finite score is never a certainty, whatever the rounding says.
+        return signed(height, 1) if self.as_log_odds else percent(min(height / 100, 0.999))
 
     def _shown(self) -> list[int]:
         contest = self._contest

@@ -42,6 +42,9 @@ class HistogramPlot(Painted):
     def words_at(self, point: QPointF) -> str:
         return self.histograms.x_label
 
+    def value_at(self, point: QPointF) -> str:
+        return self._area.reading(point, self.histograms.x_label, self.histograms.y_label)
+
     def backdrop_inputs(self) -> Iterable[object]:
         return (self.histograms,)
 

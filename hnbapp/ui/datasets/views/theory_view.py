@@ -1,91 +1,70 @@
 """The paper's opening argument: two classes whose overlap can be dragged, and three exact accuracies."""
 
-from collections.abc import Iterable
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
-
-from hnbapp.arrays import Floats
-from hnbapp.report.content import Sheet
-from hnbapp.report.two_classes import MOST_ROWS, exact_chart, exact_headline
+from hnbapp.report.two_classes import MOST_ROWS, bells_plot, bells_sheet, exact_chart, exact_headline
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.state.theory import ALL_WAYS, DISTANCE_STEP, MOST_DISTANCE, TheoryState
 from hnbapp.ui.datasets.views.parts import Headline, MarkedChart
-from hnbapp.ui.widgets.basics import button, column, label, panel, row, slider
+from hnbapp.ui.widgets.basics import ElidedLabel, button, column, label, panel, row, slider
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.widgets.painted import CENTRE, Painted, PlotArea, draw_marker, faint, pen, text_height, write
-
-_REACH = 4.5
-_X = np.linspace(-_REACH, _REACH, 361)
+from hnbapp.ui.widgets.plot_view import PlotView
+from hnbapp.ui.wording import counted
 
 
-def _density(mean: float, rows: int) -> Floats:
-    density: Floats = np.sqrt(rows / (2 * np.pi)) * np.exp(-rows * (_X - mean) ** 2 / 2)
-    return density
+class _BellsPlot(PlotView):
+    def __init__(self, theory: TheoryState, name: str) -> None:
+        super().__init__(name)
+        self._theory = theory
+        self._gripped_at = 0.0
+        self._distance_when_gripped = 0.0
+        self.axes.show_grid()
+        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._gripped_at = self.area.x_at(event.position().x())
+        self._distance_when_gripped = self._theory.distance
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons() & Qt.MouseButton.LeftButton:
+            super().mouseMoveEvent(event)
+            return
+        moved = self.area.x_at(event.position().x()) - self._gripped_at
+        outwards = moved if self._gripped_at >= 0 else -moved
+        self._theory.set_distance(self._distance_when_gripped + 2 * outwards)
 
 
-class Bells(Painted):
+class Bells(QWidget):
     """Above, where one row of each class falls; below, where the mean of a set does."""
 
     def __init__(self, theory: TheoryState) -> None:
-        super().__init__("Two classes and their overlap")
+        super().__init__()
         self._theory = theory
-        self._grip = (0.0, 0.0)
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.exporter = Exporter(self, self._sheet)
+        self.of_row = _BellsPlot(theory, "One row")
+        self.of_mean = _BellsPlot(theory, "The mean of a set")
+        self._row_title = ElidedLabel("One row")
+        self._mean_title = ElidedLabel()
+        for title in (self._row_title, self._mean_title):
+            theme.set_font(title, 1.08, bold=True)
+        self.setLayout(column(self._row_title, (self.of_row, 1), self._mean_title, (self.of_mean, 1), gap=0))
+        self.setAccessibleName("Two classes and their overlap")
+        self.exporter = Exporter(self, lambda: bells_sheet(self.accessibleName(), theory.distance))
 
-    def _sheet(self) -> Sheet:
-        half = self._theory.distance / 2
-        rows = np.column_stack([_X, _density(-half, 1), _density(half, 1)]).tolist()
-        return Sheet(self.accessibleName(), ["Feature", "Density of A", "Density of B"], rows)
-
-    def _area(self, place: int, rows: int) -> PlotArea:
-        height = self.height() / (2 if self._theory.ways > 2 else 1)
-        box = QRectF(0, place * height, self.width(), height).adjusted(0, 1.1 * text_height(1.08), 0, -4)
-        return PlotArea.inside(box, (-_REACH, _REACH), (0, 0.5 * np.sqrt(rows)), 4)
-
-    def backdrop_inputs(self) -> Iterable[object]:
-        return self._theory.distance, self._theory.size, self._theory.ways
-
-    def paint_backdrop(self, painter: QPainter) -> None:
-        self._paint_pair(painter, self._area(0, 1), 1, "One row: drag a class sideways", "Feature")
-        if self._theory.ways > 2:
-            size = self._theory.size
-            title = f"HNB judges the mean of {size} {'row' if size == 1 else 'rows'}"
-            self._paint_pair(painter, self._area(1, size), size, title, "Mean of the feature")
-
-    def _paint_pair(self, painter: QPainter, area: PlotArea, rows: int, title: str, x_title: str) -> None:
-        colours, line = theme.current(), text_height(1.08)
-        area.draw_axes(painter, f"{x_title} (standard deviations)", "Density")
-        painter.setFont(theme.font(1.08, bold=True))
-        painter.setPen(colours.text)
-        write(painter, QRectF(0, area.box.top() - 1.55 * line, self.width(), line), title)
-        for index, side in enumerate((-1, 1)):
-            mean, ink = side * self._theory.distance / 2, theme.colour(index)
-            density = _density(mean, rows)
-            # The tail on the other class's side of the boundary is the chance of a mistake.
-            for shown, opacity in ((np.isfinite(_X), 0.12), (side * _X <= 0, 0.6)):
-                x, y = np.r_[_X[shown][0], _X[shown], _X[shown][-1]], np.r_[0, density[shown], 0]
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(faint(ink, opacity))
-                painter.drawPolygon(list(map(QPointF, area.x(x).tolist(), area.y(y).tolist())))
-            area.draw_line(painter, _X, density, pen(ink, 2))
-            peak = area.point(mean, float(density.max()))
-            draw_marker(painter, peak, index, 1.2)
-            name = QRectF(peak.x() + (side * 0.9 - 0.5) * line, peak.y() - line, line, line)
-            write(painter, name, "AB"[index], CENTRE)
-        area.draw_line(painter, (0, 0), area.y_range, pen(colours.muted, dashed=True))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = self._area(0, 1).x_at(event.position().x()), self._theory.distance
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        start, distance = self._grip
-        moved = self._area(0, 1).x_at(event.position().x()) - start
-        self._theory.set_distance(distance + 2 * (moved if start >= 0 else -moved))
+    def refresh(self) -> None:
+        theory = self._theory
+        self._row_title.setText("One row" if theme.is_exporting() else "One row: drag a class sideways")
+        self._mean_title.setText(f"HNB judges the mean of {counted(theory.size, 'row')}")
+        self.of_row.show_plot(bells_plot(theory.distance, 1, "Feature"))
+        self.of_mean.show_plot(bells_plot(theory.distance, theory.size, "Mean of the feature"))
+        for part in (self._mean_title, self.of_mean):
+            part.setVisible(theory.ways > 2)
 
 
 class TheoryView(Observer):
@@ -123,7 +102,7 @@ class TheoryView(Observer):
         )
         self.chart.show_chart(exact_chart(theory.distance, theory.ways))
         self.chart.mark(theory.size)
-        self.bells.update()
+        self.bells.refresh()
         self._uncover.setVisible(theory.ways < ALL_WAYS)
         self._distance_text.setText(f"Distance {theory.distance:.2f}")
         for control, value in (

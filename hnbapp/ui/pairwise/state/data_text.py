@@ -2,6 +2,7 @@
 
 from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.coupling.learners import LEARNERS
+from hnbapp.coupling.simulation import NOISES
 from hnbapp.report.coupling_words import short
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.pairwise.state.tab import PairwiseState
@@ -29,7 +30,13 @@ def describe_data(state: PairwiseState) -> str:
 
 
 def _simulation(state: PairwiseState) -> str:
-    return "Simulated matrices."
+    # While a new run is on its way, the plots are still those of the last.
+    outcome = state.simulation.outcome
+    run = outcome.experiment if outcome else state.simulation.experiment
+    return (
+        f"{run.trials:,} simulated matrices of {run.classes} classes at each level of noise. "
+        f"The noise is {NOISES[run.noise].title.lower()}. Seed {run.seed}."
+    )
 
 
 def _rows(state: PairwiseState) -> str:

@@ -1,67 +1,59 @@
 """The two methods' posteriors as one prior goes from 0 to 1."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPoint
 
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.report.content import LineChart, Sheet
 from hnbapp.report.coupling import sweep_charts
 from hnbapp.report.coupling_words import short
+from hnbapp.report.marks import MUTED, Axis, Ink, Line, Mark, Plot, Points
+from hnbapp.report.palette import marker
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, column, label, panel, row
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.legend import Legend
 from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.widgets.painted import Painted, PlotArea, draw_marker, pen, text_height, write
+from hnbapp.ui.widgets.plot_view import PlotView
 
 _TICKS = [(0, "0"), (0.5, "0.5"), (1, "1")]
 
 
-class _Plot(Painted):
-    """Dragging the swept prior moves only the cursor, so the curves are kept as the backdrop."""
+class _Plot(PlotView):
+    """Dragging the swept prior moves only the cursor, so the curves are kept."""
 
     def __init__(self, method: str) -> None:
         super().__init__(METHODS[method].title)
-        self._chart, self._prior = LineChart("", "", "", []), 0.0
-        self._colours: Sequence[int] = ()
-
-    @property
-    def area(self) -> PlotArea:
-        return PlotArea.inside(QRectF(self.rect()).adjusted(0, text_height(), 0, 0), (0, 1), (0, 1))
+        self.axes.show_grid()
+        self._chart = LineChart("", "", "", [])
+        self._drawn_for: list[tuple[int, bytes]] = []
 
     def draw(self, chart: LineChart, colours: Sequence[int], prior: float) -> None:
-        self._chart, self._colours, self._prior = chart, colours, prior
-        self.update()
-
-    def backdrop_inputs(self) -> Iterable[object]:
-        return (
-            self._chart.x_label,
-            self._colours,
-            [(s.colour, s.y.round(6).tobytes()) for s in self._chart.series],
-        )
-
-    def paint_backdrop(self, painter: QPainter) -> None:
-        area, chart = self.area, self._chart
-        painter.setPen(theme.current().text)
-        painter.setFont(theme.font(1.08, bold=True))
-        write(painter, QRectF(area.box.left(), 0, area.box.width(), text_height(1.08)), chart.title)
-        area.draw_axes(painter, chart.x_label, chart.y_label, _TICKS, _TICKS)
+        self._chart = chart
+        curves = self.plot.marks
+        inputs = [(colours[line.colour], line.y.round(6).tobytes()) for line in chart.series]
+        if inputs != self._drawn_for:
+            self._drawn_for = inputs
+            curves = [
+                Line(np.column_stack([line.x, line.y]), Ink(colours[line.colour]), 2, line.dashed)
+                for line in chart.series
+            ]
+        cursor: list[Mark] = [Line([(prior, 0), (prior, 1)], MUTED)]
         for line in chart.series:
-            stroke = pen(theme.colour(self._colours[line.colour]), 2, dashed=line.dashed)
-            area.draw_line(painter, line.x, line.y, stroke)
-
-    def paint_live(self, painter: QPainter) -> None:
-        area, prior = self.area, self._prior
-        area.draw_line(painter, [prior, prior], [0, 1], pen(theme.current().muted))
-        for line in self._chart.series:
             if not line.dashed:
-                place = area.point(prior, float(np.interp(prior, line.x, line.y)))
-                draw_marker(painter, place, self._colours[line.colour])
+                place = (prior, float(np.interp(prior, line.x, line.y)))
+                cursor.append(Points([place], Ink(colours[line.colour]), 10, marker(colours[line.colour])))
+        x = Axis(chart.x_label, 0, 1, _TICKS)
+        self.show_plot(Plot(chart.title, x, Axis("Posterior", 0, 1, _TICKS), curves, cursor=cursor))
+
+    def value_at(self, pixel: QPoint) -> str:
+        prior = float(self.place_at(pixel)[0])
+        values = (f"{line.name}: {np.interp(prior, line.x, line.y):.2f}" for line in self._chart.series)
+        return "\n".join([f"{self._chart.x_label}: {prior:.2f}", *values])
 
 
 class SweepView(Observer):
@@ -77,7 +69,12 @@ class SweepView(Observer):
         self.controls = panel(row(label("Vary the prior of", "muted"), (self.choice, 1)))
         self._plots, self._legend = [_Plot(method) for method in HEADLINE], Legend()
         key = ElidedLabel("Solid: priors before. Dashed: priors after.", "muted")
-        picture = panel(column(*((plot, 1) for plot in self._plots), self._legend, key, gap=2))
+        titled = []
+        for plot in self._plots:
+            title = ElidedLabel(plot.accessibleName())
+            theme.set_font(title, 1.08, bold=True)
+            titled.append(column(title, (plot, 1), gap=0))
+        picture = panel(column(*((each, 1) for each in titled), self._legend, key, gap=2))
         picture.setAccessibleName("Posteriors as one prior goes from 0 to 1")
         self.exporter = Exporter(picture, self._sheet)
         self.setLayout(column(self.controls, (picture, 1), gap=4))

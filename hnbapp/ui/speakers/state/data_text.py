@@ -1,6 +1,7 @@
 """What the tab's plots are made from, as an exported figure says it."""
 
 from hnbapp.ui.speakers.state.ladder import step_of
+from hnbapp.ui.speakers.state.session import MICROPHONE
 from hnbapp.ui.speakers.state.tab import SpeakersState
 
 
@@ -24,8 +25,6 @@ def describe_data(state: SpeakersState) -> str:
 
 def _sound(state: SpeakersState) -> str:
     source = state.session.hearing.source
-    if source.is_mystery:
-        return "a mystery speaker"
-    if source.path is None and source.held_out_from is None:
-        return "the microphone"
-    return "a recording" if state.session.anonymous or not source.title else source.title
+    if source is not MICROPHONE and (state.session.anonymous or not source.title):
+        return "a recording"
+    return source.title

@@ -64,6 +64,9 @@ class WaveformPlot(Painted):
         self._samples = window[-FRAME:]
         self.update()
 
+    def value_at(self, point: QPointF) -> str:
+        return self._area.reading(point, "Time (ms)", "Pressure (peak = 1)")
+
     def paint_backdrop(self, painter: QPainter) -> None:
         top = _heading(painter, 0, self.width(), "1  Sound")
         self._area = PlotArea.inside(
@@ -91,6 +94,9 @@ class SpectrumPlot(Painted):
 
     def words_at(self, point: QPointF) -> str:
         return f"Spectrum {self._key}"
+
+    def value_at(self, point: QPointF) -> str:
+        return self._area.reading(point, "Frequency (kHz)", "Level (dB)")
 
     def paint_backdrop(self, painter: QPainter) -> None:
         top = _heading(painter, 0, self.width(), "2  Spectrum")

@@ -75,6 +75,11 @@ class Spectrogram(Painted):
     def words_at(self, point: QPointF) -> str:
         return "Spectrogram frame"
 
+    def value_at(self, point: QPointF) -> str:
+        area = self._area
+        first, last = (frame / FRAMES_PER_SECOND for frame in area.x_range)
+        return PlotArea(area.box, (first, last), area.y_range).reading(point, "Time (s)", "Frequency (kHz)")
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and len(self._speech):
             nearest = np.abs(self._speech - self._area.x_at(event.position().x())).argmin()

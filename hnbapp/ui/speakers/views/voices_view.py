@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QResizeEvent
 
 from hnbapp.arrays import Floats
@@ -51,11 +51,18 @@ class SpectraPlot(Painted):
         self._showings += 1
         self.update()
 
+    @property
+    def _area(self) -> PlotArea:
+        return PlotArea.inside(QRectF(self.rect()), (0, 7), (-60, 0))
+
+    def value_at(self, point: QPointF) -> str:
+        return self._area.reading(point, self.chart.x_label, self.chart.y_label)
+
     def backdrop_inputs(self) -> Iterable[object]:
         return (self._showings,)
 
     def paint_backdrop(self, painter: QPainter) -> None:
-        area = PlotArea.inside(QRectF(self.rect()), (0, 7), (-60, 0))
+        area = self._area
         area.draw_axes(painter, self.chart.x_label, self.chart.y_label)
         painter.setClipRect(area.box)
         for index, line in enumerate(self.chart.series):
