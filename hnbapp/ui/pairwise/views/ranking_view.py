@@ -84,6 +84,7 @@ class QuestionPanel(QWidget):
         self.text = label(wrap=True)
         self.buttons = [button("", partial(self._choose, place)) for place in range(MOST_ANSWERS + 1)]
         for each in self.buttons:
+            each.hide()  # or the unused ones would set the least height of the whole tab
             each.setMinimumWidth(1)
             each.setStyleSheet("text-align: left")
         self.advice = label("You can also choose the columns yourself, on the left.", "muted", wrap=True)
