@@ -1,7 +1,7 @@
 """Marks on matplotlib's axes, for files."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -15,6 +15,7 @@ PIXELS_PER_INCH = 96
 MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "triangle_down": "v",
            "cross": "P", "star": "*", "hexagon": "h", "x": "X", "triangle_right": ">", "pentagon": "p",
            "triangle_left": "<", "ring": "o", "none": "", "dashes": ""}  # fmt: skip
+_KEY_LINES: dict[str, Literal["-", "--", ""]] = {"none": "-", "dashes": "--"}
 _POINTS_PER_PIXEL = 72 / PIXELS_PER_INCH
 
 
@@ -45,7 +46,7 @@ def draw_key(axes: "Axes", key: Sequence[KeyEntry], columns: int) -> None:
             color=_colour(entry.ink),
             marker=MARKERS[entry.shape],
             fillstyle="none" if entry.shape == "ring" else "full",
-            linestyle={"none": "-", "dashes": "--"}.get(entry.shape, ""),
+            linestyle=_KEY_LINES.get(entry.shape, ""),
         )
         for entry in key
     ]

@@ -17,6 +17,7 @@ EXCEPTIONS = {
     "cli/__init__.py": ({"os.open"}, "the null device"),
     "report/figures.py": ({"savefig"}, "into memory"),
     "ui/widgets/export.py": ({"QImageWriter"}, "into memory"),
+    "ui/widgets/figure.py": ({"QPdfWriter"}, "into memory"),
     "ui/speakers/state/saved_runs.py": ({"open"}, "into memory"),
     "speech/classes/erasing.py": ({"open"}, "overwriting a voice with zeros"),
     "speech/classes/places.py": ({"write_text"}, "a draft of the app's own record"),

@@ -35,7 +35,8 @@ def test_a_line_moves_to_page_coordinates():
 
 
 @pytest.mark.parametrize(
-    ("view", "title"), [("evidence", "Bars and curves"), ("frame", "Spectrum and envelope of the frame")]
+    ("view", "title"),
+    [("evidence", "How the evidence adds up"), ("frame", "Spectrum and envelope of the frame")],
 )
 def test_curves_look_the_same_in_svg(app, tmp_path, view, title):
     app.hear("eve")

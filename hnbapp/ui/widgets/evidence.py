@@ -30,7 +30,7 @@ class EvidenceView(QWidget):
         """Whether a class that led earlier keeps its curve in a crowd."""
         self._column = column(self.bars, (self.curves, 1), gap=2)
         self.setLayout(self._column)
-        self.setAccessibleName("Bars and curves")
+        self.setAccessibleName("How the evidence adds up")
         self.exporter = Exporter(
             self, lambda: traces_sheet(self.traces, self.contest.names, x_label), key=self._key
         )

@@ -40,7 +40,7 @@ class EvidenceBars(Painted):
     method_picked = Signal(int)
 
     def __init__(self, contest: Contest) -> None:
-        super().__init__("Bars")
+        super().__init__("Belief by each method")
         self.rows: list[int] = []
         self._contest = contest
         self._columns: list[QRectF] = []

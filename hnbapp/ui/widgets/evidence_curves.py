@@ -66,7 +66,7 @@ class EvidenceCurves(Painted):
     step_picked = Signal(int)
 
     def __init__(self, contest: Contest, x_label: str) -> None:
-        super().__init__("Curves")
+        super().__init__("Belief as the evidence adds up")
         self.x_label = x_label
         self.as_log_odds = False
         self.log_steps = False

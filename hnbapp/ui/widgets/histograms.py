@@ -62,7 +62,7 @@ class HistogramPlot(Painted):
             painter.drawPolygon(outline)
 
     def paint_live(self, painter: QPainter) -> None:
-        if self._marked is not None:
+        if self._marked is not None and not theme.is_exporting():
             area = self._area
             value = float(np.clip(self._marked, *area.x_range))
             area.draw_line(painter, (value, value), area.y_range, pen(theme.current().text, 2))

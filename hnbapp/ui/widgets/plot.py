@@ -66,6 +66,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setBackground(theme.current().card)
+        # A cached background would go into an SVG or a PDF as a large image.
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setMinimumSize(120, 90)
         self.ci.setContentsMargins(0, 8, 14, 0)
         theme.changed.connect(self.restyle)

@@ -70,7 +70,8 @@ class Triangle(DiagramView):
     def _unit(self, point: QPointF) -> Floats:
         """A pixel's place, where the triangle's side is 1."""
         box = frame(self.room)
-        return (np.array([point.x(), point.y()]) / theme.text_scale() - np.array(box[:2])) / box.width
+        from_corner = point / theme.text_scale() - QPointF(box.left, box.top)
+        return np.array([from_corner.x() / box.width, from_corner.y() / box.width])
 
     def _move_prior(self, place: Floats, gesture: object) -> None:
         self.state.set_priors(np.maximum(shares_at(place), _LEAST_PRIOR), gesture=gesture)

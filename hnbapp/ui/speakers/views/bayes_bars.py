@@ -105,7 +105,7 @@ class BayesBars(Painted):
             return
         grid = self.grid
         is_sliding = self._slide.state() == QVariantAnimation.State.Running
-        slid = float(self._slide.currentValue()) if is_sliding else 1.0
+        slid = float(self._slide.currentValue()) if is_sliding and not theme.is_exporting() else 1.0
         self._draw_headings(painter, table, grid)
         self._draw_names(painter, grid)
         painter.setOpacity(slid**3)

@@ -1,0 +1,106 @@
+"""Pictures as data, exported figures, and the value under the pointer."""
+
+import pickle
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from hnbapp.coupling.examples import EXAMPLES
+from hnbapp.report.coupling import matrix_report
+from hnbapp.report.figures import svg
+from hnbapp.report.marks import Area, Box, Diagram, Ink, Line, Mask, Points, Size, Text, block
+from hnbapp.ui.widgets.diagram_view import DiagramView
+from hnbapp.ui.widgets.export import Exporter
+
+
+def words_in(document):
+    return " ".join(" ".join(ElementTree.fromstring(document).itertext()).split())
+
+
+def exporter_of(page, title):
+    (found,) = (each for each in page.findChildren(Exporter) if each.title == title and each.visible)
+    return found
+
+
+def test_a_report_holds_no_code():
+    report = matrix_report(EXAMPLES["undefeated_loses"].problem())
+    assert len(pickle.loads(pickle.dumps(report)).parts) == len(report.parts)
+
+
+def test_both_renderers_draw_every_kind_of_mark(qtbot):
+    hole = np.array([[4, 4], [4, 16], [16, 16], [16, 4]])
+    marks = [
+        Area([*block(Box(0, 0, 20, 20), Ink(0)).outlines, hole], Ink(0)),
+        Mask(np.ones((2, 2), bool), Box(20, 0, 20, 20), Ink(1)),
+        Line([(40, 10), (60, 10)], Ink(2), 6),
+        Points([(70, 10)], Ink(3), 12),
+        Text((50, 40), "<b>$x$", Ink(4)),
+    ]
+    diagram = Diagram("Marks", Size(100, 60), marks)
+    view = DiagramView()
+    qtbot.addWidget(view)
+    view.resize(100, 60)
+    view.show_diagram(lambda _: diagram)
+    drawn = view.grab().toImage()
+    inks = [drawn.pixelColor(x, 10).name() for x in (2, 10, 30, 50, 70)]
+    assert inks == ["#0072b2", "#ffffff", "#d55e00", "#009e73", "#c4679c"]
+    written = svg(diagram)
+    assert all(part in written for part in ("#0072b2", "<image", "#009e73", "#c4679c"))
+    assert "<b>$x$" in words_in(written)
+
+
+def test_the_speakers_figures_name_their_data_unless_names_are_hidden(app):
+    app.hear("eve")
+    names = list(app.state.session.names)
+    words = words_in(exporter_of(app.page, "Belief as the evidence adds up").figure().svg())
+    assert all(name in words for name in names)
+    assert "Speech from" in words and app.state.model_title in words
+    title = app.state.session.hearing.source.title
+    assert title in words
+
+    app.page.set_anonymous(True)
+    for view in ("evidence", "bayes", "frame", "voices"):
+        app.state.show(view)
+        app.settle()
+        for exporter in (each for each in app.page.findChildren(Exporter) if each.visible):
+            words = words_in(exporter.figure().svg())
+            assert "Speech from a recording" in words
+            assert not any(re.search(rf"\b{re.escape(name)}\b", words) for name in [*names, title])
+
+
+def test_a_figure_has_no_cursor_and_can_be_a_pdf(app, tmp_path):
+    page = app.window.show_page("Pairwise")
+    page.state.set_sweeping(True)
+    app.settle()
+    exporter = page.compare.sweep.exporter
+    figure = exporter.figure()
+    before = figure.image()
+    # The swept prior moves only the cursor.
+    page.state.matrix.set_prior(page.state.matrix.focus, 0.3)
+    app.settle()
+    assert figure.image() == before
+    assert "The example “The winner flips”" in words_in(exporter.figure().svg())
+    for _ in range(2):
+        exporter.save_pdf(tmp_path / "sweep.pdf")
+    saved = (tmp_path / "sweep.pdf").read_bytes()
+    assert saved.startswith(b"%PDF-") and b"/Font" in saved and b"/Subtype /Image" not in saved
+
+
+def test_plots_give_the_value_under_the_pointer(app):
+    app.hear("eve")
+    curves = app.page.evidence.evidence.curves
+    curves.grab()
+    # Near the start, where nothing has been heard and the five speakers are level.
+    start = curves._areas[0].box
+    assert curves.value_at(QPointF(start.left() + 1, start.center().y())).count(": 20") == 5
+
+    page = app.window.show_page("Datasets")
+    page.state.show("theory")
+    app.settle()
+    plot = page.theory_view.bells.of_row
+    pixel = plot.axes.getViewBox().mapViewToScene(QPointF(2, 0.25)).toPoint()
+    x, y = map(float, re.findall(r": ([\d.]+)", plot.value_at(pixel)))
+    assert (x, y) == pytest.approx((2, 0.25), abs=0.03)
