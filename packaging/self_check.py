@@ -17,7 +17,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 
 import hnbapp
 from hnbapp.cli import COMMANDS, main
-from hnbapp.report.page import write_html
+from hnbapp.report.files.page import write_html
 from hnbapp.resources import ASSETS, DOCS
 from hnbapp.speech.classes.sample_class import ENROLLED, clip_path
 from hnbapp.tables.preparing.samples import SAMPLES, open_table

@@ -20,13 +20,13 @@ from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.coupling.ranking import Ranking, rank_games
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES
-from hnbapp.report import coupling_simulation as trials
 from hnbapp.report.content import Report
-from hnbapp.report.coupling import answers_sheet, matrix_command, matrix_report, priors_sheet
-from hnbapp.report.coupling_scores import Origin, advice, intervals_sheet, scores_report, scores_sheet
-from hnbapp.report.coupling_words import contradiction, counts_notes, simulation_verdict, verdict
-from hnbapp.report.page import write_html
-from hnbapp.report.ranking import ranking_report, ranking_sheet, ranking_verdict
+from hnbapp.report.files.page import write_html
+from hnbapp.report.pairwise import simulation as trials
+from hnbapp.report.pairwise.matrix import answers_sheet, matrix_command, matrix_report, priors_sheet
+from hnbapp.report.pairwise.ranking import ranking_report, ranking_sheet, ranking_verdict
+from hnbapp.report.pairwise.scores import Origin, advice, intervals_sheet, scores_report, scores_sheet
+from hnbapp.report.pairwise.words import contradiction, counts_notes, simulation_verdict, verdict
 from hnbapp.tables.matrix.list_layout import HOLDS, ListLayout
 from hnbapp.tables.matrix.reader import CountsFound, PairFile, Pairs, TableFound, parse_priors
 from hnbapp.tables.pair_classifiers import held_out_table, warnings_for

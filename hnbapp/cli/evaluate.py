@@ -12,10 +12,10 @@ from hnbapp.cli.table_options import add_table_options, dataset_of, given_table_
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_SET_SIZES
 from hnbapp.progress import Progress
-from hnbapp.report import collection
-from hnbapp.report import evaluation as shown
-from hnbapp.report.evaluation_report import evaluation_report, published_note
-from hnbapp.report.page import write_html
+from hnbapp.report.datasets import collection
+from hnbapp.report.datasets import evaluation as shown
+from hnbapp.report.datasets.evaluation_report import evaluation_report, published_note
+from hnbapp.report.files.page import write_html
 from hnbapp.tables.checks.review import review
 from hnbapp.tables.collection import evaluate_all
 from hnbapp.tables.preparing.dataset import Dataset

@@ -7,8 +7,8 @@ from hnbapp.cli.options import add_json, add_report, add_seed, whole_number
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
 from hnbapp.cli.speech_options import add_channel, add_preset
 from hnbapp.errors import InputError
-from hnbapp.report.page import write_html
-from hnbapp.report.study import sheets, study_report
+from hnbapp.report.files.page import write_html
+from hnbapp.report.speakers.study import sheets, study_report
 from hnbapp.speech.classes import places
 from hnbapp.speech.classes.sample_names import SAMPLE_CLASS, is_sample_class
 from hnbapp.speech.models.presets import PRESETS

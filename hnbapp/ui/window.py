@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabBar, QWidget
 
 from hnbapp import saving
 from hnbapp.audio import portaudio
-from hnbapp.report.page import write_html
+from hnbapp.report.files.page import write_html
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.appearance import Appearance

@@ -10,8 +10,8 @@ import pytest
 
 from hnbapp.errors import OUT_OF_MEMORY
 from hnbapp.report.content import Report
-from hnbapp.report.page import write_html
-from hnbapp.report.spreadsheet import as_text
+from hnbapp.report.files.page import write_html
+from hnbapp.report.files.spreadsheet import as_text
 from tests.sound_files import speech, write
 
 

@@ -13,7 +13,7 @@ from hnbapp.coupling.sweeps import SWEEP_SHARES, bradley_terry_flips, sweep
 from hnbapp.coupling.voices import held_out_voices
 from hnbapp.coupling.vowels import context_priors, held_out_vowels, logits_by_speaker
 from hnbapp.errors import InputError
-from hnbapp.report.coupling_words import contradicting_pairs, simulation_verdict
+from hnbapp.report.pairwise.words import contradicting_pairs, simulation_verdict
 from hnbapp.tables.pair_scoring import run_trial
 
 THREE = ["covariant", "covariant_robust", "bradley_terry"]

@@ -7,8 +7,8 @@ from hnbapp.coupling.logits import mirrored, probabilities
 from hnbapp.coupling.problem import Problem
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_TABLE_BYTES
-from hnbapp.report.coupling import matrix_sheet
-from hnbapp.report.spreadsheet import write_csv
+from hnbapp.report.files.spreadsheet import write_csv
+from hnbapp.report.pairwise.matrix import matrix_sheet
 from hnbapp.tables.matrix.reader import parse_priors
 from tests.coupling.reading import read
 

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 import hnbapp
 from hnbapp.coupling.ranking import rank_games
 from hnbapp.limits import MAX_GAMES
-from hnbapp.report.ranking import ranking_verdict
+from hnbapp.report.pairwise.ranking import ranking_verdict
 from hnbapp.tables.matrix.reader import PairFile
 from hnbapp.tables.reading.question import Question
 from tests.coupling.reading import read

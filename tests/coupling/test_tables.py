@@ -12,7 +12,7 @@ from hnbapp.coupling.learners import train_pairs
 from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.methods import compare
 from hnbapp.errors import InputError
-from hnbapp.report.coupling_scores import advice, scores_sheet
+from hnbapp.report.pairwise.scores import advice, scores_sheet
 from hnbapp.tables import pair_classifiers
 from hnbapp.tables.pair_classifiers import held_out_table
 from hnbapp.tables.pair_scoring import run_trial

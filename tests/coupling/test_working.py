@@ -15,8 +15,8 @@ from hnbapp.coupling.logits import mirrored, probabilities
 from hnbapp.coupling.methods import METHODS
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.working import MOST_ROUNDS, SETTLED, bradley_terry_rounds, proof, square
-from hnbapp.report.coupling_words import contradiction
-from hnbapp.report.coupling_working import iteration_slide, proof_slides, square_slide
+from hnbapp.report.pairwise.words import contradiction
+from hnbapp.report.pairwise.working import iteration_slide, proof_slides, square_slide
 
 seeded = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 

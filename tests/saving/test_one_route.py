@@ -15,7 +15,7 @@ WRITERS = {
 WRITERS_IN_MODULES = {"os.open", "os.replace", "os.rename", "shutil.copy", "shutil.move", "sqlite3.connect"}
 EXCEPTIONS = {
     "cli/__init__.py": ({"os.open"}, "the null device"),
-    "report/figures.py": ({"savefig"}, "into memory"),
+    "report/files/figures.py": ({"savefig"}, "into memory"),
     "ui/widgets/export.py": ({"QImageWriter"}, "into memory"),
     "ui/widgets/figure.py": ({"QPdfWriter"}, "into memory"),
     "ui/speakers/state/saved_runs.py": ({"open"}, "into memory"),

@@ -13,8 +13,8 @@ import pytest
 from hnbapp import Speakers, saving
 from hnbapp.errors import InputError, MachineError
 from hnbapp.report.content import Report, Sheet
-from hnbapp.report.page import write_html
-from hnbapp.report.spreadsheet import write_csv
+from hnbapp.report.files.page import write_html
+from hnbapp.report.files.spreadsheet import write_csv
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome
 from hnbapp.speech.classes.rescue import rescue

@@ -4,8 +4,8 @@ import pytest
 
 import hnbapp
 from hnbapp.errors import InputError
-from hnbapp.report.page import html_page
-from hnbapp.report.study import sheets, study_report
+from hnbapp.report.files.page import html_page
+from hnbapp.report.speakers.study import sheets, study_report
 from hnbapp.speech.models.presets import PAPER
 from hnbapp.speech.study import protocols
 from hnbapp.speech.study.corpus import Corpus

@@ -12,8 +12,8 @@ from openpyxl import Workbook
 
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import HnbError
-from hnbapp.report.evaluation_features import evidence_sheet, histograms
-from hnbapp.report.evaluation_report import evaluation_report
+from hnbapp.report.datasets.evaluation_report import evaluation_report
+from hnbapp.report.datasets.features import evidence_sheet, histograms
 from hnbapp.tables.checks.review import review
 from hnbapp.tables.classification import Pooling, classify
 from hnbapp.tables.preparing.preview import preview

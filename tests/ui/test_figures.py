@@ -9,9 +9,9 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from hnbapp.coupling.examples import EXAMPLES
-from hnbapp.report.coupling import matrix_report
-from hnbapp.report.figures import svg
+from hnbapp.report.files.figures import svg
 from hnbapp.report.marks import Area, Box, Diagram, Ink, Line, Mask, Points, Size, Text, block
+from hnbapp.report.pairwise.matrix import matrix_report
 from hnbapp.ui.widgets.diagram_view import DiagramView
 from hnbapp.ui.widgets.export import Exporter
 

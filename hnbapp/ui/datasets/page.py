@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from hnbapp.errors import HnbError
 from hnbapp.report.content import Report
-from hnbapp.report.spreadsheet import csv_text, write_csv
+from hnbapp.report.files.spreadsheet import csv_text, write_csv
 from hnbapp.tables.collection import tables_in
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.ui import theme

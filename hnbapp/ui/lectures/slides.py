@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from hnbapp import saving
 from hnbapp.errors import InputError, file_errors
 from hnbapp.progress import Progress, silent, steps
-from hnbapp.report.handout import MARK, Entry, handout_page, notes_page
+from hnbapp.report.files.handout import MARK, Entry, handout_page, notes_page
 from hnbapp.speech.classes import places
 from hnbapp.ui import theme
 from hnbapp.ui.appearance import presenting_scale

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QStackedWidget
 
 from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report.content import Report
-from hnbapp.report.coupling import matrix_sheet
-from hnbapp.report.spreadsheet import csv_text, write_csv
+from hnbapp.report.files.spreadsheet import csv_text, write_csv
+from hnbapp.report.pairwise.matrix import matrix_sheet
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.reading.reader import SUFFIXES
 from hnbapp.ui import theme

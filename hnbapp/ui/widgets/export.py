@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from hnbapp import saving
 from hnbapp.report.content import Sheet
+from hnbapp.report.files.spreadsheet import csv_text, write_csv
 from hnbapp.report.marks import KeyEntry
-from hnbapp.report.spreadsheet import csv_text, write_csv
 from hnbapp.ui.page import Page
 from hnbapp.ui.widgets.figure import Figure
 from hnbapp.ui.widgets.files import ask_save

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QInputDialog, QLabel, QWidget
 
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
-from hnbapp.report.page import html_page
+from hnbapp.report.files.page import html_page
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import VIEWS

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from hnbapp.report.page import html_page
+from hnbapp.report.files.page import html_page
 from hnbapp.tables.preparing.preview import preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import open_table

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
 from hnbapp.errors import InputError
+from hnbapp.report.files.page import html_page
 from hnbapp.report.marks import Text
-from hnbapp.report.page import html_page
 from hnbapp.ui import theme
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key

@@ -6,7 +6,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 import hnbapp
-from hnbapp.report.page import html_page
+from hnbapp.report.files.page import html_page
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.page import PairwisePage
 from hnbapp.ui.widgets.names import fitted_names

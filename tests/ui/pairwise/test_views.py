@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, Q
 
 from hnbapp.coupling.problem import Problem
 from hnbapp.errors import InputError
-from hnbapp.report.page import html_page
+from hnbapp.report.files.page import html_page
 from hnbapp.ui.widgets.export import Exporter
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key

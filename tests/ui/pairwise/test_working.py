@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from hnbapp.coupling.examples import EXAMPLES
-from hnbapp.report.page import html_page
+from hnbapp.report.files.page import html_page
 
 Key = Qt.Key
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from hnbapp.report.evaluation import telling_size
-from hnbapp.report.evaluation_settings import differences
+from hnbapp.report.datasets.evaluation import telling_size
+from hnbapp.report.datasets.settings import differences
 from hnbapp.tables.validation.evaluation import Evaluation, evaluate
 from hnbapp.ui.datasets.state.source import TableSource
 from hnbapp.ui.state.jobs import Job

@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from hnbapp.errors import InputError
-from hnbapp.report import evaluation as shown
-from hnbapp.report.classification import classification_sheet
-from hnbapp.report.collection import collection_report, collection_scores
 from hnbapp.report.content import Report, Sheet
-from hnbapp.report.evaluation_report import evaluation_report
-from hnbapp.report.two_classes import exact_chart
+from hnbapp.report.datasets import evaluation as shown
+from hnbapp.report.datasets.classification import classification_sheet
+from hnbapp.report.datasets.collection import collection_report, collection_scores
+from hnbapp.report.datasets.evaluation_report import evaluation_report
+from hnbapp.report.datasets.two_classes import exact_chart
 from hnbapp.ui.datasets.state.tab import DatasetsState
 
 

@@ -9,7 +9,7 @@ from hnbapp import limits
 from hnbapp.bayes.recipe import BINNINGS, MODELS, Recipe
 from hnbapp.bayes.rules import RULES
 from hnbapp.errors import InputError
-from hnbapp.report.two_classes import MOST_ROWS
+from hnbapp.report.datasets.two_classes import MOST_ROWS
 from hnbapp.tables.preparing.grouping import Grouping
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import SAMPLES

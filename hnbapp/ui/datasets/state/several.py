@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress
-from hnbapp.report.collection import shown_sizes
+from hnbapp.report.datasets.collection import shown_sizes
 from hnbapp.tables.collection import Collection, evaluate_all
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.preview import preview

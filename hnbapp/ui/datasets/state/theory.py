@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from hnbapp.report.two_classes import MOST_ROWS
+from hnbapp.report.datasets.two_classes import MOST_ROWS
 
 ALL_WAYS = 3
 MOST_DISTANCE = 4.0

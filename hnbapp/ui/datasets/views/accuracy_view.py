@@ -1,8 +1,8 @@
 """The result of cross-validation: a headline, and one picture of it at a time."""
 
 from hnbapp.bayes.rules import RULES
-from hnbapp.report import evaluation as shown
-from hnbapp.report.evaluation_report import published_note
+from hnbapp.report.datasets import evaluation as shown
+from hnbapp.report.datasets.evaluation_report import published_note
 from hnbapp.tables.validation.evaluation import Evaluation
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.report.evaluation_features import Histograms, evidence_sheet, histograms
+from hnbapp.report.datasets.features import Histograms, evidence_sheet, histograms
 from hnbapp.tables.reading.cells import quoted, shortened
 from hnbapp.tables.validation.drawing import DrawnSet
 from hnbapp.ui import theme

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedLayout
 
-from hnbapp.report import collection as shown
-from hnbapp.report.evaluation import size_name
-from hnbapp.report.evaluation_settings import option_settings
+from hnbapp.report.datasets import collection as shown
+from hnbapp.report.datasets.evaluation import size_name
+from hnbapp.report.datasets.settings import option_settings
 from hnbapp.tables.collection import PAPER_SAMPLES
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.views.parts import Headline, Notes, TitledSheet

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QInputDialog, QMenu, QWidget
 
-from hnbapp.report.evaluation import class_sheet
+from hnbapp.report.datasets.evaluation import class_sheet
 from hnbapp.tables.preparing.grouping import Grouping, name_part
 from hnbapp.tables.preparing.preview import Preview
 from hnbapp.tables.preparing.roles import Role

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.report.two_classes import MOST_ROWS, bells_plot, bells_sheet, exact_chart, exact_headline
+from hnbapp.report.datasets.two_classes import MOST_ROWS, bells_plot, bells_sheet, exact_chart, exact_headline
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.state.theory import ALL_WAYS, DISTANCE_STEP, MOST_DISTANCE, TheoryState

@@ -15,7 +15,7 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.vowels import CONTEXTS, context_priors
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
-from hnbapp.report.coupling_scores import row_caption, scores_report
+from hnbapp.report.pairwise.scores import row_caption, scores_report
 from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.pair_scoring import Trial, run_trial
 from hnbapp.tables.preparing.roles import Role

@@ -3,7 +3,7 @@
 from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.simulation import NOISES
-from hnbapp.report.coupling_words import short
+from hnbapp.report.pairwise.words import short
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 

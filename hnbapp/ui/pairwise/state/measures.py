@@ -6,8 +6,8 @@ import numpy as np
 
 from hnbapp.coupling.methods import leaders, winner_differs
 from hnbapp.coupling.plane import undefeated_in
-from hnbapp.report.coupling_words import NO_GAP, gap_text, odds_text, winner
-from hnbapp.report.coupling_working import Cycle, proof_slides
+from hnbapp.report.pairwise.words import NO_GAP, gap_text, odds_text, winner
+from hnbapp.report.pairwise.working import Cycle, proof_slides
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.state.scenes import Measure, yes_or_no
 

@@ -8,7 +8,7 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.ranking import Ranking, rank_games
 from hnbapp.errors import Cancelled, HnbError
 from hnbapp.progress import Progress, part, silent
-from hnbapp.report.coupling import matrix_command
+from hnbapp.report.pairwise.matrix import matrix_command
 from hnbapp.tables.matrix.list_layout import VALUE_FIELDS, ListLayout
 from hnbapp.tables.matrix.list_sides import Sample
 from hnbapp.tables.matrix.reader import PairFile, Pairs

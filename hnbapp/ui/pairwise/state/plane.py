@@ -14,8 +14,8 @@ from hnbapp.coupling.regions import regions_of
 from hnbapp.coupling.vowels import WORDS
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
-from hnbapp.report.coupling_plane import finding, origin, plane_report
-from hnbapp.report.plane_picture import PlanePicture
+from hnbapp.report.pairwise.plane import finding, origin, plane_report
+from hnbapp.report.pairwise.plane_picture import PlanePicture
 from hnbapp.ui.pairwise.state.matrix import Document, MatrixState
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs

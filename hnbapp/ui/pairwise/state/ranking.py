@@ -10,8 +10,8 @@ from hnbapp.coupling.ranking import Ranking, rank_games
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report.content import Report
-from hnbapp.report.coupling_words import counts_notes
-from hnbapp.report.ranking import ranking_report
+from hnbapp.report.pairwise.ranking import ranking_report
+from hnbapp.report.pairwise.words import counts_notes
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.pairwise.state.opened import Opened
 from hnbapp.ui.state.events import Event

@@ -8,8 +8,8 @@ from hnbapp.coupling.methods import HEADLINE, beyond_headline
 from hnbapp.coupling.simulation import Experiment, Outcome, simulate
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
-from hnbapp.report.coupling_simulation import simulation_report
-from hnbapp.report.coupling_words import simulation_reason, simulation_verdict
+from hnbapp.report.pairwise.simulation import simulation_report
+from hnbapp.report.pairwise.words import simulation_reason, simulation_verdict
 from hnbapp.ui.state.events import Event
 from hnbapp.ui.state.jobs import Job, Jobs
 from hnbapp.ui.state.loop import Loop

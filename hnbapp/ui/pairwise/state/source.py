@@ -9,7 +9,7 @@ from hnbapp.coupling.voices import held_out_voices
 from hnbapp.coupling.vowels import held_out_vowels
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part
-from hnbapp.report.coupling_scores import Origin
+from hnbapp.report.pairwise.scores import Origin
 from hnbapp.tables.checks.warning import Remedy, TableWarning
 from hnbapp.tables.pair_classifiers import held_out_table, warnings_for
 from hnbapp.tables.preparing.dataset import Dataset

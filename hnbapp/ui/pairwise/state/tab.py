@@ -13,7 +13,7 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.report.content import Report
-from hnbapp.report.coupling import matrix_report
+from hnbapp.report.pairwise.matrix import matrix_report
 from hnbapp.tables.matrix.reader import TableFound
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.reading.question import Question

@@ -2,7 +2,7 @@
 
 from hnbapp.coupling.methods import HEADLINE
 from hnbapp.coupling.working import Round, bradley_terry_rounds
-from hnbapp.report.coupling_working import PROOF_STEPS, Slide, iteration_slide, proof_slides, square_slide
+from hnbapp.report.pairwise.working import PROOF_STEPS, Slide, iteration_slide, proof_slides, square_slide
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.state.events import Event
 

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import METHODS, Coupled, winner_differs
-from hnbapp.report.coupling import answers_sheet
-from hnbapp.report.coupling_words import NO_GAP, gap_text
+from hnbapp.report.pairwise.matrix import answers_sheet
+from hnbapp.report.pairwise.words import NO_GAP, gap_text
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.pairwise.views.bars import ProbabilityBars

@@ -7,8 +7,15 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFontMetrics
 
 from hnbapp.arrays import Floats
-from hnbapp.report.bars import HEADER, LEAST_ROW_HEIGHT, NAME_SIZE, caption, name_room, probability_bars
 from hnbapp.report.marks import Diagram, Size
+from hnbapp.report.pairwise.bars import (
+    HEADER,
+    LEAST_ROW_HEIGHT,
+    NAME_SIZE,
+    caption,
+    name_room,
+    probability_bars,
+)
 from hnbapp.ui import theme
 from hnbapp.ui.state.traces import choose_rows
 from hnbapp.ui.widgets.diagram_view import DiagramView

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QStackedWidget
 
 from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.methods import HEADLINE
-from hnbapp.report.coupling_scores import advice, row_caption
-from hnbapp.report.coupling_words import winner
+from hnbapp.report.pairwise.scores import advice, row_caption
+from hnbapp.report.pairwise.words import winner
 from hnbapp.ui.pairwise.state.classifiers import PICTURES
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.conclusion import Conclusion

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
-from hnbapp.report.ranking import preview_sheet
+from hnbapp.report.pairwise.ranking import preview_sheet
 from hnbapp.tables.matrix.list_layout import VALUE_FIELDS, ListLayout
 from hnbapp.tables.reading.cells import shortened
 from hnbapp.ui.pairwise.state.opened import Opened

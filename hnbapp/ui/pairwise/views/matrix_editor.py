@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from hnbapp.coupling.covariant import residuals
 from hnbapp.coupling.logits import probabilities
-from hnbapp.report.coupling import matrix_map, matrix_sheet
-from hnbapp.report.coupling_words import contradicting_pairs, counts_notes, short
+from hnbapp.report.pairwise.matrix import matrix_map, matrix_sheet
+from hnbapp.report.pairwise.words import contradicting_pairs, counts_notes, short
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.export import Exporter

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QToolTip
 
-from hnbapp.report.plane_picture import TITLE, plane_plot, the_point
+from hnbapp.report.pairwise.plane_picture import TITLE, plane_plot, the_point
 from hnbapp.ui.pairwise.state.plane import ARROWS, PlaneState
 from hnbapp.ui.widgets.plot_view import PlotView
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLabel, QMenu
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.plane import FEWEST_VOWELS, MOST_VOWELS
 from hnbapp.coupling.vowels import WORDS
-from hnbapp.report.plane_picture import POINT_ENTRY
+from hnbapp.report.pairwise.plane_picture import POINT_ENTRY
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.plane import LAYERS, PLANE_METHODS
 from hnbapp.ui.pairwise.state.tab import PairwiseState

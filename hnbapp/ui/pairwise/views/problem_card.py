@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from hnbapp.report.coupling_plane import results
-from hnbapp.report.coupling_words import contradicting_pairs, contradiction, counts_notes
+from hnbapp.report.pairwise.plane import results
+from hnbapp.report.pairwise.words import contradicting_pairs, contradiction, counts_notes
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.pairwise.views.matrix_editor import MatrixEditor
 from hnbapp.ui.pairwise.views.priors_panel import Presets, PriorsPanel

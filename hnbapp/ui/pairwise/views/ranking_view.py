@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.report.content import Sheet
-from hnbapp.report.ranking import ranking_chart, ranking_sheet, ranking_verdict
+from hnbapp.report.pairwise.ranking import ranking_chart, ranking_sheet, ranking_verdict
 from hnbapp.tables.matrix.list_sides import MOST_ANSWERS
 from hnbapp.tables.matrix.reader import TableFound
 from hnbapp.tables.reading.question import Answer, Question

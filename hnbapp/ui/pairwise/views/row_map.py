@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.report.coupling_scores import row_caption
-from hnbapp.report.score_pictures import ROWS_TITLE, picked_row, rows_plot, with_rings
+from hnbapp.report.pairwise.score_pictures import ROWS_TITLE, picked_row, rows_plot, with_rings
+from hnbapp.report.pairwise.scores import row_caption
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.classifiers import ClassifiersState
 from hnbapp.ui.widgets.export import Exporter

@@ -6,8 +6,14 @@ from PySide6.QtCore import QPointF, QRectF
 
 from hnbapp.coupling.methods import METHODS
 from hnbapp.report.content import Sheet
-from hnbapp.report.coupling_scores import scores_sheet
-from hnbapp.report.score_pictures import SCORE_TITLES, SCORES_TITLE, score_bands, score_bars, shown_orders
+from hnbapp.report.pairwise.score_pictures import (
+    SCORE_TITLES,
+    SCORES_TITLE,
+    score_bands,
+    score_bars,
+    shown_orders,
+)
+from hnbapp.report.pairwise.scores import scores_sheet
 from hnbapp.tables.pair_scoring import ORDERS, Trial
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.diagram_view import DiagramView

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QSpinBox
 
 from hnbapp.coupling.simulation import MOST_TRIALS, NOISES, SHAPES
 from hnbapp.limits import MAX_MATRIX_CLASSES
-from hnbapp.report.coupling_simulation import simulation_charts
+from hnbapp.report.pairwise.simulation import simulation_charts
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.conclusion import Conclusion
 from hnbapp.ui.pairwise.views.method_menu import MethodMenu

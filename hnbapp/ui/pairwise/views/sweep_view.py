@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint
 
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.report.content import LineChart, Sheet
-from hnbapp.report.coupling import sweep_charts
-from hnbapp.report.coupling_words import short
 from hnbapp.report.marks import MUTED, Axis, Ink, Line, Mark, Plot, Points
+from hnbapp.report.pairwise.matrix import sweep_charts
+from hnbapp.report.pairwise.words import short
 from hnbapp.report.palette import marker
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState

@@ -10,7 +10,7 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.triangle import CORNERS, flip_map, shares_at
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.report.marks import ACCENT, MUTED, Diagram, Size
-from hnbapp.report.triangle import MAP_PIXELS, TITLE, frame, place_of, triangle
+from hnbapp.report.pairwise.triangle import MAP_PIXELS, TITLE, frame, place_of, triangle
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.diagram_view import DiagramView

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.report.content import HeatMap, Sheet
-from hnbapp.report.coupling_words import odds_text
-from hnbapp.report.coupling_working import Bars, Cycle, Pairs, Panel, Side, Slide
-from hnbapp.report.slide_pictures import ARROW_ROOM, cycle_diagram, step_arrow
+from hnbapp.report.pairwise.slide_pictures import ARROW_ROOM, cycle_diagram, step_arrow
+from hnbapp.report.pairwise.words import odds_text
+from hnbapp.report.pairwise.working import Bars, Cycle, Pairs, Panel, Side, Slide
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.state.working import PARTS

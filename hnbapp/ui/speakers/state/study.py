@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hnbapp.errors import InputError
 from hnbapp.report.content import Report
-from hnbapp.report.study import study_report
+from hnbapp.report.speakers.study import study_report
 from hnbapp.speech.study.experiment import Study, study_source
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.trainer import Trainer

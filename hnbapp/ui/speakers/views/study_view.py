@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QSpinBox, QStackedWidget
 
 from hnbapp.report.content import Sheet
-from hnbapp.report.study import accuracy_chart, sheets
+from hnbapp.report.speakers.study import accuracy_chart, sheets
 from hnbapp.speech.study.experiment import PROTOCOLS, Study
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.speakers.state.ladder import step_of

@@ -14,13 +14,13 @@ from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.coupling.sweeps import SWEEP_SHARES, sweep
 from hnbapp.coupling.triangle import flip_map
 from hnbapp.coupling.working import bradley_terry_rounds
-from hnbapp.report.bars import answer_bars
 from hnbapp.report.content import Cell, HeatMap, LineChart, Picture, Report, Series, Sheet
-from hnbapp.report.coupling_words import contradiction, counts_notes, short, verdict
-from hnbapp.report.coupling_working import Slide, iteration_slide, proof_slides, square_slide
 from hnbapp.report.marks import Diagram, Size
-from hnbapp.report.slide_pictures import slide_picture
-from hnbapp.report.triangle import MAP_PIXELS, triangle
+from hnbapp.report.pairwise.bars import answer_bars
+from hnbapp.report.pairwise.slide_pictures import slide_picture
+from hnbapp.report.pairwise.triangle import MAP_PIXELS, triangle
+from hnbapp.report.pairwise.words import contradiction, counts_notes, short, verdict
+from hnbapp.report.pairwise.working import Slide, iteration_slide, proof_slides, square_slide
 
 Parts = list[str | Sheet | Picture]
 MOST_SWEPT_CLASSES = 4

@@ -8,7 +8,7 @@ from hnbapp.arrays import Ints
 from hnbapp.bayes.rules import RULES
 from hnbapp.report import palette
 from hnbapp.report.content import Cell, HeatMap, LineChart, Series, Sheet
-from hnbapp.report.reliability import reliability, reliability_chart
+from hnbapp.report.datasets.reliability import reliability, reliability_chart
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.reading.cells import counted, quoted

@@ -4,8 +4,8 @@ from statistics import fmean
 
 from hnbapp.bayes.rules import RULES
 from hnbapp.report.content import Cell, Report, Sheet
-from hnbapp.report.evaluation import interval, percent, size_name
-from hnbapp.report.evaluation_settings import option_flags, option_settings
+from hnbapp.report.datasets.evaluation import interval, percent, size_name
+from hnbapp.report.datasets.settings import option_flags, option_settings
 from hnbapp.tables.collection import Collection, Entry
 from hnbapp.tables.reading.cells import counted
 from hnbapp.tables.validation.evaluation import Score

@@ -5,7 +5,7 @@ from typing import Any
 
 from hnbapp.bayes.wilson import wilson
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.report.evaluation import percent
+from hnbapp.report.datasets.evaluation import percent
 from hnbapp.tables.classification import Classification
 from hnbapp.tables.reading.cells import counted
 from hnbapp.tables.validation import measures

@@ -8,8 +8,8 @@ import numpy as np
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.ranking import Ranking
 from hnbapp.report.content import Cell, IntervalChart, Report, Sheet
-from hnbapp.report.coupling import Parts
-from hnbapp.report.coupling_words import counts_notes, method_colour, short
+from hnbapp.report.pairwise.matrix import Parts
+from hnbapp.report.pairwise.words import counts_notes, method_colour, short
 from hnbapp.tables.matrix.list_layout import ListLayout
 from hnbapp.tables.matrix.list_reading import Result, Unreadable, judge_by
 from hnbapp.tables.matrix.list_sides import Sample

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hnbapp import __version__, saving
 from hnbapp.report.content import Picture, Report, Sheet
-from hnbapp.report.figures import svg
+from hnbapp.report.files.figures import svg
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; max-width: 56rem; margin: 2rem auto;

@@ -9,13 +9,13 @@ from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.methods import HEADLINE, METHODS
 from hnbapp.coupling.vowels import FEATURE_TITLES
-from hnbapp.report.bars import answer_bars
 from hnbapp.report.content import Cell, Report, Sheet
-from hnbapp.report.coupling import Parts, matrix_map, matrix_sheet, priors_flag, priors_sheet
-from hnbapp.report.coupling_words import method_name, short, verdict
-from hnbapp.report.evaluation_settings import table_flags
+from hnbapp.report.datasets.settings import table_flags
 from hnbapp.report.marks import PLOT_SIZE, TEXT, KeyEntry, Plot, Size
-from hnbapp.report.score_pictures import picked_row, rows_plot, score_bars, with_rings
+from hnbapp.report.pairwise.bars import answer_bars
+from hnbapp.report.pairwise.matrix import Parts, matrix_map, matrix_sheet, priors_flag, priors_sheet
+from hnbapp.report.pairwise.score_pictures import picked_row, rows_plot, score_bars, with_rings
+from hnbapp.report.pairwise.words import method_name, short, verdict
 from hnbapp.tables.pair_scoring import ORDERS, Trial
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role

@@ -6,7 +6,7 @@ from hnbapp.arrays import Floats
 from hnbapp.bayes import two_classes
 from hnbapp.report import palette
 from hnbapp.report.content import LineChart, Series, Sheet
-from hnbapp.report.evaluation import percent, rule_colour, size_name
+from hnbapp.report.datasets.evaluation import percent, rule_colour, size_name
 from hnbapp.report.marks import MUTED, Area, Axis, Ink, Line, Mark, Plot, Points, Text
 from hnbapp.report.palette import marker
 

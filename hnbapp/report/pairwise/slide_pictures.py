@@ -8,10 +8,7 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.coupling.triangle import CORNERS, HEIGHT
 from hnbapp.coupling.working import CYCLE
-from hnbapp.report.bars import HEADER, probability_bars
 from hnbapp.report.content import Collage, HeatMap
-from hnbapp.report.coupling_words import odds_text, short
-from hnbapp.report.coupling_working import Cycle, Pairs, Panel, Side, Slide
 from hnbapp.report.marks import (
     ACCENT,
     LINE_PIXELS,
@@ -27,6 +24,9 @@ from hnbapp.report.marks import (
     arrow,
     text_width,
 )
+from hnbapp.report.pairwise.bars import HEADER, probability_bars
+from hnbapp.report.pairwise.words import odds_text, short
+from hnbapp.report.pairwise.working import Cycle, Pairs, Panel, Side, Slide
 from hnbapp.report.palette import marker
 
 ARROW_ROOM = Size(84, 32)

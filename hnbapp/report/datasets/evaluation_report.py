@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hnbapp.report import evaluation as shown
 from hnbapp.report.content import HeatMap, LineChart, Report, Sheet
-from hnbapp.report.evaluation_settings import differences, option_flags, run_settings, table_flags
+from hnbapp.report.datasets import evaluation as shown
+from hnbapp.report.datasets.settings import differences, option_flags, run_settings, table_flags
 from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.paper import recognise
 from hnbapp.tables.reading.cells import shortened

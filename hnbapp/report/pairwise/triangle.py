@@ -9,7 +9,6 @@ from hnbapp.coupling.methods import HEADLINE, Coupled
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.triangle import CORNERS, HEIGHT, region
 from hnbapp.report import palette
-from hnbapp.report.coupling_words import method_colour, share_text
 from hnbapp.report.marks import (
     ACCENT,
     CARD,
@@ -26,6 +25,7 @@ from hnbapp.report.marks import (
     Text,
     block,
 )
+from hnbapp.report.pairwise.words import method_colour, share_text
 
 TITLE = "Triangle of priors and answers"
 MAP_PIXELS = 240

@@ -9,7 +9,6 @@ from hnbapp.arrays import Floats, Ints
 from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.methods import METHODS
 from hnbapp.report import palette
-from hnbapp.report.coupling_words import short
 from hnbapp.report.marks import (
     ACCENT,
     CARD,
@@ -32,6 +31,7 @@ from hnbapp.report.marks import (
     text_width,
     values_at,
 )
+from hnbapp.report.pairwise.words import short
 from hnbapp.tables.pair_scoring import ORDERS, Trial
 
 SCORES_TITLE = "Scores on held-out rows"

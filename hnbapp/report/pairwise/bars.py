@@ -7,8 +7,8 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import METHODS, Coupled, leaders
 from hnbapp.report.content import Collage
-from hnbapp.report.coupling_words import gap_text, winner
 from hnbapp.report.marks import MUTED, TEXT, Box, Diagram, Ink, Mark, Points, Size, Text, block, text_width
+from hnbapp.report.pairwise.words import gap_text, winner
 from hnbapp.report.palette import marker
 from hnbapp.report.rounding import percent
 

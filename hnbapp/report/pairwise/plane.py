@@ -9,10 +9,10 @@ from hnbapp.coupling.methods import HEADLINE, winner_differs
 from hnbapp.coupling.plane import Spot, cycle_in, undefeated_in
 from hnbapp.coupling.problem import Problem
 from hnbapp.report.content import Report
-from hnbapp.report.coupling import matrix_report
-from hnbapp.report.coupling_words import verdict
 from hnbapp.report.marks import PLOT_SIZE
-from hnbapp.report.plane_picture import POINT_ENTRY, TITLE, PlanePicture, plane_plot, the_point
+from hnbapp.report.pairwise.matrix import matrix_report
+from hnbapp.report.pairwise.plane_picture import POINT_ENTRY, TITLE, PlanePicture, plane_plot, the_point
+from hnbapp.report.pairwise.words import verdict
 
 
 def _quoted(names: Sequence[str]) -> list[str]:

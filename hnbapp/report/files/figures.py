@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hnbapp.report.content import Collage, HeatMap, IntervalChart, LineChart, Picture
-from hnbapp.report.file_marks import MARKERS, PIXELS_PER_INCH, draw_key, draw_marks
+from hnbapp.report.files.file_marks import MARKERS, PIXELS_PER_INCH, draw_key, draw_marks
 from hnbapp.report.marks import PLOT_SIZE, Box, Diagram, Plot, text_width
 from hnbapp.report.palette import colour, marker
 

@@ -7,7 +7,7 @@ import numpy as np
 from hnbapp.coupling.methods import METHODS
 from hnbapp.coupling.simulation import NOISES, SHAPES, Estimate, Outcome
 from hnbapp.report.content import LineChart, Report, Series, Sheet
-from hnbapp.report.coupling_words import NO_GAP, method_colour, simulation_reason, simulation_verdict
+from hnbapp.report.pairwise.words import NO_GAP, method_colour, simulation_reason, simulation_verdict
 
 
 def simulation_charts(outcome: Outcome, methods: Sequence[str]) -> list[LineChart]:

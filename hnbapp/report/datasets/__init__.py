@@ -1,0 +1,1 @@
+"""The words, tables and pictures of results on tables of data."""

@@ -1,0 +1,1 @@
+"""Reports, pictures and tables in the forms in which they are saved."""

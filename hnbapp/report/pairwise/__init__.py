@@ -1,0 +1,1 @@
+"""The words, tables and pictures of pairwise methods."""
