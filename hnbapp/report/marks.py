@@ -68,6 +68,14 @@ class Area:
 
 
 @dataclass(frozen=True, eq=False)
+class Block:
+    """An upright rectangle in a diagram, which is much quicker to paint than an ``Area``."""
+
+    box: Box
+    ink: Ink
+
+
+@dataclass(frozen=True, eq=False)
 class Mask:
     """An area that is given pixel by pixel."""
 
@@ -114,7 +122,7 @@ class Text:
     """In degrees, anticlockwise."""
 
 
-Mark = Area | Mask | Line | Points | Text
+Mark = Area | Block | Mask | Line | Points | Text
 
 
 class KeyEntry(NamedTuple):
@@ -184,11 +192,6 @@ def values_at(pixels: Floats, x: Axis, y: Axis, size: Size) -> Floats:
 def text_width(text: str, size: float = 1.0) -> float:
     """A guess that is good enough to lay a picture out. Only a renderer knows the font."""
     return len(text) * _LETTER_PIXELS * size
-
-
-def block(box: Box, ink: Ink) -> Area:
-    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * [box.width, box.height] + [box.left, box.top]
-    return Area([corners], ink)
 
 
 def arrow(start: Floats, end: Floats, ink: Ink) -> list[Mark]:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF
 
 from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.report.files.figures import svg
-from hnbapp.report.marks import Area, Box, Diagram, Ink, Line, Mask, Points, Size, Text, block
+from hnbapp.report.marks import Area, Block, Box, Diagram, Ink, Line, Mask, Points, Size, Text
 from hnbapp.report.pairwise.matrix import matrix_report
 from hnbapp.ui.widgets.diagram_view import DiagramView
 from hnbapp.ui.widgets.export import Exporter
@@ -33,10 +33,11 @@ def test_a_report_holds_no_code():
 def test_both_renderers_draw_every_kind_of_mark(qtbot):
     hole = np.array([[4, 4], [4, 16], [16, 16], [16, 4]])
     marks = [
-        Area([*block(Box(0, 0, 20, 20), Ink(0)).outlines, hole], Ink(0)),
+        Area([np.array([[0, 0], [20, 0], [20, 20], [0, 20]]), hole], Ink(0)),
         Mask(np.ones((2, 2), bool), Box(20, 0, 20, 20), Ink(1)),
         Line([(40, 10), (60, 10)], Ink(2), 6),
         Points([(70, 10)], Ink(3), 12),
+        Block(Box(80, 0, 20, 20), Ink(5)),
         Text((50, 40), "<b>$x$", Ink(4)),
     ]
     diagram = Diagram("Marks", Size(100, 60), marks)
@@ -45,10 +46,10 @@ def test_both_renderers_draw_every_kind_of_mark(qtbot):
     view.resize(100, 60)
     view.show_diagram(lambda _: diagram)
     drawn = view.grab().toImage()
-    inks = [drawn.pixelColor(x, 10).name() for x in (2, 10, 30, 50, 70)]
-    assert inks == ["#0072b2", "#ffffff", "#d55e00", "#009e73", "#c4679c"]
+    inks = [drawn.pixelColor(x, 10).name() for x in (2, 10, 30, 50, 70, 90)]
+    assert inks == ["#0072b2", "#ffffff", "#d55e00", "#009e73", "#c4679c", "#8f8a00"]
     written = svg(diagram)
-    assert all(part in written for part in ("#0072b2", "<image", "#009e73", "#c4679c"))
+    assert all(part in written for part in ("#0072b2", "<image", "#009e73", "#c4679c", "#8f8a00"))
     assert "<b>$x$" in words_in(written)
 
 

@@ -5,7 +5,19 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from hnbapp.report.marks import TEXT_PIXELS, Area, Ink, KeyEntry, Line, Mark, Mask, Points, Text, text_width
+from hnbapp.report.marks import (
+    TEXT_PIXELS,
+    Area,
+    Block,
+    Ink,
+    KeyEntry,
+    Line,
+    Mark,
+    Mask,
+    Points,
+    Text,
+    text_width,
+)
 from hnbapp.report.palette import LIGHT
 
 if TYPE_CHECKING:
@@ -25,6 +37,10 @@ def draw_marks(axes: "Axes", marks: Sequence[Mark]) -> None:
         match mark:
             case Area():
                 _draw_area(axes, mark, layer)
+            case Block():
+                left, top, width, height = mark.box
+                corners = np.array([[0, 0], [width, 0], [width, height], [0, height]]) + np.array([left, top])
+                _draw_area(axes, Area([corners], mark.ink), layer)
             case Mask():
                 _draw_mask(axes, mark, layer)
             case Line():

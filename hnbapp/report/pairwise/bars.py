@@ -7,7 +7,7 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import METHODS, Coupled, leaders
 from hnbapp.report.content import Collage
-from hnbapp.report.marks import MUTED, TEXT, Box, Diagram, Ink, Mark, Points, Size, Text, block, text_width
+from hnbapp.report.marks import MUTED, TEXT, Block, Box, Diagram, Ink, Mark, Points, Size, Text, text_width
 from hnbapp.report.pairwise.words import gap_text, winner
 from hnbapp.report.palette import marker
 from hnbapp.report.rounding import percent
@@ -110,7 +110,7 @@ def _bar(track: Box, share: float, ink: Ink, *, leads: bool) -> list[Mark]:
     # No answer is a certainty, whatever the rounding says.
     number = percent(min(share, 0.999))
     return [
-        block(track, Ink("line", 0.45)),
-        block(track._replace(width=share * track.width), ink),
+        Block(track, Ink("line", 0.45)),
+        Block(track._replace(width=share * track.width), ink),
         Text(end, number, TEXT if leads else MUTED, bold=leads, align="right"),
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -83,23 +83,36 @@ class PlanePicture:
 def plane_plot(picture: PlanePicture, size: Size) -> Plot:
     """All but the point. ``size`` is the room between the axes, which decides where the names fit."""
     plane = picture.plane
-    x, y = (
-        Axis(title, high, low, log_ticks(low, high))
-        for title, low, high in zip((X_LABEL, Y_LABEL), plane.low.tolist(), plane.high.tolist(), strict=True)
-    )
     marks: list[Mark] = []
     if regions := picture.regions:
         marks += [Area(shape, Ink(index, 0.16)) for index, shape in enumerate(regions.before)]
         # A strip hides the regions under it, so that it has one colour all along.
         marks += [Area(shape, ink) for shape in regions.strips for ink in (CARD, _STRIP_INK)]
     marks.append(Area(picture.patches, _PATCH_INK))
+    marks += _clouds_and_lines(plane, tuple(picture.names), size)
+    return Plot(TITLE, *_axes(plane), marks, key=_key(picture))
+
+
+def _axes(plane: Plane) -> tuple[Axis, Axis]:
+    x, y = (
+        Axis(title, high, low, log_ticks(low, high))
+        for title, low, high in zip((X_LABEL, Y_LABEL), plane.low.tolist(), plane.high.tolist(), strict=True)
+    )
+    return x, y
+
+
+@lru_cache(maxsize=2)
+def _clouds_and_lines(plane: Plane, names: tuple[str, ...], size: Size) -> tuple[Mark, ...]:
+    """Placing the names is slow, and they stay where they are while a prior is dragged."""
+    marks: list[Mark] = []
     for index, cloud in enumerate(plane.clouds):
         marks.append(Points(cloud, Ink(index, 0.7), 7, palette.marker(index)))
     for boundary in plane.boundaries:
         marks.append(Line(boundary.places[[0, -1]], MUTED, dashed=True))
         marks += [Line(ends, TEXT, 1.8) for ends in boundary.solid_ends.reshape(-1, 2, 2)]
-    marks += _names(picture, partial(pixels_of, x=x, y=y, size=size), partial(values_at, x=x, y=y, size=size))
-    return Plot(TITLE, x, y, marks, key=_key(picture))
+    x, y = _axes(plane)
+    to_pixels = partial(pixels_of, x=x, y=y, size=size)
+    return (*marks, *_names(plane, names, to_pixels, partial(values_at, x=x, y=y, size=size)))
 
 
 def the_point(place: Floats) -> list[Mark]:
@@ -117,18 +130,17 @@ def _key(picture: PlanePicture) -> list[KeyEntry]:
     return [*key, KeyEntry(f"{picture.regions_label}, in pale colours", Ink(0, 0.3))]
 
 
-def _names(picture: PlanePicture, to_pixels: Mapped, to_values: Mapped) -> list[Mark]:
+def _names(plane: Plane, names: Sequence[str], to_pixels: Mapped, to_values: Mapped) -> list[Mark]:
     """One on each cloud, and one on each side of each boundary."""
-    plane = picture.plane
     marks: list[Mark] = []
     # The point starts in the patch.
     taken = [to_pixels(plane.patch_middle)]
-    for index, name in enumerate(picture.names):
+    for index, name in enumerate(names):
         taken.append(to_pixels(plane.middle_of(index)) + _CLEAR_OF_THE_POINT)
         title = f"{palette.glyph(index)} {name}"
         marks.append(Text(to_values(taken[-1]), title, Ink(index), _CLOUD_TEXT, bold=True, backing=_BACKING))
     for boundary in plane.boundaries:
-        place = _freest_place(picture, boundary, np.array(taken), to_pixels)
+        place = _freest_place(plane, names, boundary, np.array(taken), to_pixels)
         taken.append(to_pixels(place))
         first, second = boundary.pair
         start, end = sorted(to_pixels(boundary.places[[0, -1]]).tolist())
@@ -140,15 +152,16 @@ def _names(picture: PlanePicture, to_pixels: Mapped, to_values: Mapped) -> list[
         if towards_first @ aside < 0:
             aside = -aside
         for index, at in ((first, to_values(taken[-1] + aside)), (second, to_values(taken[-1] - aside))):
-            name = picture.names[index]
+            name = names[index]
             marks.append(Text(at, name, Ink(index), _SIDE_TEXT, bold=True, backing=_BACKING, angle=angle))
     return marks
 
 
-def _freest_place(picture: PlanePicture, boundary: Boundary, taken: Floats, to_pixels: Mapped) -> Floats:
+def _freest_place(
+    plane: Plane, names: Sequence[str], boundary: Boundary, taken: Floats, to_pixels: Mapped
+) -> Floats:
     """On the solid part of a line if there is room, clear of the edges, other lines and other names."""
-    plane = picture.plane
-    radius = np.hypot(max(text_width(name, 1.1) for name in picture.names) / 2, LINE_PIXELS)
+    radius = np.hypot(max(text_width(name, 1.1) for name in names) / 2, LINE_PIXELS)
     places = boundary.places[::_EVERY]
     pixels = to_pixels(places)
     corners = to_pixels(np.array([plane.low, plane.high]))

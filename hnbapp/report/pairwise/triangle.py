@@ -14,6 +14,7 @@ from hnbapp.report.marks import (
     CARD,
     MUTED,
     Area,
+    Block,
     Box,
     Diagram,
     Ink,
@@ -23,7 +24,6 @@ from hnbapp.report.marks import (
     Points,
     Size,
     Text,
-    block,
 )
 from hnbapp.report.pairwise.words import method_colour, share_text
 
@@ -118,7 +118,7 @@ def _key(left: float, top: float, flip_share: float) -> list[Mark]:
     return [
         *_answer("covariant", samples[0], samples[0], 0.8),
         *_answer("bradley_terry", samples[1] - apart, samples[1] + apart, 0.75),
-        block(Box(left + 5, samples[2, 1] - 6, 26, 12), _FLIP_INK),
+        Block(Box(left + 5, samples[2, 1] - 6, 26, 12), _FLIP_INK),
         *(
             Text((left + 42, y), text, size=0.92, align="left")
             for y, text in zip(samples[:, 1], texts, strict=True)

@@ -132,7 +132,8 @@ class WorkingView(Observer):
         self._grid.setRowStretch(2, int(len(slide.panels) > 2))
         for side, arrow in self.arrows.items():
             arrow.setVisible(side in slide.arrows)
-            if side in slide.arrows:
+            # Dragging a prior changes no arrow, so one is painted again only for new words.
+            if side in slide.arrows and slide.arrows[side] != arrow.accessibleName():
                 arrow.setAccessibleName(slide.arrows[side])
                 arrow.show_diagram(partial(step_arrow, slide, side))
         for line, text in zip(self.sums, [*slide.sums, *[""] * _SUM_LINES], strict=False):
