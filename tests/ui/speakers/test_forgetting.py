@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QMenu
 
 from hnbapp import Speakers, saving
 from hnbapp.audio import RATE
@@ -276,7 +277,7 @@ def test_the_window_asks_first_names_its_exports_and_gives_the_users_matrix_back
     app.hear("june")
     answer_dialogs(tmp_path / "numbers.csv")
     app.window.menus.export.aboutToShow.emit()
-    exports = app.window.menus.export.actions()[0].menu().actions()
+    exports = app.window.menus.export.findChild(QMenu).actions()
     next(action for action in exports if "CSV" in action.text()).trigger()
     pairwise = app.window.show_page("Pairwise")
     pairwise.state.open(",Oak,Elm\nOak,,0.7\nElm,0.3,")
