@@ -47,8 +47,9 @@ def test_a_lecture_of_format_1_is_given_as_it_was_written(stage):
         TEXT.replace("Week 3", "Café").encode("cp1252"),
         TEXT.replace('tab = "pairwise"', 'Tab = "Pairwise"').replace("view =", "VIEW =").encode(),
         TEXT.replace("format = 1", "").encode(),
+        TEXT.replace("format = 1", 'format = "1"').encode(),
     ],
-    ids=["windows", "utf-16", "cp1252", "letter case", "no format"],
+    ids=["windows", "utf-16", "cp1252", "letter case", "no format", "quoted format"],
 )
 def test_a_file_as_people_save_it_is_the_same_lecture(content, tmp_path):
     (tmp_path / "typed.toml").write_bytes(content)

@@ -97,7 +97,7 @@ def parse_lecture(text: str, folder: Path) -> Lecture:
         raise InputError(
             f"A lecture has no key called “{key}”. Start each scene with a line that says [[scene]]."
         )
-    if document.get("format", FORMAT_VERSION) != FORMAT_VERSION:
+    if str(document.get("format", FORMAT_VERSION)) != str(FORMAT_VERSION):
         raise InputError(
             f"This lecture has format {document['format']}, but this version of hnbapp reads format "
             f"{FORMAT_VERSION}. Install a newer hnbapp."
