@@ -23,8 +23,9 @@ class Menus:
         self._bar, self._settings, self._reopen = bar, settings, reopen
         self.page: Page | None = None
         self._of_tabs: dict[Page, QMenu] = {}
+        in_menus = [key for key, command in commands.table.items() if command.group]
         file, _, _, self._lecture, _ = (
-            commands.fill(bar.addMenu(f"&{name}"), [k for k in commands.table if k.startswith(name.lower())])
+            commands.fill(bar.addMenu(f"&{name}"), [key for key in in_menus if key.startswith(name.lower())])
             for name in ("File", "Edit", "View", "Lecture", "Help")
         )
         self.recent, self.export = QMenu("Open recent", file), QMenu("Export a plot or table", file)

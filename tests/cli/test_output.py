@@ -83,9 +83,9 @@ def test_a_signed_number_stays_a_number_and_a_formula_stays_text():
 def test_columns_line_up_under_wide_letters_and_separate_accents(cli, tmp_path):
     games = tmp_path / "games.csv"
     games.write_text("winner,loser\n学生学生,Ame\u0301lie\nAme\u0301lie,学生学生\n", encoding="utf-8")
-    header, rule = cli("couple", "--counts", games).out.splitlines()[1:3]
-    assert header.split()[1:3] == ["学生学生", "Ame\u0301lie"]
-    assert [len(dashes) for dashes in rule.split()[1:3]] == [8, 6]
+    rule, wide, accented = cli("couple", "--counts", games).out.splitlines()[4:7]
+    assert len(rule.split()[0]) == 8
+    assert wide.removeprefix("学生学生") == accented.removeprefix(accented.split()[0] + "  ")
 
 
 def test_running_out_of_memory_gives_one_line(cli, monkeypatch):

@@ -21,7 +21,7 @@ FORMAT_1 = ROOT / "tests" / "classes" / "format-1.hnb"
 
 def ways_of_saving(app):
     """By the suffix of what each writes."""
-    pairwise, datasets = app.window.show_page("Pairwise"), app.window.page_of("Datasets")
+    pairwise, datasets = app.window.show_page("Pairwise"), app.window.pages.page_of("Datasets")
     exporter = next(
         each for each in pairwise.findChildren(Exporter) if each.visible and len(each.actions) > 2
     )
@@ -63,7 +63,7 @@ def test_no_way_of_saving_harms_an_open_file_or_an_earlier_one(app, answer_dialo
         table.write_text(
             "size,class\n" + "".join(f"{row % 2 + row / 99},{'ab'[row % 2]}\n" for row in range(40))
         )
-    pairwise, datasets = app.window.page_of("Pairwise").state, app.window.page_of("Datasets").state
+    pairwise, datasets = (app.window.pages.page_of(title).state for title in ("Pairwise", "Datasets"))
     app.window.open_paths([open_class])
     app.settle()
     app.state.play(played)

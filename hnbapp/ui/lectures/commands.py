@@ -36,7 +36,7 @@ def lecture_commands(desk: Callable[[], "Desk"], existing: Callable[[], "Desk | 
 
     return {
         "lecture.list": Command(
-            "Lectures",
+            "List of scenes",
             lambda: desk().toggle_list(),
             ("F1", "Ctrl+G"),
             "list",

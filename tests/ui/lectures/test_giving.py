@@ -140,6 +140,7 @@ def test_notes_go_to_the_laptop_and_never_to_a_mirrored_screen(
     projector = Mock(
         **{"name.return_value": "HDMI-1", "geometry.return_value": QRect(projector_left, 0, 1280, 720)}
     )
+    projector.devicePixelRatio.return_value = 1.0
     monkeypatch.setattr(QGuiApplication, "screens", lambda: [projector, laptop])
     monkeypatch.setattr(QGuiApplication, "primaryScreen", lambda: projector)
     shown_on, filled = [], []

@@ -31,6 +31,9 @@ class ModelStrip(Observer):
         self.explanation = label(role="muted", wrap=True)
         self.discount = slider("The discount k", 0, _place_of(_MOST_DRAGGED_DISCOUNT), self._drag)
         self.discount.setToolTip(tooltip("Drag to change k. At k = 1, every frame counts in full."))
+        policy = self.discount.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.discount.setSizePolicy(policy)
         self.meaning = label()
         self._of_discount = panel(row(self.meaning, self.discount))
         rule = QFrame()
@@ -47,6 +50,8 @@ class ModelStrip(Observer):
             explanation = f"Only {run.options.feature} is weighed. {explanation}"
         self.explanation.setText(explanation)
         self._of_discount.setVisible(run.models.preset.discounted)
+        # Before any speech, dragging k would show nothing.
+        self.discount.setVisible(run.count > 0 or self._state.session.feed.source is not None)
         counts = "each frame counts in full" if run.discount == 1 else f"{run.discount:g} frames count as one"
         self.meaning.setText(f"k = {run.discount:g}: {counts}")
         self.meaning.setFixedWidth(
