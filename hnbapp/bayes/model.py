@@ -28,7 +28,9 @@ def posterior(log_scores: Floats) -> Floats:
     """Normalise log scores over the last axis. If every class is ruled out, none is preferred."""
     top = log_scores.max(axis=-1, keepdims=True)
     ruled_out = np.isneginf(top)
-    weights = np.exp(np.where(ruled_out, 0.0, log_scores) - np.where(ruled_out, 0.0, top))
+    if ruled_out.any():
+        return posterior(np.where(ruled_out, 0.0, log_scores))
+    weights = np.exp(log_scores - top)
     shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
     return shares
 

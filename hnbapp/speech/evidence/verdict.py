@@ -130,24 +130,9 @@ class Judge:
         speakers, probability = _likeliest(shares, someone_new)
         stranger = speakers == NOBODY
         ripe = counts >= np.where(stranger, _LEAST_FRAMES_FOR_NOBODY, self._least_frames)
-        sure_at = []
-        for count, speaker, becomes, stays in zip(
-            counts.tolist(),
-            speakers.tolist(),
-            (ripe & (probability >= SURE)).tolist(),
-            (probability >= self._still_sure).tolist(),
-            strict=True,
-        ):
-            if speaker != self._speaker:
-                self._speaker = speaker
-                self._since = count
-                self._sure_at = 0
-            too_soon = speaker == NOBODY and count - self._since < self._patience
-            if not stays:
-                self._sure_at = 0
-            elif becomes and not self._sure_at and not too_soon:
-                self._sure_at = count
-            sure_at.append(self._sure_at)
+        sure_at = self._sure_since(
+            counts, speakers, ripe & (probability >= SURE), probability >= self._still_sure
+        )
         verdicts["frames"] = counts
         verdicts["leader"] = shares.argmax(axis=1)
         verdicts["confidence"] = shares.max(axis=1)
@@ -161,6 +146,30 @@ class Judge:
                 verdicts["softened"] & in_doubt & (counts >= _LEAST_FRAMES_FOR_NOBODY)
             )
         return verdicts
+
+    def _sure_since(self, counts: Ints, speakers: Ints, becomes: Bools, stays: Bools) -> Ints:
+        """For each step, the count at which its verdict became sure, or 0."""
+        # A step like the one before it changes nothing, unless someone new is being waited for.
+        matters = speakers == NOBODY
+        matters[:1] = True
+        for column in (speakers, becomes, stays):
+            matters[1:] |= column[1:] != column[:-1]
+        sure_at = []
+        for count, speaker, may_become, may_stay in zip(
+            *(column[matters].tolist() for column in (counts, speakers, becomes, stays)), strict=True
+        ):
+            if speaker != self._speaker:
+                self._speaker = speaker
+                self._since = count
+                self._sure_at = 0
+            too_soon = speaker == NOBODY and count - self._since < self._patience
+            if not may_stay:
+                self._sure_at = 0
+            elif may_become and not self._sure_at and not too_soon:
+                self._sure_at = count
+            sure_at.append(self._sure_at)
+        for_each_step: Ints = np.array(sure_at, int)[np.cumsum(matters) - 1]
+        return for_each_step
 
 
 class ChangeWatch:

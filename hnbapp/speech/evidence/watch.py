@@ -88,12 +88,12 @@ class _Doubt:
         self._is_raised = False
 
     def after(self, support: Floats) -> Bools:
-        doubts = []
-        for probability in support.tolist():
-            needed = self._withdrawn_above if self._is_raised else self._raised_below
-            self._is_raised = probability < needed
-            doubts.append(self._is_raised)
-        return np.array(doubts, bool)
+        raises = np.r_[self._is_raised, support < self._raised_below]
+        # Between the two thresholds, the doubt stays as it was last settled.
+        settles = raises | np.r_[True, support >= self._withdrawn_above]
+        last_settled = np.maximum.accumulate(np.arange(len(raises)) * settles)
+        self._is_raised = bool(raises[last_settled[-1]])
+        return np.asarray(raises[last_settled[1:]])
 
 
 def _support(verdicts: np.ndarray, opinions: np.ndarray) -> Floats:
