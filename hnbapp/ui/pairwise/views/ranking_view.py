@@ -112,7 +112,8 @@ class QuestionPanel(QWidget):
         if isinstance(error, Question) and not is_hidden:
             text = error.text
             self._answers = [answer for answer in error.answers if answer.changes]
-        self.title.setText(f"{opened.request.title} is not ranked yet")
+        subject = "This file" if is_hidden else opened.request.title
+        self.title.setText(f"{subject} is not ranked yet")
         self.text.setText("Show the names again, from the View menu, to see why." if is_hidden else text)
         for place, each in enumerate(self.buttons):
             each.setVisible(place < len(self._answers))

@@ -47,11 +47,13 @@ class StudyView(Observer):
         self._controls.setVisible(not state.presenting)
         for widget in (self.title, self.which, self._note):
             widget.setVisible(study is not None)
+        if study:
+            subject = "these speakers" if state.session.anonymous else state.study.subject
+            self.title.setText(
+                f"More frames give better answers: {subject}, on {step_of(study.preset).phrase}"
+            )
         if study and study is not self._shown:
             self._sheets = sheets(study)
-            self.title.setText(
-                f"More frames give better answers: {state.study.subject}, on {step_of(study.preset).phrase}"
-            )
             for protocol, chart in self.charts.items():
                 chart.show_chart(accuracy_chart(study, protocol))
             self.which.set_options(
