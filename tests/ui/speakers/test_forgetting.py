@@ -1,6 +1,5 @@
 """Forget everyone erases what the app wrote, and names whatever it left."""
 
-import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -251,10 +250,10 @@ def test_the_run_and_the_classes_of_release_1_2_are_carried_over(window, tmp_pat
 def test_the_records_first_format_is_read(tmp_path):
     places.note(places.Place(tmp_path / "run.wav", places.RUN))
     (entry,) = (user_folder() / "places").iterdir()
-    stored = {"format": 1, "path": "run.wav", "kind": "run", "checksums": ["ab"], "details": {"follow": True}}
-    entry.write_text(json.dumps(stored))
+    shutil.copy(FORMAT_1 / "place.json", entry)
     entry.with_name("torn.json").write_text('{"format": 1, "pa')
-    assert places.recorded() == [places.Place(Path("run.wav"), places.RUN, ("ab",), {"follow": True})]
+    details = {"preset": "paper", "follow": True}
+    assert places.recorded() == [places.Place(Path("run.wav"), places.RUN, ("ab",), details, ("cd",))]
 
 
 def test_names_leave_the_settings_though_the_pairwise_tab_is_not_open(window, tmp_path):
