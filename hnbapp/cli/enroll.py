@@ -22,10 +22,11 @@ from hnbapp.errors import InputError
 from hnbapp.progress import part
 from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.speech.classes.class_on_demand import ClassOnDemand
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, held
 from hnbapp.speech.classes.one_speaker import require_one_speaker
 from hnbapp.speech.classes.recording_check import enrolment_warnings
-from hnbapp.speech.classes.roster import clean_name
+from hnbapp.speech.classes.roster import GrowingRoster, clean_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,12 +67,15 @@ def run(args: argparse.Namespace) -> None:
     else:
         incoming = from_files(clean_name(args.name), paths, args.channel)
         require_one_speaker(args.name, paths, args.channel)
-    target = ClassFile.open_or_create(args.class_file)
-    outcome.notes += places.note_if_possible(target.path, places.CLASS)
     if args.mic:
+        file = ClassFile.open_or_create(args.class_file)
+        outcome.notes += places.note_if_possible(file.path, places.CLASS)
         # Better to fail now than after the speaker has read the passage.
-        target.require_writable()
-        _enrol_from_microphone(target, args, outcome)
+        file.require_writable()
+        _enrol_from_microphone(file, args, outcome)
+        target: GrowingRoster = file
+    else:
+        target = ClassOnDemand(args.class_file, outcome.notes)
     with progress_line("Enrolling") as progress:
         enrol(target, incoming, outcome, part(progress, 0, 0.6))
         outcome.notes += enrolment_warnings(target, outcome, part(progress, 0.6, 1))

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from hnbapp.cli.output import progress_line
 from hnbapp.cli.speech_options import expanded, report_outcome
-from hnbapp.speech.classes import places
-from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.errors import InputError
+from hnbapp.speech.classes.class_on_demand import ClassOnDemand
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome
 from hnbapp.speech.classes.merging import merge_files
 
@@ -27,12 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    target, outcome = ClassFile.open_or_create(args.class_file), EnrolmentOutcome()
-    outcome.notes += places.note_if_possible(target.path, places.CLASS)
+    outcome = EnrolmentOutcome()
+    target = ClassOnDemand(args.class_file, outcome.notes)
     # A wildcard may well match the target too.
     others = [
         path for path in map(Path, expanded(args.others)) if path.resolve() != args.class_file.resolve()
     ]
+    if not others and not args.class_file.exists():
+        raise InputError(f"There is no file {args.class_file}. Name the class files to copy from after it.")
     with progress_line("Merging") as progress:
         merge_files(target, others, outcome, progress)
     report_outcome(outcome)

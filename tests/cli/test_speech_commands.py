@@ -10,6 +10,7 @@ import pytest
 
 from hnbapp.audio import RATE
 from hnbapp.cli import enroll
+from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from tests.fake_sound import FakeSound, without_portaudio
 from tests.sound_files import clip, clip_path, speech, write
@@ -97,6 +98,15 @@ def test_patterns_that_a_windows_shell_leaves_alone_and_a_speakers_own_folder_wo
 def test_merge_skips_its_own_target(cli, pair, tmp_path):
     assert cli("merge", tmp_path / "lab.hnb", tmp_path / "lab.hnb", pair).status == 0
     assert names(tmp_path / "lab.hnb") == names(pair)
+
+
+@pytest.mark.parametrize("source", ["absent.hnb", "notes.txt", "new.hnb"])
+def test_a_failed_merge_or_enrolment_leaves_no_new_class(cli, tmp_path, source):
+    (tmp_path / "notes.txt").write_text("Neither a class nor a sound")
+    for words in (["merge", tmp_path / "new.hnb"], ["enroll", tmp_path / "new.hnb", "Ada"]):
+        done = cli(*words, tmp_path / source)
+        assert done.status == 2 and source in done.err
+        assert not (tmp_path / "new.hnb").exists() and not places.recorded()
 
 
 def test_an_unplugged_microphone_gives_status_1_and_keeps_the_speech(cli, tmp_path, monkeypatch):

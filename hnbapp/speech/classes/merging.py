@@ -8,16 +8,16 @@ from hnbapp import limits
 from hnbapp.arrays import Floats
 from hnbapp.errors import Cancelled, HnbError
 from hnbapp.progress import Progress, part, silent, steps
-from hnbapp.speech.classes.class_file import ClassFile, digest, encode
+from hnbapp.speech.classes.class_file import digest, encode
 from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, held
 from hnbapp.speech.classes.recording_check import compare_recordings, enrolment_warnings, excerpt_of
 from hnbapp.speech.classes.rescue import open_or_salvage
-from hnbapp.speech.classes.roster import Roster, Speaker, named, printable
+from hnbapp.speech.classes.roster import GrowingRoster, Roster, Speaker, named, printable
 from hnbapp.speech.classes.same_voice import fitted
 
 
 def merge_files(
-    target: ClassFile, paths: Sequence[Path], outcome: EnrolmentOutcome, progress: Progress = silent
+    target: GrowingRoster, paths: Sequence[Path], outcome: EnrolmentOutcome, progress: Progress = silent
 ) -> None:
     """The other files are left as they are. From a damaged one, the recordings that are whole are taken."""
     for path, step in steps(paths, part(progress, 0, 0.7)):
@@ -32,7 +32,9 @@ def merge_files(
     outcome.notes += enrolment_warnings(target, outcome, part(progress, 0.7, 1), compare_recordings)
 
 
-def merge(target: ClassFile, source: Roster, outcome: EnrolmentOutcome, progress: Progress = silent) -> None:
+def merge(
+    target: GrowingRoster, source: Roster, outcome: EnrolmentOutcome, progress: Progress = silent
+) -> None:
     """Two people stay apart, even if they share a name or a recording."""
     speakers = source.speakers()
     if not speakers:
