@@ -22,7 +22,6 @@ EXCEPTIONS = {
     "speech/classes/erasing.py": ({"open"}, "overwriting a voice with zeros"),
     "speech/classes/places.py": ({"write_text"}, "a draft of the app's own record"),
     "ui/crash.py": ({"open"}, "the app's own log"),
-    "ui/lectures/desk.py": ({"save"}, "the lecture editor's own method, which calls hnbapp.saving"),
     "ui/settings.py": ({"QSettings"}, "the app's own settings, which Qt replaces in one step"),
     "speech/models/constants.py": ({"savez_compressed"}, "fitted constants, for the scripts"),
     "speech/classes/class_store.py": (

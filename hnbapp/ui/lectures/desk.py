@@ -222,7 +222,7 @@ class Desk:
     def _save_to(self, path: Path) -> None:
         self._show_list(True)
         with self.messages.catching():
-            self.editor.save(path)
+            self.editor.save_to(path)
             remember_file(self._window.settings, LECTURE, path)
             self.messages.say(f"The lecture is saved in {path.name}.")
 

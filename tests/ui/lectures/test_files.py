@@ -114,7 +114,7 @@ def test_edits_keep_each_comment_with_its_scene_and_can_be_undone(tmp_path):
     editor.add("speakers", SpeakersScene(step=2, priors=(0.25, 0.75)))
     with pytest.raises(InputError, match="no measure"):
         editor.set_words("text", "{nothing}")
-    editor.save(tmp_path / "mine.toml")
+    editor.save_to(tmp_path / "mine.toml")
     saved = (tmp_path / "mine.toml").read_text("utf-8")
     comments = ["Week 3.", "The payoff.", "k = 10 was too bold", "Start gently.", "the first point"]
     assert sorted(comments, key=saved.index) == comments
@@ -137,16 +137,16 @@ def test_paths_start_at_the_lectures_folder_wherever_it_is_saved(tmp_path):
     assert "leaves.csv, which is not there" in editor.lecture.missing_files()[0]
     (tmp_path / "week 2").mkdir()
     for folder, written in ((tmp_path, "data/leaves.csv"), (tmp_path / "week 2", "../data/leaves.csv")):
-        editor.save(folder / "mine.toml")
+        editor.save_to(folder / "mine.toml")
         assert f'table = "{written}"' in (folder / "mine.toml").read_text("utf-8")
 
 
 def test_a_change_made_in_a_text_editor_meanwhile_is_not_overwritten(tmp_path):
     editor = opened("lecture:pairs")
-    editor.save(tmp_path / "mine.toml")
+    editor.save_to(tmp_path / "mine.toml")
     (tmp_path / "mine.toml").write_text(TEXT, "utf-8")
     with pytest.raises(InputError, match="another program"):
-        editor.save(editor.path)
+        editor.save_to(editor.path)
     assert (tmp_path / "mine.toml").read_text("utf-8") == TEXT
 
 

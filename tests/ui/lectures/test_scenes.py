@@ -149,7 +149,7 @@ def test_a_captured_scene_comes_back_the_same_after_any_other(tab, use, stage, t
             own.loop.settle()
             editor.add(tab, TABS[tab].give(own.state_of(tab)))
             captured.append(seen(tab, own.state_of(tab)))
-    editor.save(tmp_path / "captured.toml")
+    editor.save_to(tmp_path / "captured.toml")
     stage.open(str(tmp_path / "captured.toml"))
     for place in [*rng.sample(range(SCENES), SCENES), *rng.sample(range(SCENES), 3)]:
         stage.show(place)

@@ -48,7 +48,7 @@ class LectureEditor:
             raise InputError(f"{path.name} was not opened. {error}") from None
         self._start(Document.of(text), None if source.startswith(PREFIX) else path)
 
-    def save(self, path: Path) -> None:
+    def save_to(self, path: Path) -> None:
         """In another folder, the paths in it are changed so that they lead to the same files."""
         path = path.absolute()
         if path == self.path and path.exists() and read_text(path) != self._on_disk:
