@@ -149,3 +149,21 @@ def test_fuzzed_lists_raise_only_the_apps_errors():
         assert problem.compare("bradley_terry").before.sum() == pytest.approx(1)
         readable += 1
     assert readable > 100
+
+
+def test_a_spreadsheets_dates_are_not_taken_for_wins():
+    once_each = "Ash,Birch,45000\nBirch,Cedar,45007\nCedar,Ash,45014\n"
+    with pytest.raises(InputError, match="decides\\? Winner: always the side under column 1"):
+        read(once_each, counts=True)
+    assert read(once_each, counts=True, outcome="1", holds="winner").counts.wins.sum() == 3
+    assert read(once_each, counts=True, outcome="3", holds="wins").counts.wins[0, 1] == 45000
+    assert read("a,b,votes\n" + once_each, counts=True).counts.wins[0, 1] == 45000
+    with pytest.raises(InputError, match="decides") as question:
+        read("a,b,Date\n" + once_each, counts=True)
+    assert "Date" not in str(question.value)
+    assert read(games("date,winner,loser\n", "4500{n},{0},{1}\n"), counts=True).counts.wins.tolist() == WINS
+
+
+def test_a_score_that_a_spreadsheet_turned_into_a_date_is_named_as_that():
+    with pytest.raises(InputError, match=r"row 9.* into a date"):
+        read(games("home,away,score\n", "{0},{1},{n}-0\n") + "Ash,Birch,45323\n", counts=True)

@@ -77,6 +77,13 @@ class Column:
         """Whether its numbers could be counts. Draws give halves."""
         return bool(self.amounts) and all(each >= 0 and each % 0.5 == 0 for each in self.amounts)
 
+    @property
+    def may_be_dates(self) -> bool:
+        """Whether its numbers could be a spreadsheet's dates, and its title does not say otherwise."""
+        if self.chosen or self.words & (known.ABOUT_RESULTS | known.PERHAPS_COUNT | known.PAIR_VALUE):
+            return False
+        return bool(self.amounts) and all(map(known.may_be_serial_date, self.amounts))
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -105,7 +112,8 @@ def from_two_columns(columns: list[Column], sides: Sides) -> Iterator[Candidate]
                 yield Candidate(outcome, "wins", is_wins and first.counts and second.counts)
         elif first.side == second.side and first.says(known.WIN) and second.says(known.LOSS):
             yield Candidate(outcome, "wins", sides.in_order and first.side != 1)
-    for outcome in pairwise(column.title for column in numeric if column.counts and column.side is None):
+    untitled = [each for each in numeric if each.counts and each.side is None and not each.may_be_dates]
+    for outcome in pairwise(column.title for column in untitled):
         yield from (Candidate(outcome, holds, blind=True) for holds in ("score", "wins"))
 
 
@@ -171,7 +179,7 @@ def _is_tally(column: Column, sides: Sides) -> bool:
     """Whether each row gives a pair's one number: the first side's wins, or its probability."""
     if column.amounts and column.says(known.PAIR_VALUE):
         return True
-    if column.amounts <= {0, 0.5, 1} or min(column.amounts) < 0:
+    if column.amounts <= {0, 0.5, 1} or min(column.amounts) < 0 or column.may_be_dates:
         return False
     if column.says(known.TALLY):
         return True

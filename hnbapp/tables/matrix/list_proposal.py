@@ -51,6 +51,7 @@ def _candidates(columns: list[Column], sides: Sides, given: ListLayout) -> list[
         says_loser = sides.sample.words(given.outcome[0]) & known.WINNER_AND_LOSER[1]
         return [Candidate(given.outcome, given.holds or ("loser" if says_loser else "winner"), True)]
     columns = [column for column in columns if column.values and (column.chosen or not given.outcome)]
+    columns = [column for column in columns if not (column.may_be_dates and column.words & known.DATE)]
     found = list(from_two_columns(columns, sides))
     paired = {title for each in found if each.sure for title in each.outcome}
     for column in columns:

@@ -19,7 +19,14 @@ from hnbapp.errors import InputError
 from hnbapp.limits import MAX_GAMES, require_within
 from hnbapp.tables.matrix import words as known
 from hnbapp.tables.matrix.list_layout import ListLayout, Names
-from hnbapp.tables.matrix.words import amount, name_key, says_draw, says_no_result, value_key
+from hnbapp.tables.matrix.words import (
+    amount,
+    may_be_serial_date,
+    name_key,
+    says_draw,
+    says_no_result,
+    value_key,
+)
 from hnbapp.tables.reading.cells import category, counted, quoted
 from hnbapp.tables.reading.question import Question
 from hnbapp.tables.reading.text import Record
@@ -232,6 +239,11 @@ def _refusal(line: int, found: Unreadable, layout: ListLayout, given: ListLayout
     where = f"In row {line}, {quoted(found.title)} holds {quoted(found.cell)}"
     if found.title not in layout.outcome or layout.holds == "wins" or not found.cell.strip():
         return InputError(f"{where}, which is not a number that fits there. Correct it or remove the row.")
+    if layout.holds == "score" and may_be_serial_date(amount(found.cell) or 0):
+        return InputError(
+            f"{where}. A spreadsheet may have turned a score such as 2-1 into a date. Format that column as "
+            "text, and enter its scores again."
+        )
     meanings = {
         "first": f"A win for {layout.sides[0]}",
         "second": f"A win for {layout.sides[1]}",

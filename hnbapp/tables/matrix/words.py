@@ -38,6 +38,7 @@ PERHAPS_COUNT = _list("games matches trials wins votes weight")
 TALLY = _list("wins w votes")
 PAIR_VALUE = _list("p r prob probability value")
 STATUS = _list("status")
+DATE = _list("date day time kickoff datum fecha data jour")
 PLAYED = _list("played finished complete completed")
 ABOUT_RESULTS = SCORE | RESULT | WIN | LOSS | DRAW | COUNT | STATUS
 TOTALS = _list("total totals grandtotal sum all mean average wins won losses points pts score rank")
@@ -116,6 +117,11 @@ def score(cell: str) -> tuple[float, float] | None:
     """Both sides' points from a cell such as "2 - 1", "1/2-1/2" or "(4) 1–1 (3)"."""
     found = _SCORE.fullmatch(_REMARK.sub("", cell.strip()))
     return found and (number(found[1]) or 0, number(found[2]) or 0)
+
+
+def may_be_serial_date(value: float) -> bool:
+    """A spreadsheet stores a date as the days since 1900. These are the years 1954 to 2064."""
+    return 20_000 <= value < 60_000
 
 
 def says_nothing(cell: str) -> bool:
