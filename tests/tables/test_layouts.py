@@ -96,3 +96,40 @@ def test_flags_pick_one_of_two_tables_in_a_file(cli, tmp_path):
     assert "30 rows. Label: 'class'. Features: 'x', 'y'." in done.out
     assert "The header is row 302, and the data are rows 303 to 332." in done.out
     assert "Left out 301 rows above" in done.err and "Left out 1 row below" in done.err
+
+
+BIRDS = [f"R{n},{n * 7 % 11}.5,{'wren' if n < 6 else 'lark'}" for n in range(12)]
+
+
+def with_row_in_the_middle(row):
+    return "\n".join(["ring,wing,bird", *BIRDS[:6], row, *BIRDS[6:]])
+
+
+@pytest.mark.parametrize("row", ["Subtotal", "Subtotal,,", "Sub-total: wrens,31.0,", ",SUBTOTAL,"])
+def test_a_subtotal_among_the_data_is_left_out_and_counted(read, row):
+    table = read(with_row_in_the_middle(row))
+    assert (len(table), table.notes) == (12, ["Left out 1 row with a subtotal (row 8)."])
+
+
+def test_a_full_row_that_says_subtotal_is_kept_and_a_lone_one_is_named(read):
+    table = read(with_row_in_the_middle("Subtotal,31.0,wren"))
+    assert len(table) == 13 and "Row 8 says “Subtotal”, but was read as data" in table.notes[0]
+    operations = read(
+        "operation,age,outcome\n" + "total,61,ill\nsubtotal,54,well\n" * 5 + "subtotal,,ill\n" * 2
+    )
+    assert (len(operations), operations.notes) == (12, [])
+
+
+def test_durations_in_parts_are_counted_in_seconds(read):
+    seconds = {
+        "1m 30s": 90,
+        "2m": 120,
+        "3m": 180,
+        "45s": 45,
+        "1h 5m": 3900,
+        "1 min 2.5 sec": 62.5,
+        "1h2m3s": 3723,
+    }
+    table = read("time,class\n" + "".join(f"{cell},{'ab'[n % 2]}\n" for n, cell in enumerate(seconds)))
+    assert table.columns[0].numbers.tolist() == list(seconds.values())
+    assert any("1m 30s is 90" in note for note in preview(table, {}).data.notes)

@@ -19,7 +19,7 @@ from hnbapp.tables.preparing.grouping import Grouping, describe_groups, merge_na
 from hnbapp.tables.preparing.roles import Role, holds_measurements
 from hnbapp.tables.reading.cells import counted, listed, loosely, quoted
 from hnbapp.tables.reading.table import UNTICKED, Categories, Column, Table
-from hnbapp.tables.reading.units import CLOCK, units_in
+from hnbapp.tables.reading.units import CLOCK, DURATION, units_in
 
 _LIMIT = re.compile(r"[<>≤≥][= ]*[-−.,]?\d")
 
@@ -314,6 +314,8 @@ def _conversions(column: Column) -> Iterator[str]:
     """How the cells that were not plain numbers became numbers."""
     if column.unit == CLOCK:
         yield "holds times, which were counted in their last part: 2:12 is 132"
+    elif column.unit == DURATION:
+        yield "holds durations, which were counted in seconds: 1m 30s is 90"
     elif column.unit and len(units := units_in(column.texts())) > 1:
         yield f"mixes the units {listed(units)}. All its numbers were converted to {quoted(column.unit)}"
     if any(_LIMIT.search(each) for each in column.stretches if any(sign in each for sign in "<>≤≥")):

@@ -16,6 +16,7 @@ from hnbapp.tables.reading.grid import FEWER_ROWS, Grid, open_grid
 from hnbapp.tables.reading.layout import HEAD_ROWS, Layout, Reading, is_comment, propose_layout
 from hnbapp.tables.reading.question import Answer, Question
 from hnbapp.tables.reading.spellings import blank_out, decimal_marks
+from hnbapp.tables.reading.subtotals import Subtotals
 from hnbapp.tables.reading.table import Column, Table, pack, unpack
 from hnbapp.tables.reading.text import Record
 from hnbapp.tables.reading.units import shared_unit
@@ -91,6 +92,7 @@ def data_rows(grid: Grid, layout: Layout) -> Iterator[list[Record]]:
     header = dict(grid.head).get(layout.header_row or 0) if layout.width > 1 else None
     first, last = layout.first_row, layout.last_row or float("inf")
     left_out: dict[str, list[int]] = defaultdict(list)
+    subtotals = Subtotals([row for number, row in grid.head if first <= number <= last])
     while batch := list(islice(grid.records, max(1, _STRETCH_CELLS // layout.width))):
         kept = []
         for record in batch:
@@ -102,6 +104,8 @@ def data_rows(grid: Grid, layout: Layout) -> Iterator[list[Record]]:
                 left_out["below the data, such as a total or a footer"].append(number)
             elif row == header:
                 left_out["with the header again"].append(number)
+            elif subtotals.leaves_out(record):
+                left_out["with a subtotal"].append(number)
             elif len(row) == layout.width:
                 kept.append(record)
             elif is_comment(row, layout.width):
@@ -116,6 +120,7 @@ def data_rows(grid: Grid, layout: Layout) -> Iterator[list[Record]]:
         shown = ", ".join(map(str, numbers[:5])) + (" and so on" if len(numbers) > 5 else "")
         noun = "row" if len(numbers) == 1 else "rows"
         grid.notes.append(f"Left out {cells.counted(len(numbers), 'row')} {reason} ({noun} {shown}).")
+    grid.notes.extend(subtotals.notes())
 
 
 def _wrong_width(record: Record, grid: Grid, layout: Layout) -> Question:

@@ -10,13 +10,26 @@ from hnbapp.tables.reading.cells import number
 
 CLOCK = "m:ss"
 """The unit of a duration that is written with colons. Its number counts its last part."""
+DURATION = "h m s"
+"""The unit of a duration that is written in parts, as in ``1m 30s``. Its number counts seconds."""
 
 # Letters in front make a name, as in "S01", unless they belong to a currency.
 _WITH_UNIT = re.compile(
     r"(?P<sign>[-−(]?)(?P<before>[A-Z]{0,2}[$¢-¥₠-₿]|(?:EUR|USD|GBP|CHF) ?)?\s*"
     r"(?P<amount>[-−+]?[.,]?\d(?:[\d.,'’\s]*\d)?)\s*(?P<after>(?:[^\W\d_]|[$¢-¥₠-₿°℃‰/\"])[^\d()]{0,11})?\)?"
 )
-_DURATION = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d)([.,]\d+)?")
+_WITH_COLONS = re.compile(r"(?:(\d{1,4}):)?(\d{1,4}):([0-5]\d)([.,]\d+)?")
+_IN_PARTS = re.compile(
+    r"(?:(\d{1,4}) ?(?:h|hrs?|hours?),? ?)?(?:(\d{1,4}) ?(?:m|mins?|minutes?),? ?)?"
+    r"(?:(\d{1,4})([.,]\d+)? ?(?:s|secs?|seconds?))?",
+    re.IGNORECASE,
+)
+# Only among durations does "m" mean minutes, and not metres.
+_SECONDS_IN = {
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1),
+}
 _SCALES: tuple[dict[str, float], ...] = (
     {
         "nm": 1e-9,
@@ -39,7 +52,7 @@ _SCALES: tuple[dict[str, float], ...] = (
         "lb": 453.59237,
         "lbs": 453.59237,
     },
-    {"ms": 1e-3, "s": 1, "min": 60, "h": 3600},
+    {"ms": 1e-3, "s": 1, "min": 60, "h": 3600, DURATION: 1},
     {"ml": 1e-3, "mL": 1e-3, "cl": 0.01, "dl": 0.1, "l": 1, "L": 1},
     {"Hz": 1, "kHz": 1e3, "MHz": 1e6},
 )
@@ -48,19 +61,27 @@ _SCALES: tuple[dict[str, float], ...] = (
 def split_unit(cell: str) -> tuple[str, str]:
     """The number's text and its unit, which is "" if it has none. A bound, such as <3, gives its limit."""
     cell = cell.strip().lstrip("<>≤≥= ")
-    if clock := _DURATION.fullmatch(cell):
-        hours, minutes, seconds, fraction = clock.groups("")
-        return f"{3600 * int(hours or 0) + 60 * int(minutes) + int(seconds)}{fraction}", CLOCK
+    if clock := _WITH_COLONS.fullmatch(cell):
+        return _in_seconds(clock), CLOCK
     match = _WITH_UNIT.fullmatch(cell)
+    if not match and cell and (parts := _IN_PARTS.fullmatch(cell)):
+        return _in_seconds(parts), DURATION
     if not match or not (unit := (match["before"] or "") + (match["after"] or "")):
         return cell, ""
     return ("-" if match["sign"] else "") + match["amount"], unit.strip()
+
+
+def _in_seconds(duration: re.Match[str]) -> str:
+    hours, minutes, seconds, fraction = duration.groups("")
+    return f"{3600 * int(hours or 0) + 60 * int(minutes or 0) + int(seconds or 0)}{fraction}"
 
 
 def conversion(unit: str, wanted: str) -> float | None:
     """What turns an amount in ``unit`` into one in ``wanted``, if anything does."""
     if unit in ("", wanted):
         return 1
+    if wanted == DURATION and unit.lower() in _SECONDS_IN:
+        return _SECONDS_IN[unit.lower()]
     return next((scale[unit] / scale[wanted] for scale in _SCALES if unit in scale and wanted in scale), None)
 
 
@@ -88,6 +109,9 @@ def units_in(column: Iterable[str]) -> list[str]:
 
 
 def shared_unit(sample: Iterable[str]) -> str:
-    """The commonest unit, if the others can be converted to it, or ""."""
+    """The commonest unit, or ``DURATION`` if it occurs. It is "" unless the others convert to it."""
     units = units_in(sample)
-    return units[0] if units and all(conversion(unit, units[0]) for unit in units) else ""
+    if not units:
+        return ""
+    wanted = DURATION if DURATION in units else units[0]
+    return wanted if all(conversion(unit, wanted) for unit in units) else ""
