@@ -1,12 +1,14 @@
 """Results as plain data. The window, the terminal and the exported files all draw these."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.report.marks import Box, Diagram, Ink, KeyEntry, Plot, class_entry
+from hnbapp.report.rounding import Ticks
 
 Cell = str | int | float | None
 
@@ -48,9 +50,10 @@ class LineChart:
     y_label: str
     series: Sequence[Series]
     log_x: bool = False
-    log_y: bool = False
     y_range: tuple[float, float] | None = None
     markers: bool = True
+    x_ticks: Ticks | None = None
+    """By default, round numbers."""
 
     def key(self) -> list[KeyEntry]:
         return [
@@ -71,7 +74,7 @@ class LineChart:
 
 @dataclass(frozen=True)
 class HeatMap:
-    """A labelled matrix of non-negative numbers, shaded from zero to its largest."""
+    """A labelled matrix of non-negative numbers, shaded from zero to ``top``. NaN is a blank cell."""
 
     title: str
     x_label: str
@@ -79,8 +82,18 @@ class HeatMap:
     names: Sequence[str]
     values: Floats
     number_format: str = ".0f"
-    top: float | None = None
-    """The value of the deepest shade, if it is not the largest."""
+    holds: Literal["counts", "wins", "probabilities"] = "counts"
+    """Among counts, zeros are not written."""
+    colours: Sequence[int] = ()
+    """With these, each row shows its class's marker."""
+
+    @property
+    def top(self) -> float:
+        return 1.0 if self.holds == "probabilities" else float(np.nanmax(self.values, initial=0)) or 1.0
+
+    def looks_like(self, other: "HeatMap") -> bool:
+        same_words = vars(self) | {"values": None} == vars(other) | {"values": None}
+        return same_words and np.array_equal(self.values, other.values, equal_nan=True)
 
     def sheet(self) -> Sheet:
         rows = [[name, *row] for name, row in zip(self.names, self.values.tolist(), strict=True)]
@@ -89,31 +102,14 @@ class HeatMap:
 
 
 @dataclass(frozen=True, eq=False)
-class IntervalChart:
-    """A row for each name, with a value and its interval on a logarithmic axis, and a second value."""
-
-    title: str
-    x_label: str
-    names: Sequence[str]
-    values: Floats
-    low: Floats
-    high: Floats
-    others: Floats
-    legend: tuple[tuple[str, int], tuple[str, int]]
-    """The name and the colour of ``values``, and those of ``others``."""
-    columns: Mapping[str, Sequence[str]]
-    """Figures to print beside the names."""
-
-
-@dataclass(frozen=True, eq=False)
 class Collage:
     """Several pictures in one, each in its box."""
 
     title: str
-    parts: Sequence[tuple[Box, Diagram | HeatMap]]
+    parts: Sequence[tuple[Box, Diagram]]
 
 
-Picture = LineChart | HeatMap | IntervalChart | Diagram | Plot | Collage
+Picture = LineChart | HeatMap | Diagram | Plot | Collage
 
 
 @dataclass(frozen=True)

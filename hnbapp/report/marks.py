@@ -12,15 +12,16 @@ import numpy as np
 
 from hnbapp.arrays import Bools, Floats
 from hnbapp.report import palette
-from hnbapp.report.rounding import Ticks
+from hnbapp.report.rounding import Ticks, axis_value
 
 TEXT_PIXELS = 13
 LINE_PIXELS = 16
 """The height of a line of ordinary text."""
-_LETTER_PIXELS = 7.2
 _ARROW_HEAD = (11, 5)
 
-Role = Literal["text", "muted", "accent", "selected", "good", "danger", "line", "well", "card", "gold"]
+Role = Literal[
+    "text", "muted", "accent", "on_accent", "selected", "good", "danger", "line", "well", "card", "gold"
+]
 Place = tuple[float, float] | Floats
 Places = Floats | Sequence[Place]
 """``[place, 2]``."""
@@ -40,6 +41,17 @@ class Box(NamedTuple):
     @property
     def size(self) -> Size:
         return Size(self.width, self.height)
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.top + self.height / 2
+
+    @property
+    def outline(self) -> Floats:
+        """Its corners, clockwise from the top left and back to there."""
+        left, top, width, height = self
+        right, bottom = left + width, top + height
+        return np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], float)
 
 
 class Ink(NamedTuple):
@@ -68,10 +80,10 @@ class Area:
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
-    """An upright rectangle in a diagram, which is much quicker to paint than an ``Area``."""
+class Blocks:
+    """Upright rectangles, which are much quicker to paint than an ``Area``."""
 
-    box: Box
+    boxes: Sequence[Box]
     ink: Ink
 
 
@@ -101,7 +113,7 @@ class Points:
     shape: str = "circle"
     """As ``palette.marker`` names it."""
     outline: float = 0.0
-    """A circle or a square with an outline of some width is not filled."""
+    """A shape with an outline of some width is not filled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +134,7 @@ class Text:
     """In degrees, anticlockwise."""
 
 
-Mark = Area | Block | Mask | Line | Points | Text
+Mark = Area | Blocks | Mask | Line | Points | Text
 
 
 class KeyEntry(NamedTuple):
@@ -156,6 +168,16 @@ class Axis(NamedTuple):
     end: float
     ticks: Ticks | None = None
     """By default, round numbers."""
+    is_log: bool = False
+    """The ends, the ticks and the marks' places are then logarithms to base 10."""
+    grid: bool = False
+
+    def reading(self, place: float) -> str:
+        value = f"{10**place:.3g}" if self.is_log else axis_value(place, (self.start, self.end))
+        return f"{self.title}: {value}"
+
+
+PLOT_SIZE = Size(630, 420)
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,10 +193,10 @@ class Plot:
     cursor: Sequence[Mark] = ()
     """What the user points with. It is on the screen only."""
     key: Sequence[KeyEntry] = ()
-
-
-PLOT_SIZE = Size(630, 420)
-"""The room between a plot's axes in a report."""
+    table: Diagram | None = None
+    """It stands in place of the upright axis, and is as high."""
+    size: Size = PLOT_SIZE
+    """The room between the axes in a report."""
 
 
 def pixels_of(places: Floats, x: Axis, y: Axis, size: Size) -> Floats:
@@ -187,11 +209,6 @@ def values_at(pixels: Floats, x: Axis, y: Axis, size: Size) -> Floats:
     """The reverse of ``pixels_of``."""
     spans = np.array([x.end - x.start, y.start - y.end])
     return np.asarray(np.array([x.start, y.end]) + pixels / size * spans)
-
-
-def text_width(text: str, size: float = 1.0) -> float:
-    """A guess that is good enough to lay a picture out. Only a renderer knows the font."""
-    return len(text) * _LETTER_PIXELS * size
 
 
 def arrow(start: Floats, end: Floats, ink: Ink) -> list[Mark]:

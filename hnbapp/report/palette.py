@@ -68,7 +68,7 @@ _METHOD_DARK = (
 _METHOD_MARKERS = ("none", "hexagon", "x", "triangle_right", "pentagon", "triangle_left")
 GLYPHS = {"circle": "●", "square": "■", "triangle": "▲", "diamond": "◆", "triangle_down": "▼",
           "cross": "✚", "star": "★", "hexagon": "⬢", "x": "✖", "triangle_right": "▶", "pentagon": "⬟",
-          "triangle_left": "◀", "none": "━", "ring": "○", "dashes": "╍╍"}  # fmt: skip
+          "triangle_left": "◀", "none": "━", "ring": "○", "open_diamond": "◇", "dashes": "╍╍"}  # fmt: skip
 REFERENCE = -1
 """The index of a baseline or a diagonal."""
 UNKNOWN = -2

@@ -12,6 +12,15 @@ def percent(share: float) -> str:
     return ">99" if 0.995 <= share < 1 else f"{100 * share:.0f}"
 
 
+def probability_text(r: float, *, roomy: bool = True) -> str:
+    """A probability that never rounds to 0 or 1."""
+    if not roomy:
+        return "≈0" if r < 0.005 else "≈1" if r >= 0.995 else f"{r:.2f}"[1:]
+    if 0.00995 <= r <= 0.99005:
+        return f"{r:.2f}"
+    return "<.001" if r < 0.0005 else ">.999" if r >= 0.9995 else f"{r:.3f}"
+
+
 def axis_value(value: float, ends: tuple[float, float]) -> str:
     """With about as many decimals as the pixels of an axis between these ends can tell apart."""
     decimals = max(0, 2 - int(np.floor(np.log10(abs(ends[1] - ends[0]) or 1))))

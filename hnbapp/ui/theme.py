@@ -1,6 +1,6 @@
 """Light and dark colours, type sizes and spacing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from string import Template
@@ -16,9 +16,6 @@ from hnbapp.resources import ASSETS
 GAP = 8
 MARGIN = 12
 
-_SYMBOLS = {"circle": "o", "square": "s", "triangle": "t1", "diamond": "d", "triangle_down": "t",
-            "cross": "+", "star": "star", "hexagon": "h", "x": "x", "triangle_right": "t2", "pentagon": "p",
-            "triangle_left": "t3", "none": "_"}  # fmt: skip
 _FONT_PROPERTY = "themeFont"
 _SIZES = {"small": 10, "heading": 14, "tab": 15, "title": 20}
 """Pixels, for the style sheet."""
@@ -33,7 +30,6 @@ class _Switch(QObject):
     changed = Signal()
     theme = LIGHT
     is_exporting = False
-    magnification = 1.0
     text_scale = 1.0
 
 
@@ -61,22 +57,23 @@ def is_exporting() -> bool:
     return _switch.is_exporting
 
 
-def line_pixels(widget: QWidget) -> float:
-    """Device pixels to one unit of line width. Qt scales everything but pyqtgraph's pens."""
-    return max(widget.devicePixelRatioF(), _switch.magnification)
-
-
 @contextmanager
-def exporting(factor: float) -> Iterator[None]:
-    """Redraw plots for a file, with lines fit for a picture ``factor`` times their size."""
+def exporting(widget: QWidget) -> Iterator[None]:
+    """Make a widget ready to be drawn for a file, which is in the light theme whatever the window's is."""
+    shown, own_sheet = current(), widget.styleSheet()
     _switch.is_exporting = True
-    _switch.magnification = factor
+    _switch.theme = LIGHT
+    if shown.dark:
+        # Restyling only this widget is much quicker than restyling the window.
+        _restyle(widget, _palette(LIGHT), _style_sheet(LIGHT) + own_sheet)
     changed.emit()
     try:
         yield
     finally:
         _switch.is_exporting = False
-        _switch.magnification = 1.0
+        _switch.theme = shown
+        if shown.dark:
+            _restyle(widget, QPalette(), own_sheet)
         changed.emit()
 
 
@@ -88,11 +85,6 @@ def colour(index: int) -> QColor:
 def glyph(index: int) -> str:
     """Its marker as a character."""
     return palette.glyph(index)
-
-
-def symbol(index: int) -> str:
-    """Its marker as pyqtgraph names it."""
-    return _SYMBOLS[palette.marker(index)]
 
 
 def font(scale: float = 1.0, *, bold: bool = False) -> QFont:
@@ -127,13 +119,27 @@ def apply(theme: Theme, scale: float = 1.0) -> None:
         app.setStyle("Fusion")
     app.setFont(font())
     app.setPalette(_palette(theme))
-    sheet = Template((ASSETS / "style" / "style.qss").read_text(encoding="utf-8"))
-    sizes = {name: f"{pixels(size)}px" for name, size in _SIZES.items()}
-    app.setStyleSheet(sheet.substitute(asdict(theme), folder=(ASSETS / "style").as_posix(), **sizes))
-    for widget in app.allWidgets():
+    app.setStyleSheet(_style_sheet(theme))
+    _set_fonts_again(app.allWidgets())
+    changed.emit()
+
+
+def _restyle(widget: QWidget, colours: QPalette, sheet: str) -> None:
+    widget.setPalette(colours)
+    widget.setStyleSheet(sheet)
+    _set_fonts_again([widget, *widget.findChildren(QWidget)])
+
+
+def _set_fonts_again(widgets: Iterable[QWidget]) -> None:
+    for widget in widgets:
         if chosen := widget.property(_FONT_PROPERTY):
             widget.setFont(font(chosen[0], bold=chosen[1]))
-    changed.emit()
+
+
+def _style_sheet(theme: Theme) -> str:
+    sheet = Template((ASSETS / "style" / "style.qss").read_text(encoding="utf-8"))
+    sizes = {name: f"{pixels(size)}px" for name, size in _SIZES.items()}
+    return sheet.substitute(asdict(theme), folder=(ASSETS / "style").as_posix(), **sizes)
 
 
 def _palette(theme: Theme) -> QPalette:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF
 
 from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.report.files.figures import svg
-from hnbapp.report.marks import Area, Block, Box, Diagram, Ink, Line, Mask, Points, Size, Text
+from hnbapp.report.marks import Area, Blocks, Box, Diagram, Ink, Line, Mask, Points, Size, Text
 from hnbapp.report.pairwise.matrix import matrix_report
 from hnbapp.ui.widgets.diagram_view import DiagramView
 from hnbapp.ui.widgets.export import Exporter
@@ -37,7 +37,7 @@ def test_both_renderers_draw_every_kind_of_mark(qtbot):
         Mask(np.ones((2, 2), bool), Box(20, 0, 20, 20), Ink(1)),
         Line([(40, 10), (60, 10)], Ink(2), 6),
         Points([(70, 10)], Ink(3), 12),
-        Block(Box(80, 0, 20, 20), Ink(5)),
+        Blocks([Box(80, 0, 20, 20)], Ink(5)),
         Text((50, 40), "<b>$x$", Ink(4)),
     ]
     diagram = Diagram("Marks", Size(100, 60), marks)

@@ -6,7 +6,6 @@ from PySide6.QtSvg import QSvgRenderer
 
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
-from hnbapp.ui.widgets.svg import with_plain_strokes
 
 
 def pixels(image):
@@ -24,14 +23,6 @@ def difference(exporter, path):
         QSvgRenderer(path.read_bytes().replace(b"non-scaling-stroke", b"none")).render(painter)
     picture.setDevicePixelRatio(1)
     return np.abs(pixels(picture) - pixels(drawn)).mean()
-
-
-def test_a_line_moves_to_page_coordinates():
-    svg = with_plain_strokes(
-        b"""<svg xmlns="http://www.w3.org/2000/svg"><g transform="matrix(50,0,0,-2,10,200)">
-        <path vector-effect="non-scaling-stroke" d="M0,0 L1.5,1e+02"/></g></svg>"""
-    )
-    assert b'd="M10.00,200.00 L85.00,0.00"' in svg
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from hnbapp.audio import portaudio
 from hnbapp.audio.microphone import Microphone
+from hnbapp.report.heat_map import NAMES
 from hnbapp.ui.collector import Collector
 from hnbapp.ui.speakers.views.level_meter import LevelMeter
-from hnbapp.ui.widgets.heat_grid import NAMES
 from tests.fake_sound import Input
 from tests.ui.driver import clip
 

@@ -1,6 +1,6 @@
 """Why a drawn set went as it did: each feature's share of the evidence, and its class histograms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ _MOST_CLASSES = 4
 _CLASSES_IN_A_CROWD = 3
 _MOST_CATEGORIES = 30
 _GREY = 9
+_TICK_CHARACTERS = 32
 
 
 def evidence_sheet(drawn: DrawnSet, seen: int) -> Sheet:
@@ -73,6 +74,9 @@ def histograms(drawn: DrawnSet, index: int, seen: int, names: list[str]) -> Hist
             Series(f"row {seen}: {feature.spell(value)}", np.full(2, place), top, _GREY, dashed=True)
         )
     chart = LineChart(f"Classes by {feature.name}", shortened(feature.name), y_label, series, markers=False)
+    if categories:
+        room = max(2, _TICK_CHARACTERS // len(categories))
+        chart = replace(chart, x_ticks=[(at, shortened(name, room)) for at, name in enumerate(categories)])
     return Histograms(chart, categories)
 
 

@@ -62,7 +62,7 @@ def bells_plot(distance: float, rows: int, x_title: str) -> Plot:
         marks.append(Text((mean + 0.45 * side, 1.1 * peak), "AB"[index], Ink(index), 1.2))
     marks.append(Line([(0, 0), (0, top)], MUTED, dashed=True))
     x = Axis(f"{x_title} (standard deviations)", -_REACH, _REACH)
-    return Plot("Two classes", x, Axis("Density", 0, top), marks)
+    return Plot("Two classes", x, Axis("Density", 0, top, grid=True), marks)
 
 
 def bells_sheet(title: str, distance: float) -> Sheet:

@@ -8,7 +8,7 @@ import numpy as np
 from hnbapp.report.marks import (
     TEXT_PIXELS,
     Area,
-    Block,
+    Blocks,
     Ink,
     KeyEntry,
     Line,
@@ -16,8 +16,8 @@ from hnbapp.report.marks import (
     Mask,
     Points,
     Text,
-    text_width,
 )
+from hnbapp.report.names import BOLD, cut_to
 from hnbapp.report.palette import LIGHT
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 PIXELS_PER_INCH = 96
 MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "triangle_down": "v",
            "cross": "P", "star": "*", "hexagon": "h", "x": "X", "triangle_right": ">", "pentagon": "p",
-           "triangle_left": "<", "ring": "o", "none": "", "dashes": ""}  # fmt: skip
+           "triangle_left": "<", "ring": "o", "open_diamond": "D", "none": "", "dashes": ""}  # fmt: skip
 _KEY_LINES: dict[str, Literal["-", "--", ""]] = {"none": "-", "dashes": "--"}
 _POINTS_PER_PIXEL = 72 / PIXELS_PER_INCH
 
@@ -37,10 +37,8 @@ def draw_marks(axes: "Axes", marks: Sequence[Mark]) -> None:
         match mark:
             case Area():
                 _draw_area(axes, mark, layer)
-            case Block():
-                left, top, width, height = mark.box
-                corners = np.array([[0, 0], [width, 0], [width, height], [0, height]]) + np.array([left, top])
-                _draw_area(axes, Area([corners], mark.ink), layer)
+            case Blocks():
+                _draw_area(axes, Area([box.outline for box in mark.boxes], mark.ink), layer)
             case Mask():
                 _draw_mask(axes, mark, layer)
             case Line():
@@ -61,7 +59,7 @@ def draw_key(axes: "Axes", key: Sequence[KeyEntry], columns: int) -> None:
             [],
             color=_colour(entry.ink),
             marker=MARKERS[entry.shape],
-            fillstyle="none" if entry.shape == "ring" else "full",
+            fillstyle="none" if entry.shape in ("ring", "open_diamond") else "full",
             linestyle=_KEY_LINES.get(entry.shape, ""),
         )
         for entry in key
@@ -107,7 +105,8 @@ def _draw_points(axes: "Axes", points: Points, layer: int) -> None:
         color=_colour(points.ink),
         linestyle="",
         marker=MARKERS[points.shape],
-        markersize=points.size * _POINTS_PER_PIXEL,
+        # matplotlib measures a diamond along its side.
+        markersize=points.size * _POINTS_PER_PIXEL * (0.75 if points.shape == "diamond" else 1),
         markeredgewidth=points.outline * _POINTS_PER_PIXEL,
         fillstyle="none" if points.outline else "full",
         zorder=layer,
@@ -116,8 +115,8 @@ def _draw_points(axes: "Axes", points: Points, layer: int) -> None:
 
 def _draw_text(axes: "Axes", text: Text, layer: int) -> None:
     words = text.text
-    if text.room is not None and (width := text_width(words, text.size)) > text.room:
-        words = words[: max(1, int(len(words) * text.room / width) - 1)] + "…"
+    if text.room is not None:
+        words = cut_to(words, text.room, text.size * (BOLD if text.bold else 1))
     backing = None
     if text.backing:
         backing = {"facecolor": _colour(text.backing), "linewidth": 0, "boxstyle": "round,pad=0.15"}
@@ -130,8 +129,9 @@ def _draw_text(axes: "Axes", text: Text, layer: int) -> None:
         size=text.size * TEXT_PIXELS * _POINTS_PER_PIXEL,
         weight="bold" if text.bold else "normal",
         horizontalalignment=text.align,
-        verticalalignment="center",
+        verticalalignment="center_baseline",
         rotation=text.angle,
+        rotation_mode="anchor",
         bbox=backing,
         zorder=layer,
     )

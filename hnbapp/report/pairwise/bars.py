@@ -7,14 +7,15 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import METHODS, Coupled, leaders
 from hnbapp.report.content import Collage
-from hnbapp.report.marks import MUTED, TEXT, Block, Box, Diagram, Ink, Mark, Points, Size, Text, text_width
+from hnbapp.report.marks import MUTED, TEXT, Blocks, Box, Diagram, Ink, Mark, Points, Size, Text
+from hnbapp.report.names import fitted_names, text_width
 from hnbapp.report.pairwise.words import gap_text, winner
 from hnbapp.report.palette import marker
 from hnbapp.report.rounding import percent
 
 HEADER = 36
 LEAST_ROW_HEIGHT = 17
-NAME_SIZE = 1.08
+_NAME_SIZE = 1.08
 _BEFORE_NAME = 19
 _AFTER_NAME = 11
 _NAME_WIDTHS = (40, 134)
@@ -30,7 +31,7 @@ _SHORT_TITLES = {
 }
 
 
-def name_room(size: Size) -> float:
+def _name_room(size: Size) -> float:
     """The most that the classes' names may take."""
     return min(_NAME_WIDTHS[1], 0.38 * size.width - _BEFORE_NAME - _AFTER_NAME)
 
@@ -44,6 +45,7 @@ def probability_bars(
 ) -> Diagram:
     """``rows`` are the classes that get a row, by default all. The others share a last one."""
     rows = list(range(len(names)) if rows is None else rows)
+    names = fitted_names(names, _name_room(size), _NAME_SIZE)
     labels = [names[index] for index in rows]
     inks = [Ink(colours[index]) for index in rows]
     if others := len(names) - len(rows):
@@ -51,15 +53,15 @@ def probability_bars(
         inks.append(MUTED)
     pitch = (size.height - HEADER - 4) / len(labels)
     levels = [HEADER + (line + 0.5) * pitch for line in range(len(labels))]
-    widest = max(text_width(label, NAME_SIZE) + 6 for label in labels)
-    room = min(max(widest, _NAME_WIDTHS[0]), name_room(size))
+    widest = max(text_width(label, _NAME_SIZE) + 6 for label in labels)
+    room = min(max(widest, _NAME_WIDTHS[0]), _name_room(size))
 
     marks: list[Mark] = []
     for index, level in zip(rows, levels, strict=False):
         marks.append(Points([(6, level)], Ink(colours[index]), 10, marker(colours[index])))
-        marks.append(Text((_BEFORE_NAME, level), names[index], size=NAME_SIZE, align="left", room=room))
+        marks.append(Text((_BEFORE_NAME, level), names[index], size=_NAME_SIZE, align="left", room=room))
     if others:
-        marks.append(Text((0, levels[-1]), labels[-1], MUTED, NAME_SIZE, align="left"))
+        marks.append(Text((0, levels[-1]), labels[-1], MUTED, _NAME_SIZE, align="left"))
 
     first = _BEFORE_NAME + room + _AFTER_NAME
     width = (size.width - first + _GAP / 2) / len(columns) - _GAP
@@ -110,7 +112,7 @@ def _bar(track: Box, share: float, ink: Ink, *, leads: bool) -> list[Mark]:
     # No answer is a certainty, whatever the rounding says.
     number = percent(min(share, 0.999))
     return [
-        Block(track, Ink("line", 0.45)),
-        Block(track._replace(width=share * track.width), ink),
+        Blocks([track], Ink("line", 0.45)),
+        Blocks([track._replace(width=share * track.width)], ink),
         Text(end, number, TEXT if leads else MUTED, bold=leads, align="right"),
     ]

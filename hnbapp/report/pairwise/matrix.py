@@ -15,12 +15,13 @@ from hnbapp.coupling.sweeps import SWEEP_SHARES, sweep
 from hnbapp.coupling.triangle import flip_map
 from hnbapp.coupling.working import bradley_terry_rounds
 from hnbapp.report.content import Cell, HeatMap, LineChart, Picture, Report, Series, Sheet
-from hnbapp.report.marks import Diagram, Size
+from hnbapp.report.marks import Area, Box, Diagram, Ink, Line, Mark, Size
 from hnbapp.report.pairwise.bars import answer_bars
 from hnbapp.report.pairwise.slide_pictures import slide_picture
 from hnbapp.report.pairwise.triangle import MAP_PIXELS, triangle
 from hnbapp.report.pairwise.words import contradiction, counts_notes, short, verdict
 from hnbapp.report.pairwise.working import Slide, iteration_slide, proof_slides, square_slide
+from hnbapp.report.rounding import even_ticks
 
 Parts = list[str | Sheet | Picture]
 MOST_SWEPT_CLASSES = 4
@@ -66,7 +67,7 @@ def residuals_sheet(problem: Problem) -> Sheet:
     return Sheet("Pairs", ["Pair", "Probability", "Log-odds", "Residual"], rows, note=contradiction(problem))
 
 
-def sweep_charts(problem: Problem, index: int) -> list[LineChart]:
+def sweep_charts(problem: Problem, index: int, colours: Sequence[int]) -> list[LineChart]:
     """For each headline method, the swept class and its strongest rivals; priors after are dashed."""
     answers = {method: sweep(problem, method, index) for method in HEADLINE}
     strength = np.max([p for answer in answers.values() for p in (answer.before, answer.after)], axis=(0, 1))
@@ -79,13 +80,18 @@ def sweep_charts(problem: Problem, index: int) -> list[LineChart]:
             "Posterior (0 to 1)",
             [
                 Series(
-                    f"{short(problem.names[k])} {order}", SWEEP_SHARES, p[:, k], k, dashed=order == "after"
+                    f"{short(problem.names[k])} {order}",
+                    SWEEP_SHARES,
+                    p[:, k],
+                    colours[k],
+                    dashed=order == "after",
                 )
                 for k in shown
                 for order, p in (("before", answer.before), ("after", answer.after))
             ],
             y_range=(0, 1),
             markers=False,
+            x_ticks=even_ticks(0, 1, 4),
         )
         for method, answer in answers.items()
     ]
@@ -95,9 +101,18 @@ def matrix_map(problem: Problem) -> HeatMap:
     names, diagonal = [*map(short, problem.names)], np.eye(len(problem), dtype=bool)
     if problem.counts:
         wins = np.where(problem.counts.games > 0, problem.counts.wins, np.nan)
-        return HeatMap("Games won by the row", "Against", "Class", names, wins, "g")
+        return HeatMap("Games won by the row", "Against", "Class", names, wins, "g", "wins")
     r = np.where(diagonal, np.nan, probabilities(problem.logits))
-    return HeatMap("Probability that the row beats the column", "Against", "Class", names, r, ".2f", top=1)
+    return HeatMap(
+        "Probability that the row beats the column", "Against", "Class", names, r, ".2f", "probabilities"
+    )
+
+
+def contradiction_mark(cell: Box) -> list[Mark]:
+    """A gold frame with one corner filled."""
+    frame = Box(cell.left + 1.5, cell.top + 1.5, cell.width - 3, cell.height - 3)
+    corner = frame.outline[1] + min(13, 0.45 * frame.height) * np.array([(0, 0), (-1, 0), (0, 1)])
+    return [Line(frame.outline, Ink("gold"), 2), Area([corner], Ink("gold"))]
 
 
 def priors_sheet(problem: Problem) -> Sheet:
@@ -146,7 +161,7 @@ def matrix_report(
             *counts_notes(problem),
             priors_sheet(problem),
             answers_sheet(problem, answers),
-            *sweep_charts(problem, swept),
+            *sweep_charts(problem, swept, range(len(problem))),
             *(
                 part
                 for slide in slides

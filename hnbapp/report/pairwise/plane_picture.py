@@ -28,9 +28,9 @@ from hnbapp.report.marks import (
     Size,
     Text,
     pixels_of,
-    text_width,
     values_at,
 )
+from hnbapp.report.names import text_width
 from hnbapp.report.rounding import log_ticks
 
 TITLE = "Where a matrix comes from"
@@ -95,7 +95,7 @@ def plane_plot(picture: PlanePicture, size: Size) -> Plot:
 
 def _axes(plane: Plane) -> tuple[Axis, Axis]:
     x, y = (
-        Axis(title, high, low, log_ticks(low, high))
+        Axis(title, high, low, log_ticks(low, high), is_log=True)
         for title, low, high in zip((X_LABEL, Y_LABEL), plane.low.tolist(), plane.high.tolist(), strict=True)
     )
     return x, y

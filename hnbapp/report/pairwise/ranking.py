@@ -7,9 +7,11 @@ import numpy as np
 
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.ranking import Ranking
-from hnbapp.report.content import Cell, IntervalChart, Report, Sheet
+from hnbapp.report.content import Cell, Report, Sheet
+from hnbapp.report.marks import Size
 from hnbapp.report.pairwise.matrix import Parts
-from hnbapp.report.pairwise.words import counts_notes, method_colour, short
+from hnbapp.report.pairwise.ranking_picture import ranking_plot, strength_format
+from hnbapp.report.pairwise.words import counts_notes, short
 from hnbapp.tables.matrix.list_layout import ListLayout
 from hnbapp.tables.matrix.list_reading import Result, Unreadable, judge_by
 from hnbapp.tables.matrix.list_sides import Sample
@@ -20,29 +22,6 @@ _ABOUT_STRENGTH = (
     "The strengths add up to 1. A side that is twice as strong as another is expected to win two of their "
     "games for each one that it loses. A draw is half a win."
 )
-
-
-def ranking_chart(ranking: Ranking) -> IntervalChart:
-    rows = ranking.standings
-    return IntervalChart(
-        "Ranking",
-        "Strength (share of the total, on a logarithmic scale)",
-        names=[f"{each.rank}. {each.name}" for each in rows],
-        values=np.array([each.strength for each in rows]),
-        low=np.array([each.low for each in rows]),
-        high=np.array([each.high for each in rows]),
-        others=np.array([each.covariant for each in rows]),
-        legend=(
-            ("Bradley-Terry, with its 95 % interval", method_colour("bradley_terry")),
-            ("Bayes covariant", method_colour("covariant")),
-        ),
-        columns={
-            "Won": [f"{each.won:,}" for each in rows],
-            "Drawn": [f"{each.drawn:,}" for each in rows],
-            "Lost": [f"{each.lost:,}" for each in rows],
-            "Strength": [format(each.strength, _number_format(ranking)) for each in rows],
-        },
-    )
 
 
 def ranking_sheet(ranking: Ranking) -> Sheet:
@@ -62,7 +41,7 @@ def ranking_sheet(ranking: Ranking) -> Sheet:
     ]
     columns = ["Name", "Rank", "Won", "Drawn", "Lost", "Strength", "Low", "High", "Covariant"]
     note = f"Strength is Bradley-Terry's, and Low to High is its 95 % interval. {_ABOUT_STRENGTH}"
-    return Sheet("Ranking", columns, rows, _number_format(ranking), note)
+    return Sheet("Ranking", columns, rows, strength_format(ranking), note)
 
 
 def ranking_verdict(ranking: Ranking) -> tuple[str, str]:
@@ -91,7 +70,7 @@ def ranking_report(
     """``reading`` says how the file was read. With no ``command``, the report holds the games themselves."""
     parts: Parts = [
         " ".join(ranking_verdict(ranking)),
-        ranking_chart(ranking),
+        ranking_plot(ranking, Size(700, 26 * len(ranking.standings))),
         ranking_sheet(ranking),
         *reading,
         *counts_notes(problem),
@@ -137,8 +116,3 @@ def _games_sheet(problem: Problem) -> Sheet:
         [names[i], names[j], won[i][j], won[j][i], float(counts.drawn[i, j])] for i, j in pairs
     ]
     return Sheet("Games", ["a", "b", "wins a", "wins b", "draws"], rows, ".12g")
-
-
-def _number_format(ranking: Ranking) -> str:
-    """The more competitors share a total of 1, the more places they need."""
-    return ".3f" if len(ranking.standings) <= 30 else ".5f"

@@ -15,7 +15,7 @@ from hnbapp.report.marks import (
     MUTED,
     TEXT,
     Axis,
-    Block,
+    Blocks,
     Box,
     Diagram,
     Ink,
@@ -28,9 +28,9 @@ from hnbapp.report.marks import (
     Text,
     class_entry,
     pixels_of,
-    text_width,
     values_at,
 )
+from hnbapp.report.names import text_width
 from hnbapp.report.pairwise.words import short
 from hnbapp.tables.pair_scoring import ORDERS, Trial
 
@@ -75,7 +75,7 @@ def score_bars(trial: Trial, size: Size) -> Diagram:
         is_best = title == METHODS[trial.best[0][0]].title
         middle = band.top + band.height / 2
         if is_best or place % 2 == 0:
-            marks.append(Block(band, Ink("selected") if is_best else Ink("well", 0.6)))
+            marks.append(Blocks([band], Ink("selected") if is_best else Ink("well", 0.6)))
         marks.append(Text((6, middle), title, size=1.05, bold=is_best, align="left"))
         pitch = min((band.height - 4) / len(orders), 26)
         for line, order in enumerate(orders):
@@ -94,7 +94,7 @@ def _key(orders: Sequence[str], x: float) -> list[Mark]:
     marks: list[Mark] = []
     for order in orders:
         text = ORDERS[order].capitalize()
-        marks.append(Block(Box(x, _LINE / 4, _LINE, _LINE / 2), _SHADES[order]))
+        marks.append(Blocks([Box(x, _LINE / 4, _LINE, _LINE / 2)], _SHADES[order]))
         marks.append(Text((x + _LINE + 5, _LINE / 2), text, align="left"))
         x += 2 * _LINE + text_width(text)
     return marks
@@ -104,7 +104,7 @@ def _bar(
     track: Box, order: str, share: float, number: str, interval: tuple[float, float] | None = None
 ) -> list[Mark]:
     marks: list[Mark] = [
-        Block(Box(track.left, track.top + 1, share * track.width, track.height - 2), _SHADES[order])
+        Blocks([Box(track.left, track.top + 1, share * track.width, track.height - 2)], _SHADES[order])
     ]
     y = track.top + track.height / 2
     end = track.left + share * track.width
@@ -164,8 +164,8 @@ def _axis(items: HeldOut, side: int) -> Axis:
     high = float(items.places[:, side].max())
     margin = 0.06 * (high - low or 1)
     if items.reversed_axes:
-        return Axis(items.axes[side], high + margin, low - margin)
-    return Axis(items.axes[side], low - margin, high + margin)
+        return Axis(items.axes[side], high + margin, low - margin, grid=side == 1)
+    return Axis(items.axes[side], low - margin, high + margin, grid=side == 1)
 
 
 def _cloud_names(

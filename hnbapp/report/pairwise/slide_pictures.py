@@ -9,6 +9,7 @@ from hnbapp.arrays import Floats
 from hnbapp.coupling.triangle import CORNERS, HEIGHT
 from hnbapp.coupling.working import CYCLE
 from hnbapp.report.content import Collage, HeatMap
+from hnbapp.report.heat_map import heat_diagram
 from hnbapp.report.marks import (
     ACCENT,
     LINE_PIXELS,
@@ -22,10 +23,10 @@ from hnbapp.report.marks import (
     Size,
     Text,
     arrow,
-    text_width,
 )
+from hnbapp.report.names import text_width
 from hnbapp.report.pairwise.bars import HEADER, probability_bars
-from hnbapp.report.pairwise.words import odds_text, short
+from hnbapp.report.pairwise.words import odds_text
 from hnbapp.report.pairwise.working import Cycle, Pairs, Panel, Side, Slide
 from hnbapp.report.palette import marker
 
@@ -36,7 +37,6 @@ _LINE = 18
 _PANEL_WIDTHS = (280, 356)
 _PANEL_HEIGHT = 270
 _ROW_HEIGHT = 22
-_SHORT_NAME = 10
 
 
 def cycle_diagram(cycle: Cycle, names: Sequence[str], colours: Sequence[int], size: Size) -> Diagram:
@@ -130,10 +130,13 @@ def slide_picture(slide: Slide) -> Collage:
     return Collage(slide.headline, parts)
 
 
-def _panel(panel: Panel, slide: Slide, size: Size) -> Diagram | HeatMap:
+def pairs_map(pairs: Pairs, names: Sequence[str], colours: Sequence[int]) -> HeatMap:
+    return HeatMap(pairs.title, "", "", names, pairs.values, ".3f", "probabilities", colours)
+
+
+def _panel(panel: Panel, slide: Slide, size: Size) -> Diagram:
     if isinstance(panel, Pairs):
-        names = [short(name, _SHORT_NAME) for name in slide.names]
-        return HeatMap(panel.title, "", "", names, panel.values, ".2f", top=1)
+        return heat_diagram(pairs_map(panel, slide.names, slide.colours), size)
     if isinstance(panel, Cycle):
         return cycle_diagram(panel, slide.names, slide.colours, size)
     return probability_bars(panel.columns, slide.names, slide.colours, size)

@@ -14,7 +14,7 @@ from hnbapp.report.marks import (
     CARD,
     MUTED,
     Area,
-    Block,
+    Blocks,
     Box,
     Diagram,
     Ink,
@@ -118,7 +118,7 @@ def _key(left: float, top: float, flip_share: float) -> list[Mark]:
     return [
         *_answer("covariant", samples[0], samples[0], 0.8),
         *_answer("bradley_terry", samples[1] - apart, samples[1] + apart, 0.75),
-        Block(Box(left + 5, samples[2, 1] - 6, 26, 12), _FLIP_INK),
+        Blocks([Box(left + 5, samples[2, 1] - 6, 26, 12)], _FLIP_INK),
         *(
             Text((left + 42, y), text, size=0.92, align="left")
             for y, text in zip(samples[:, 1], texts, strict=True)

@@ -31,13 +31,20 @@ class Exporter(QObject):
         numbers: Callable[[], Sheet],
         *,
         key: Callable[[], Sequence[KeyEntry]] = tuple,
+        note: Callable[[], str] = str,
         picture: bool = True,
+        stand_in: Callable[[], QWidget] | None = None,
     ) -> None:
-        """``key`` names the curves that the widget does not name itself."""
+        """``key`` names the curves that the widget does not name itself, and ``note`` stands under the key.
+
+        ``stand_in`` makes a widget to draw in its place, where a figure must differ from the screen.
+        """
         super().__init__(widget)
         self._widget = widget
         self.numbers = numbers
         self.key = key
+        self.note = note
+        self._stand_in = stand_in
         offers: list[tuple[str, Callable[[], None]]] = []
         if picture:
             offers += [
@@ -67,7 +74,8 @@ class Exporter(QObject):
 
     def figure(self) -> Figure:
         page = self._page
-        return Figure(self._widget, self.title, page.describe_data() if page else "", self.key())
+        widget = self._stand_in() if self._stand_in else self._widget
+        return Figure(widget, self.title, page.describe_data() if page else "", self.key(), self.note())
 
     def image(self) -> QImage:
         return self.figure().image()

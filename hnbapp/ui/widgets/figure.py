@@ -19,9 +19,7 @@ from PySide6.QtWidgets import QWidget
 
 from hnbapp.report.marks import KeyEntry
 from hnbapp.ui import theme
-from hnbapp.ui.widgets.plot import true_markers
-from hnbapp.ui.widgets.screen_marks import key_html
-from hnbapp.ui.widgets.svg import with_plain_strokes
+from hnbapp.ui.widgets.legend import key_html
 
 _PICTURE_SCALE = 2
 _MARGIN = 10
@@ -29,22 +27,23 @@ _POINTS_PER_INCH = 72
 
 
 class Figure:
-    def __init__(self, widget: QWidget, title: str, data: str, key: Sequence[KeyEntry]) -> None:
+    def __init__(self, widget: QWidget, title: str, data: str, key: Sequence[KeyEntry], note: str) -> None:
         self._widget = widget
         self._title = title
-        source = f'<div style="color:{theme.current().muted}">{escape(data)}</div>'
+        source = f'<div style="color:{theme.LIGHT.muted}">{escape(data)}</div>'
         size = theme.font(1.2).pixelSize()
         self._heading = self._text(f'<div style="font-size:{size}px"><b>{escape(title)}</b></div>{source}')
-        self._key = self._text(key_html(key))
-        self._plot_top = _MARGIN + round(self._heading.size().height())
-        self._key_top = self._plot_top + widget.height()
-        key_height = round(self._key.size().height()) if key else 0
+        under = [part for part in (key_html(key, theme.LIGHT), escape(note)) if part]
+        self._key = self._text("<br>".join(under))
+        self._plot_top = _MARGIN + round(self._heading.size().height()) + theme.GAP
+        self._key_top = self._plot_top + widget.height() + theme.GAP // 2
+        key_height = round(self._key.size().height()) if under else 0
         self._page = QRect(0, 0, widget.width() + 2 * _MARGIN, self._key_top + key_height + _MARGIN)
 
     def image(self) -> QImage:
         image = QImage(self._page.size() * _PICTURE_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(_PICTURE_SCALE)
-        with theme.exporting(_PICTURE_SCALE), QPainter(image) as painter:
+        with QPainter(image) as painter:
             self._draw_plot(painter)
             self._draw_words(painter)
         return image
@@ -60,7 +59,7 @@ class Figure:
         # At any other resolution pyqtgraph's axes disagree with its data.
         generator.setResolution(self._widget.logicalDpiX())
         self._draw_as_shapes(generator)
-        return with_plain_strokes(bytes(buffer.data().data()))
+        return bytes(buffer.data().data())
 
     def pdf(self) -> bytes:
         """One page, of the figure's own size."""
@@ -79,14 +78,15 @@ class Figure:
     def _text(self, html: str) -> QTextDocument:
         document = QTextDocument()
         document.setDefaultFont(theme.font())
-        document.setHtml(f'<body style="color:{theme.current().text}">{html}</body>')
+        document.setHtml(f'<body style="color:{theme.LIGHT.text}">{html}</body>')
+        document.setDocumentMargin(0)
         document.setTextWidth(self._widget.width())
         return document
 
     def _draw_as_shapes(self, device: QPaintDevice) -> None:
         # Drawn directly, a child widget's clip would miss its offset.
         recording = QPicture()
-        with theme.exporting(1), QPainter(recording) as painter:
+        with QPainter(recording) as painter:
             self._draw_plot(painter)
         with QPainter(device) as painter:
             painter.save()
@@ -95,9 +95,9 @@ class Figure:
             self._draw_words(painter)
 
     def _draw_plot(self, painter: QPainter) -> None:
-        painter.fillRect(self._page, theme.current().card)
+        painter.fillRect(self._page, theme.LIGHT.card)
         corner = QPoint(_MARGIN, self._plot_top)
-        with true_markers(self._widget):
+        with theme.exporting(self._widget):
             QWidget.render(self._widget, painter, corner, QRegion(), QWidget.RenderFlag.DrawChildren)
 
     def _draw_words(self, painter: QPainter) -> None:

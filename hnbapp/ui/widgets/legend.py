@@ -1,34 +1,43 @@
-"""A wrapping line of markers and names."""
+"""A plot's key, as a wrapping line of markers and names."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from hnbapp.report.marks import KeyEntry
+from hnbapp.report.names import cut_to
+from hnbapp.report.palette import GLYPHS
 from hnbapp.ui import glossary, theme
 
-_LONGEST_NAME = 34
+_WIDEST_NAME = 300
+
+
+def key_html(key: Sequence[KeyEntry], colours: theme.Theme) -> str:
+    """It wraps only between its entries."""
+    pieces = []
+    for entry in key:
+        ink = theme.blend(colours.card, entry.ink.code(colours), entry.ink.opacity)
+        words = escape(entry.text).replace(" ", "&nbsp;").replace("-", "\N{NON-BREAKING HYPHEN}")
+        pieces.append(f'<span style="color:{ink.name()}">{GLYPHS[entry.shape]}</span>&nbsp;{words}')
+    return "&nbsp;&nbsp; ".join(pieces)
 
 
 class Legend(QLabel):
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self._entries: list[tuple[str, int, bool]] = []
+        self._key: Sequence[KeyEntry] = ()
         theme.changed.connect(self._refresh)
 
-    def set_entries(self, entries: Iterable[tuple[str, int, bool]]) -> None:
-        """Each entry is a name, its colour's index, and whether its line is dashed."""
-        if (listed := list(entries)) != self._entries:
-            self._entries = listed
+    def show_key(self, key: Sequence[KeyEntry]) -> None:
+        if key != self._key:
+            self._key = key
             self._refresh()
 
     def _refresh(self) -> None:
-        pieces = []
-        for name, index, dashed in self._entries:
-            short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-            mark = "╍╍" if dashed else theme.glyph(index)
-            text = escape(short).replace(" ", "&nbsp;").replace("-", "‑")
-            pieces.append(f'<span style="color:{theme.colour(index).name()}">{mark}</span>&nbsp;{text}')
-        self.setToolTip(glossary.explain(" ".join(name for name, index, _ in self._entries if index < 0)))
-        self.setText("&nbsp;&nbsp; ".join(pieces))
+        cut = [each._replace(text=cut_to(each.text, _WIDEST_NAME)) for each in self._key]
+        self.setText(key_html(cut, theme.current()))
+        # Classes have the colours from 0 up, and their names are the user's words, not the glossary's.
+        terms = [each.text for each in self._key if isinstance(each.ink.colour, str) or each.ink.colour < 0]
+        self.setToolTip(glossary.explain(" ".join(terms)))

@@ -240,6 +240,8 @@ class Painted(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if theme.is_exporting():
+                # What a subclass notes while it paints for a file is not right for the screen.
+                self._painted_for = []
                 self._paint_afresh(painter)
             else:
                 painter.drawPixmap(0, 0, self._kept_backdrop())

@@ -1,18 +1,18 @@
 """Shows a ``Plot`` between pyqtgraph's axes, and gives the value under the pointer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPixmap, Qt
 from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QToolTip, QWidget
 
 from hnbapp.arrays import Floats
-from hnbapp.report.marks import Axis, Plot, Size
-from hnbapp.report.rounding import even_ticks
+from hnbapp.report.marks import Axis, Mark, Plot, Size
 from hnbapp.ui import theme
-from hnbapp.ui.widgets.painted import PlotArea, text_height
-from hnbapp.ui.widgets.plot import Canvas
+from hnbapp.ui.widgets.axes import Axes
+from hnbapp.ui.widgets.painted import PlotArea
 from hnbapp.ui.widgets.screen_marks import paint_marks
 from hnbapp.ui.wording import tooltip
 
@@ -20,7 +20,7 @@ _EMPTY = Plot("", Axis("", 0, 1), Axis("", 0, 1), [])
 
 
 class _Layer(QGraphicsWidget):
-    """It lies over the whole canvas, so that its coordinates are the canvas's pixels."""
+    """It lies over the whole view, so that its coordinates are the view's pixels."""
 
     def __init__(self, draw: Callable[[QPainter], None]) -> None:
         super().__init__()
@@ -30,18 +30,29 @@ class _Layer(QGraphicsWidget):
         self._draw(painter)
 
 
-class PlotView(Canvas):
+class PlotView(pg.GraphicsView):
     def __init__(self, name: str) -> None:
         # pyqtgraph sends events while it is being built.
         self.plot = _EMPTY
-        super().__init__(name)
-        self.axes = self.add_axes("", "")
+        super().__init__()
+        self.axes = Axes()
+        self.setCentralItem(self.axes)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # A cached background would go into an SVG or a PDF as a large image.
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setMinimumSize(120, 90)
         self._still = QPixmap()
         self._painted_for: tuple[object, ...] = ()
         self._layer = _Layer(self._paint)
         self._layer.setZValue(1)
         self.scene().addItem(self._layer)
+        self._restyle()
         self.axes.getViewBox().sigResized.connect(self._fit)
+        theme.changed.connect(self._restyle)
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, 120)
 
     @property
     def area(self) -> PlotArea:
@@ -59,9 +70,8 @@ class PlotView(Canvas):
         """Give the same ``marks`` again while they have not changed, and they are not painted again."""
         old = self.plot
         self.plot = plot
-        if (old.x, old.y) != (plot.x, plot.y):
-            self.axes.set_labels(plot.x.title, plot.y.title)
-            self._set_axes()
+        if (old.x, old.y, old.table) != (plot.x, plot.y, plot.table):
+            self._restyle()
         self._layer.update()
 
     def refresh(self) -> None:
@@ -71,7 +81,11 @@ class PlotView(Canvas):
         return np.array([self.area.x_at(pixel.x()), self.area.y_at(pixel.y())])
 
     def value_at(self, pixel: QPoint) -> str:
-        return self.area.reading(QPointF(pixel), self.plot.x.title, self.plot.y.title)
+        x, y = self.place_at(pixel).tolist()
+        return f"{self.plot.x.reading(x)}\n{self.plot.y.reading(y)}"
+
+    def show_tip(self, pixel: QPoint, text: str) -> None:
+        QToolTip.showText(self.mapToGlobal(pixel), tooltip(text) if text else "", self)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if QToolTip.isVisible():
@@ -83,36 +97,37 @@ class PlotView(Canvas):
         return bool(super().viewportEvent(event))
 
     def _show_value(self, pixel: QPoint) -> bool:
-        text = self.value_at(pixel) if self.area.box.contains(pixel) else ""
-        QToolTip.showText(self.mapToGlobal(pixel), tooltip(text) if text else "", self)
+        text = self.value_at(pixel) if self._with_table(self.area.box).contains(pixel) else ""
+        self.show_tip(pixel, text)
         return bool(text)
+
+    def _with_table(self, box: QRectF) -> QRectF:
+        return box.adjusted(-box.left(), 0, 0, 0) if self.plot.table else box
+
+    def _restyle(self) -> None:
+        self.setBackground(theme.current().card)
+        self.axes.label(self.plot)
+        self.axes.number(self.plot.x, self.plot.y, self.room)
 
     def _fit(self) -> None:
         self._layer.resize(self.width(), self.height())
-        self._set_axes()
+        self.axes.number(self.plot.x, self.plot.y, self.room)
         self.refresh()
-
-    def _set_axes(self) -> None:
-        x, y = self.plot.x, self.plot.y
-        box = self.area.box
-        self.axes.invertX(x.start > x.end)
-        self.axes.invertY(y.start > y.end)
-        self.axes.setRange(xRange=sorted((x.start, x.end)), yRange=sorted((y.start, y.end)), padding=0)
-        for side, axis, most in (
-            ("bottom", x, min(8, int(box.width() / text_height() / 3))),
-            ("left", y, min(5, int(box.height() / text_height() / 1.5))),
-        ):
-            self.axes.getAxis(side).setTicks([axis.ticks or even_ticks(axis.start, axis.end, most)])
 
     def _paint(self, painter: QPainter) -> None:
         area = self.area
-        painter.setClipRect(area.box.adjusted(-1, -1, 1, 1))
         if theme.is_exporting():
-            paint_marks(painter, area, [*self.plot.marks, *self.plot.moving])
+            self._paint_marks(painter, area, [*self.plot.marks, *self.plot.moving])
         else:
             painter.drawPixmap(0, 0, self._still_marks(area))
-            painter.setClipping(False)
             paint_marks(painter, area, [*self.plot.moving, *self.plot.cursor])
+
+    def _paint_marks(self, painter: QPainter, area: PlotArea, marks: Sequence[Mark]) -> None:
+        if table := self.plot.table:
+            beside = QRectF(0, area.box.top(), area.box.left(), area.box.height())
+            paint_marks(painter, PlotArea(beside, (0, table.size.width), (table.size.height, 0)), table.marks)
+        painter.setClipRect(area.box.adjusted(-1, -1, 1, 1))
+        paint_marks(painter, area, marks)
 
     def _still_marks(self, area: PlotArea) -> QPixmap:
         ratio = self.devicePixelRatioF()
@@ -123,5 +138,5 @@ class PlotView(Canvas):
             self._still.setDevicePixelRatio(ratio)
             self._still.fill(Qt.GlobalColor.transparent)
             with QPainter(self._still) as painter:
-                paint_marks(painter, area, self.plot.marks)
+                self._paint_marks(painter, area, self.plot.marks)
         return self._still

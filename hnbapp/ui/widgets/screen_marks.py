@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from html import escape
 
 import numpy as np
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPainterPath, QTransform
 
-from hnbapp.report.marks import TEXT_PIXELS, Area, Block, Ink, KeyEntry, Line, Mark, Mask, Points, Text
+from hnbapp.report.marks import TEXT_PIXELS, Area, Blocks, Ink, Line, Mark, Mask, Points, Text
 from hnbapp.report.palette import GLYPHS
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.painted import PlotArea, faint, pen
@@ -17,6 +17,10 @@ from hnbapp.ui.widgets.painted import PlotArea, faint, pen
 _GLYPH_SHARE = 0.74
 """How much of its font's size a marker's character fills."""
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+_SYMBOLS = {"circle": "o", "square": "s", "triangle": "t1", "diamond": "d", "triangle_down": "t",
+            "cross": "+", "star": "star", "hexagon": "h", "x": "x", "triangle_right": "t2", "pentagon": "p",
+            "triangle_left": "t3"}  # fmt: skip
+"""The markers as pyqtgraph names them."""
 _LEFT_OF_PLACE = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
@@ -28,8 +32,8 @@ def paint_marks(painter: QPainter, area: PlotArea, marks: Sequence[Mark]) -> Non
         match mark:
             case Area():
                 _paint_area(painter, to_pixels, mark)
-            case Block():
-                painter.fillRect(to_pixels.mapRect(QRectF(*mark.box)), _colour(mark.ink))
+            case Blocks():
+                _paint_blocks(painter, to_pixels, mark)
             case Mask():
                 _paint_mask(painter, to_pixels, mark)
             case Line():
@@ -38,16 +42,6 @@ def paint_marks(painter: QPainter, area: PlotArea, marks: Sequence[Mark]) -> Non
                 _paint_points(painter, to_pixels, mark)
             case Text():
                 _paint_text(painter, to_pixels, mark)
-
-
-def key_html(key: Sequence[KeyEntry]) -> str:
-    """A key as text that wraps only between its entries."""
-    pieces = []
-    for entry in key:
-        ink = theme.blend(theme.current().card, entry.ink.code(theme.current()), entry.ink.opacity)
-        words = escape(entry.text).replace(" ", "&nbsp;").replace("-", "\N{NON-BREAKING HYPHEN}")
-        pieces.append(f'<span style="color:{ink.name()}">{GLYPHS[entry.shape]}</span>&nbsp;{words}')
-    return "&nbsp;&nbsp; ".join(pieces)
 
 
 def _transform(area: PlotArea) -> QTransform:
@@ -82,6 +76,14 @@ def _paint_area(painter: QPainter, to_pixels: QTransform, area: Area) -> None:
     painter.fillPath(path, _colour(area.ink))
 
 
+def _paint_blocks(painter: QPainter, to_pixels: QTransform, blocks: Blocks) -> None:
+    colour = _colour(blocks.ink)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for box in blocks.boxes:
+        painter.fillRect(to_pixels.mapRect(QRectF(*box)), colour)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
 def _paint_mask(painter: QPainter, to_pixels: QTransform, mask: Mask) -> None:
     rows, columns = mask.inside.shape
     pixels = np.where(mask.inside, _colour(mask.ink).rgba(), 0).astype(np.uint32).tobytes()
@@ -91,21 +93,23 @@ def _paint_mask(painter: QPainter, to_pixels: QTransform, mask: Mask) -> None:
 
 def _paint_line(painter: QPainter, area: PlotArea, line: Line) -> None:
     x, y = np.asarray(line.places).T
-    area.draw_line(painter, x, y, pen(_colour(line.ink), line.width, dashed=line.dashed))
+    stroke = pen(_colour(line.ink), line.width, dashed=line.dashed)
+    if line.dashed:
+        stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
+    area.draw_line(painter, x, y, stroke)
 
 
 def _paint_points(painter: QPainter, to_pixels: QTransform, points: Points) -> None:
     places = [to_pixels.map(QPointF(x, y)) for x, y in np.asarray(points.places).tolist()]
-    is_round = points.shape == "circle"
     if points.outline:
-        reach = QPointF(1, 1) * (points.size * theme.text_scale() / 2)
+        side = points.size * theme.text_scale()
+        outline = QTransform.fromScale(side, side).map(Symbols[_SYMBOLS[points.shape]])
         painter.setPen(pen(_colour(points.ink), points.outline))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        draw = painter.drawEllipse if is_round else painter.drawRect
         for place in places:
-            draw(QRectF(place - reach, place + reach))
-    elif is_round and (points.size < 5 or len(places) == 1):
-        # Characters are quicker to draw than shapes, but only a shape has an exact size and middle.
+            painter.drawPath(outline.translated(place))
+    elif points.shape == "circle" and (not 5 <= points.size < 8):
+        # The dots of a cloud are quicker to draw as characters, but only a shape has an exact middle.
         stroke = pen(_colour(points.ink), points.size)
         stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(stroke)

@@ -1,5 +1,7 @@
 """Shows a ``Sheet`` as a read-only table."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -9,6 +11,8 @@ from hnbapp.ui.widgets.export import Exporter
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_MOST_ROWS_IN_A_FIGURE = 200
+_LEAST_FIGURE_WIDTH = 420
 _Role = Qt.ItemDataRole
 
 
@@ -49,7 +53,8 @@ class SheetModel(QAbstractTableModel):
 
 
 class SheetView(QTableView):
-    def __init__(self) -> None:
+    def __init__(self, *, is_picture: bool = False) -> None:
+        """Any table gives its numbers. One that ``is_picture`` can be saved as a figure too."""
         super().__init__()
         self._model = SheetModel(self)
         self.setModel(self._model)
@@ -63,7 +68,9 @@ class SheetView(QTableView):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setResizeContentsPrecision(50)
         self.horizontalHeader().setMaximumSectionSize(320)
-        self.exporter = Exporter(self, lambda: self.sheet, picture=False)
+        self.exporter = Exporter(
+            self, lambda: self.sheet, picture=is_picture, stand_in=self._whole, note=lambda: self.sheet.note
+        )
 
     @property
     def sheet(self) -> Sheet:
@@ -76,6 +83,26 @@ class SheetView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.horizontalHeader().setMaximumSectionSize(other_width)
         self.horizontalHeader().setStretchLastSection(True)
+
+    def twin(self, sheet: Sheet) -> "SheetView":
+        """Another view, as wide as a figure of the sheet should be."""
+        view = SheetView()
+        view.show_sheet(sheet)
+        view.resizeColumnsToContents()
+        view.setFixedWidth(max(view.horizontalHeader().length() + 2, theme.pixels(_LEAST_FIGURE_WIDTH)))
+        return view
+
+    def _whole(self) -> "SheetView":
+        """For a figure, which has no selection and cannot scroll."""
+        rows = list(self.sheet.rows)
+        if (left_out := len(rows) - _MOST_ROWS_IN_A_FIGURE) > 0:
+            rows[-left_out:] = [[f"{left_out:,} more", *[None] * (len(self.sheet.columns) - 1)]]
+        view = self.twin(replace(self.sheet, rows=rows))
+        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        height = self.horizontalHeader().height() + view.verticalHeader().length() + 2
+        view.resize(view.width(), height)
+        return view
 
     def _fit_rows(self) -> None:
         self.verticalHeader().setDefaultSectionSize(theme.pixels(24))

@@ -5,9 +5,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from hnbapp.coupling.examples import EXAMPLES
+from hnbapp.report.heat_map import NAMES
 from hnbapp.ui.pairwise.page import PairwisePage
 from hnbapp.ui.settings import Settings
-from hnbapp.ui.widgets.heat_grid import NAMES
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -18,7 +18,7 @@ def editor(page):
 
 
 def centre(editor, row, column):
-    return editor.grid.box(row, column).center().toPoint()
+    return editor.box_of(row, column).center().toPoint()
 
 
 def type_in(qtbot, editor, cell, text, ending=Key.Key_Return):

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QApplication
 
 import hnbapp
 from hnbapp.report.files.page import html_page
+from hnbapp.report.names import fitted_names
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.page import PairwisePage
-from hnbapp.ui.widgets.names import fitted_names
 
 GAMES = Path(__file__).parents[2] / "coupling" / "games"
 
@@ -34,7 +34,8 @@ def test_a_list_opens_on_its_ranking_and_its_layout_can_be_changed_in_place(page
         in view.description.text()
     )
     assert page.state.ranking.ranking.records() == hnbapp.rank(path)
-    assert "1. Cedar" in view.chart.tip_at(view.chart.row_box(0).center())
+    area = view.chart.area
+    assert "1. Cedar" in view.chart.value_at(area.point(area.x_range[0], 0).toPoint())
     view.change.click()
     assert card.preview.sheet.rows[0][:4] == ["Birch won", "Ash", "Birch", "Birch"]
     choose(card.columns["outcome", 0], "toss_winner")
@@ -75,7 +76,7 @@ def test_more_competitors_than_the_editor_takes_are_ranked_and_can_be_hidden(pag
     paste(
         page, "winner,loser\n" + "".join(f"team {n},team {(n + k) % 59}\n" for n in range(59) for k in (1, 5))
     )
-    assert len(page.ranking_view.chart.chart.names) == 59 and len(page.state.matrix.problem) == 3
+    assert len(page.ranking_view.chart.ranking.standings) == 59 and len(page.state.matrix.problem) == 3
     assert "at most 30" in page.ranking_view.description.text()
     page.copy()
     assert len(QApplication.clipboard().text().splitlines()) == 60
@@ -110,13 +111,14 @@ def test_pointing_at_a_curve_gives_its_value(page, settle):
     settle()
     view = page.simulation_view.charts[2]
     line = max(view.chart.series, key=lambda each: each.y[-1])
-    place = view.axes.getViewBox().mapViewToScene(QPointF(line.x[-1], line.y[-1]))
-    assert line.name in view.value_at(place) and f"{line.y[-1]:.3g}" in view.value_at(place)
+    place = view.curves.axes.getViewBox().mapViewToScene(QPointF(line.x[-1], line.y[-1]))
+    text = view.curves.value_at(place.toPoint())
+    assert line.name in text and f"{line.y[-1]:.3g}" in text
 
 
 @pytest.mark.parametrize("width", [40, 60, 90])
 def test_names_that_start_alike_stay_distinct(qapp, width):
     names = ["building_float", "building_non_float", "vehicle_float", "cultivar 11", "cultivar 12", "Ash"]
     metrics = QFontMetrics(theme.font())
-    fitted = fitted_names(names, metrics, width)
+    fitted = fitted_names(names, width)
     assert len(set(fitted)) == len(names) and max(map(metrics.horizontalAdvance, fitted)) <= width

@@ -3,12 +3,14 @@
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.ui.datasets.state.tab import DatasetsState
 
+_MOST_LISTED = 15
+
 
 def describe_data(state: DatasetsState) -> str:
     if state.view == "theory":
         return f"Two Gaussian classes, {state.theory.distance:.2f} standard deviations apart."
     if state.view == "several":
-        return "Several tables, each cross-validated."
+        return _several(state)
     if (data := state.source.data) is None:
         return ""
     classes = f"{len(data.classes):,} classes"
@@ -16,3 +18,12 @@ def describe_data(state: DatasetsState) -> str:
         # A file may well be named after a person.
         return f"A table with {classes}."
     return f"Table: {data.table.title}, with {classes} in the column “{data.named(Role.LABEL)[0]}”."
+
+
+def _several(state: DatasetsState) -> str:
+    if (found := state.shown_collection) is None:
+        return ""
+    titles = [entry.title for entry in found.entries]
+    if (unlisted := len(titles) - _MOST_LISTED) > 0:
+        titles[_MOST_LISTED:] = [f"and {unlisted} more"]
+    return f"Tables: {', '.join(titles)}. Each was cross-validated. {found.options.recipe.describe()}."

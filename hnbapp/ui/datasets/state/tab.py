@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hnbapp.tables.checks.warning import TableWarning
+from hnbapp.tables.collection import Collection
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES
 from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.reading.question import Answer, Question
@@ -173,6 +174,15 @@ class DatasetsState:
 
     def play(self) -> None:
         self.drawing.toggle_play() if self.view == "draw" else self.draw()
+
+    @property
+    def shown_collection(self) -> Collection | None:
+        """A file may well be named after a person, so the tables get letters while names are hidden."""
+        found = self.several.found
+        if found is None or not self.anonymous:
+            return found
+        entries = [replace(entry, title=letter(index)) for index, entry in enumerate(found.entries)]
+        return replace(found, entries=entries)
 
     def set_anonymous(self, anonymous: bool) -> None:
         self.anonymous = anonymous

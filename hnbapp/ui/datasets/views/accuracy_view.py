@@ -9,7 +9,7 @@ from hnbapp.ui.actions import Actions
 from hnbapp.ui.datasets.state.accuracy import PICTURES
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.views.bar_sheet import BarSheet
-from hnbapp.ui.datasets.views.parts import Headline, MarkedChart, Notes, TitledSheet
+from hnbapp.ui.datasets.views.parts import Headline, Notes, TitledSheet
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, check_box, column, label, panel, row
 from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
@@ -24,7 +24,7 @@ class AccuracyView(Observer):
         self._drawn: tuple[object, ...] = ()
         self._result: Evaluation | None = None
         self.headline, self.caption, self.notes = Headline(), ElidedLabel(role="muted"), Notes()
-        self.chart, self.confusion, self.reliability = MarkedChart(), HeatMapView(), ChartView()
+        self.chart, self.confusion, self.reliability = ChartView(), HeatMapView(), ChartView()
         self.rules, self.sizes, self._bars = TitledSheet(), TitledSheet(), BarSheet()
         self.recalls, self.intervals = TitledSheet(self._bars), TitledSheet()
         self.sizes.table.exporter.numbers = lambda: (
@@ -88,7 +88,6 @@ class AccuracyView(Observer):
             id(accuracy.kept),
             state.anonymous,
             state.presenting,
-            theme.current(),
         )
         if result is self._result and drawn == self._drawn:
             return
@@ -120,8 +119,8 @@ class AccuracyView(Observer):
             self.intervals.show_sheet(shown.accuracy_sheet(result, intervals=True))
             return []
         pair, kept = list(dict.fromkeys([rule, other])), accuracy.kept
-        self.chart.show_chart(shown.accuracy_chart(result, None if accuracy.all_rules else pair, pair, kept))
-        self.chart.mark(size)
+        chart = shown.accuracy_chart(result, None if accuracy.all_rules else pair, pair, kept)
+        self.chart.show_chart(chart, cursor=size)
         if not kept:
             return [] if self._state.presenting else [" ".join(result.notes)]
         if not accuracy.changes:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyledItemDelegat
 
 from hnbapp.report.content import Sheet
 from hnbapp.ui import theme
-from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.sheet_view import Index, SheetView
 
 _NUMBER_WIDTH = 60
@@ -34,7 +33,7 @@ class _Bars(QStyledItemDelegate):
 
 class BarSheet(SheetView):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(is_picture=True)
         self._bars = _Bars(self)
         self.setItemDelegateForColumn(1, self._bars)
         self.setAlternatingRowColors(False)
@@ -42,11 +41,6 @@ class BarSheet(SheetView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().setHighlightSections(False)
-        # Bars are a picture as well as numbers.
-        for action in self.exporter.actions:
-            self.removeAction(action)
-        self.exporter.setParent(None)
-        self.exporter = Exporter(self, lambda: self.sheet)
 
     def show_bars(self, sheet: Sheet, colours: Sequence[int], selected: int = -1) -> None:
         values = np.array([row[1] for row in sheet.rows], dtype=float)
@@ -62,6 +56,12 @@ class BarSheet(SheetView):
         self.verticalScrollBar().setValue(scrolled)
         if selected >= 0:
             self.selectRow(selected)
+
+    def twin(self, sheet: Sheet) -> SheetView:
+        view = BarSheet()
+        view.resize(self.size())
+        view.show_bars(sheet, self._bars.colours)
+        return view
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

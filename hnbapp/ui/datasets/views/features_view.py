@@ -5,15 +5,13 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.report.datasets.features import Histograms, evidence_sheet, histograms
-from hnbapp.tables.reading.cells import quoted, shortened
+from hnbapp.tables.reading.cells import quoted
 from hnbapp.tables.validation.drawing import DrawnSet
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.views.bar_sheet import BarSheet
 from hnbapp.ui.widgets.basics import ElidedLabel, column
 from hnbapp.ui.widgets.chart_view import ChartView
-
-_TICK_CHARACTERS = 32
 
 
 class FeaturesView(QWidget):
@@ -27,8 +25,8 @@ class FeaturesView(QWidget):
         self.shares.setAccessibleDescription("Select a feature to see its class histograms.")
         self.shares.selectionModel().currentRowChanged.connect(self._pick)
         self.chart.exporter.numbers = lambda: (self._histograms or self.chart.chart).sheet()
+        self.shares.exporter.note = lambda: f"{self._caption.text()}."
         self.setLayout(column(self._title, self._caption, (self.shares, 4), (self.chart, 6), gap=2))
-        theme.changed.connect(self._name_ticks)
 
     def show_set(self, drawn: DrawnSet) -> None:
         seen, names = self._state.drawing.seen, self._state.names(drawn.data.classes)
@@ -51,10 +49,3 @@ class FeaturesView(QWidget):
                 self._state.names(drawn.data.classes),
             )
             self.chart.show_chart(self._histograms.chart)
-            self._name_ticks()
-
-    def _name_ticks(self) -> None:
-        if self._histograms and (names := self._histograms.categories):
-            room = max(2, _TICK_CHARACTERS // len(names))
-            ticks = [(at, shortened(name, room)) for at, name in enumerate(names)]
-            self.chart.axes.getAxis("bottom").setTicks([ticks[:: 1 + len(names) // 16]])

@@ -1,15 +1,11 @@
 """Small widgets that several of the tab's views use."""
 
-from math import log10
-
-import pyqtgraph as pg
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from hnbapp.report.content import Sheet
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.basics import ElidedLabel, column, label
-from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.sheet_view import SheetView
 from hnbapp.ui.wording import tooltip
 
@@ -52,30 +48,11 @@ class Notes(QWidget):
         self.setVisible(bool(notes))
 
 
-class MarkedChart(ChartView):
-    """An upright line shows the set size that the headline is about."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._line = pg.InfiniteLine()
-        self._line.setZValue(-1)
-        self.axes.addItem(self._line, ignoreBounds=True)
-        theme.changed.connect(self._hide_from_files)
-
-    def mark(self, x: float) -> None:
-        self._line.setVisible(x > 0)
-        self._line.setPen(self.canvas.pen(theme.current().line, 2))
-        self._line.setPos(log10(x) if self.chart.log_x and x > 0 else x)
-
-    def _hide_from_files(self) -> None:
-        self._line.setOpacity(0 if theme.is_exporting() else 1)
-
-
 class WideSheet(SheetView):
     """Shares spare width among its columns, but never cuts a number short."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, *, is_picture: bool = False) -> None:
+        super().__init__(is_picture=is_picture)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(18)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

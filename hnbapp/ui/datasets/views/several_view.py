@@ -9,7 +9,7 @@ from hnbapp.report.datasets.evaluation import size_name
 from hnbapp.report.datasets.settings import option_settings
 from hnbapp.tables.collection import PAPER_SAMPLES
 from hnbapp.ui.datasets.state.tab import DatasetsState
-from hnbapp.ui.datasets.views.parts import Headline, Notes, TitledSheet
+from hnbapp.ui.datasets.views.parts import Headline, Notes, TitledSheet, WideSheet
 from hnbapp.ui.widgets.basics import Choice, EmptyState, button, check_box, column, panel, row
 from hnbapp.ui.widgets.observer import Observer
 
@@ -31,7 +31,7 @@ class SeveralView(Observer):
             button("Choose tables…", ask_files),
             button("Choose a folder…", ask_folder),
         )
-        self.headline, self.sheet, self.notes = Headline(), TitledSheet(), Notes()
+        self.headline, self.sheet, self.notes = Headline(), TitledSheet(WideSheet(is_picture=True)), Notes()
         self.sheet.table.setStyleSheet(
             "QTableView::item { padding: 0 2px } QHeaderView::section { padding: 4px }"
         )
@@ -52,7 +52,7 @@ class SeveralView(Observer):
         self._stack.addWidget(panel(column(self.headline, (self.sheet, 1), self.notes, self._controls)))
 
     def refresh(self) -> None:
-        state, several, found = self._state, self._state.several, self._state.several.found
+        state, several, found = self._state, self._state.several, self._state.shown_collection
         self._stack.setCurrentIndex(found is not None)
         self._controls.setVisible(not state.presenting)
         if found is None:

@@ -8,8 +8,9 @@ from hnbapp.report.datasets.two_classes import MOST_ROWS, bells_plot, bells_shee
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.state.theory import ALL_WAYS, DISTANCE_STEP, MOST_DISTANCE, TheoryState
-from hnbapp.ui.datasets.views.parts import Headline, MarkedChart
+from hnbapp.ui.datasets.views.parts import Headline
 from hnbapp.ui.widgets.basics import ElidedLabel, button, column, label, panel, row, slider
+from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.plot_view import PlotView
@@ -22,7 +23,6 @@ class _BellsPlot(PlotView):
         self._theory = theory
         self._gripped_at = 0.0
         self._distance_when_gripped = 0.0
-        self.axes.show_grid()
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -53,7 +53,7 @@ class Bells(QWidget):
         self._mean_title = ElidedLabel()
         for title in (self._row_title, self._mean_title):
             theme.set_font(title, 1.08, bold=True)
-        self.setLayout(column(self._row_title, (self.of_row, 1), self._mean_title, (self.of_mean, 1), gap=0))
+        self.setLayout(column(self._row_title, (self.of_row, 1), self._mean_title, (self.of_mean, 1), gap=4))
         self.setAccessibleName("Two classes and their overlap")
         self.exporter = Exporter(self, lambda: bells_sheet(self.accessibleName(), theory.distance))
 
@@ -71,7 +71,7 @@ class TheoryView(Observer):
     def __init__(self, state: DatasetsState) -> None:
         super().__init__(state.changed)
         self._state, theory = state, state.theory
-        self.headline, self.bells, self.chart = Headline(), Bells(theory), MarkedChart()
+        self.headline, self.bells, self.chart = Headline(), Bells(theory), ChartView()
         self.distance = slider(
             "Distance between the classes",
             0,
@@ -100,8 +100,7 @@ class TheoryView(Observer):
             "Knowing that rows share a class gains nothing until the classifier uses it. "
             "The solid tails are the mistakes.",
         )
-        self.chart.show_chart(exact_chart(theory.distance, theory.ways))
-        self.chart.mark(theory.size)
+        self.chart.show_chart(exact_chart(theory.distance, theory.ways), cursor=theory.size)
         self.bells.refresh()
         self._uncover.setVisible(theory.ways < ALL_WAYS)
         self._distance_text.setText(f"Distance {theory.distance:.2f}")

@@ -4,22 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFontMetrics
 
 from hnbapp.arrays import Floats
 from hnbapp.report.marks import Diagram, Size
-from hnbapp.report.pairwise.bars import (
-    HEADER,
-    LEAST_ROW_HEIGHT,
-    NAME_SIZE,
-    caption,
-    name_room,
-    probability_bars,
-)
-from hnbapp.ui import theme
+from hnbapp.report.pairwise.bars import HEADER, LEAST_ROW_HEIGHT, caption, probability_bars
 from hnbapp.ui.state.traces import choose_rows
 from hnbapp.ui.widgets.diagram_view import DiagramView
-from hnbapp.ui.widgets.names import fitted_names
 
 
 class ProbabilityBars(DiagramView):
@@ -50,5 +40,4 @@ class ProbabilityBars(DiagramView):
             # The classes that are left out share a row.
             room = max(1, room - 1)
         rows = choose_rows(range(len(self._names)), self._standing, room)
-        names = fitted_names(self._names, QFontMetrics(theme.font(NAME_SIZE)), theme.pixels(name_room(size)))
-        return probability_bars(self.columns, names, self._colours, size, rows)
+        return probability_bars(self.columns, self._names, self._colours, size, rows)

@@ -1,15 +1,13 @@
 """The matrix as a heat map whose cells are typed in, dragged or scrolled."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QFocusEvent,
     QKeyEvent,
     QMouseEvent,
-    QPainter,
-    QPaintEvent,
     QResizeEvent,
     QWheelEvent,
 )
@@ -17,15 +15,15 @@ from PySide6.QtWidgets import QLineEdit
 
 from hnbapp.coupling.covariant import residuals
 from hnbapp.coupling.logits import probabilities
-from hnbapp.report.pairwise.matrix import matrix_map, matrix_sheet
+from hnbapp.report.heat_map import NAMES, HeatGrid
+from hnbapp.report.marks import ACCENT, TEXT, Box, Diagram, Ink, KeyEntry, Line, Size
+from hnbapp.report.pairwise.matrix import contradiction_mark, matrix_map, matrix_sheet
 from hnbapp.report.pairwise.words import contradicting_pairs, counts_notes, short
+from hnbapp.report.rounding import probability_text
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
+from hnbapp.ui.widgets.diagram_view import DiagramView
 from hnbapp.ui.widgets.export import Exporter
-from hnbapp.ui.widgets.heat_grid import NAMES, HeatGrid, probability_text
-from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.widgets.painted import pen
-from hnbapp.ui.wording import tooltip
 
 _Key = Qt.Key
 _MOVES: dict[int, tuple[int, int]] = {
@@ -44,42 +42,50 @@ class _Drag:
     steps: int = 0
 
 
-class MatrixEditor(Observer):
+class MatrixEditor(DiagramView):
     described = Signal(str)
     """What the current cell holds, in words."""
 
     def __init__(self, state: MatrixState) -> None:
-        super().__init__(state.changed)
+        super().__init__("Pairwise matrix")
         self.state = state
         self.current = (0, 1)
+        self._heat_map = matrix_map(state.problem)
         self.field = QLineEdit(self, alignment=Qt.AlignmentFlag.AlignCenter)
         self.field.hide()
         self.field.installEventFilter(self)
         self._typing = False
         self._drag: _Drag | None = None
         self._wheel = 0
-        self.setAccessibleName("Pairwise matrix")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setMinimumHeight(110)
-        self.exporter = Exporter(self, lambda: matrix_sheet(state.problem))
+        self.exporter = Exporter(
+            self, lambda: matrix_sheet(state.problem), key=self._key, note=lambda: f"{self._heat_map.title}."
+        )
+        self.show_diagram(self._diagram)
         state.edited.connect(lambda: self._stop_typing(keep=False))
 
-    @property
-    def grid(self) -> HeatGrid:
-        return self._grid_within(self.height())
+    def box_of(self, row: int, column: int) -> QRectF:
+        return QRectF(*(theme.text_scale() * side for side in self._grid(self.room).box(row, column)))
 
     def refresh(self) -> None:
-        last = len(self.state.problem) - 1
+        problem, last = self.state.problem, len(self.state.problem) - 1
         self.current = (min(self.current[0], last), min(self.current[1], last))
-        self.setMaximumHeight(round(self._grid_within(10_000).cells.bottom()) + 1)
-        self.setAccessibleDescription(self._describe(*self.current))
+        self.setAccessibleDescription(self._cell_text(*self.current))
         self.described.emit(self.accessibleDescription())
-        self.update()
+        heat_map = replace(matrix_map(problem), colours=self.state.colours)
+        # Dragging a prior changes nothing here.
+        if not heat_map.looks_like(self._heat_map):
+            self._heat_map = heat_map
+            self.update()
+        cells = self._grid(Size(self.room.width, math.inf)).cells
+        self.setMaximumHeight(theme.pixels(cells.top + cells.height) + 2)
 
     def select(self, row: int, column: int) -> None:
         self.current = (row, column) if row != NAMES else (column, NAMES)
         self.refresh()
+        self.update()
 
     def start_typing(self, text: str | None = None) -> None:
         row, column = self.current
@@ -94,11 +100,11 @@ class MatrixEditor(Observer):
         if column == NAMES and self.state.anonymous:
             self.state.refused.emit("Names are hidden. Show them again, from the View menu, to change one.")
             return
-        box = self.grid.box(row, column).toRect()
+        box = self.box_of(row, column).toRect()
         width, height = max(box.width(), 150 if column == NAMES else 72), max(box.height(), 28)
         x, y = min(box.x(), self.width() - width), min(box.center().y() - height // 2, self.height() - height)
         self.field.setGeometry(x, max(0, y), width, height)
-        self.field.setAccessibleName(self._describe(row, column))
+        self.field.setAccessibleName(self._cell_text(row, column))
         self.field.setText(self._content() if text is None else text)
         self._typing = True
         self.field.show()
@@ -106,27 +112,16 @@ class MatrixEditor(Observer):
         if text is None:
             self.field.selectAll()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            grid, (row, column) = self.grid, self.current
-            grid.paint_names(painter, None if self.state.fixed or theme.is_exporting() else row)
-            grid.paint_cells(painter)
-            if not self.state.fixed and not counts_notes(self.state.problem):
-                for pair in contradicting_pairs(self.state.problem):
-                    _mark_contradiction(painter, grid.box(*pair).adjusted(1.5, 1.5, -1.5, -1.5))
-            if self.hasFocus() and not theme.is_exporting():
-                painter.setPen(pen(theme.current().text, 2))
-                painter.drawRect(grid.box(row, column))
-                if _is_pair(self.current) and not self.state.problem.counts:
-                    painter.setPen(pen(theme.current().text, dashed=True))
-                    painter.drawRect(grid.box(column, row))
+    def value_at(self, point: QPointF) -> str:
+        cell = self._cell_at(point)
+        return self._cell_text(*cell) if cell else ""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._stop_typing(keep=True)
-        if (cell := self.grid.cell_at(event.position())) and event.button() == Qt.MouseButton.LeftButton:
+        if (cell := self._cell_at(event.position())) and event.button() == Qt.MouseButton.LeftButton:
             self.select(*cell)
             self._drag = _Drag(event.position(), self.state.cell(*cell)) if self._is_editable(cell) else None
 
@@ -138,22 +133,21 @@ class MatrixEditor(Observer):
                 self._drag.steps = steps
                 self.state.set_cell(*self.current, self.state.stepped(self._drag.value, steps), self._drag)
             return
-        cell = self.grid.cell_at(event.position())
+        cell = self._cell_at(event.position())
         self.setCursor(
             Qt.CursorShape.SizeVerCursor if cell and self._is_editable(cell) else Qt.CursorShape.ArrowCursor
         )
-        self.setToolTip(tooltip(self._describe(*cell)) if cell else "")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._drag = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if cell := self.grid.cell_at(event.position()):
+        if cell := self._cell_at(event.position()):
             self.select(*cell)
             self.start_typing()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if (cell := self.grid.cell_at(event.position())) and self._is_editable(cell):
+        if (cell := self._cell_at(event.position())) and self._is_editable(cell):
             self._stop_typing(keep=True)
             # A touchpad sends fractions of a notch.
             self._wheel += event.angleDelta().y()
@@ -214,7 +208,7 @@ class MatrixEditor(Observer):
         if (moved := self.state.stepped(value, steps)) != value:
             self.state.set_cell(*self.current, moved, ("nudge", self.current))
 
-    def _describe(self, row: int, column: int) -> str:
+    def _cell_text(self, row: int, column: int) -> str:
         problem = self.state.problem
         if not _is_pair((row, column)):
             return problem.names[max(row, column)] + (
@@ -230,19 +224,33 @@ class MatrixEditor(Observer):
     def _is_editable(self, cell: tuple[int, int]) -> bool:
         return _is_pair(cell) and not self.state.fixed
 
-    def _grid_within(self, height: int) -> HeatGrid:
+    def _grid(self, size: Size) -> HeatGrid:
+        return HeatGrid(self._heat_map, Box(0, 0, *size))
+
+    def _cell_at(self, point: QPointF) -> tuple[int, int] | None:
+        place = point / theme.text_scale()
+        return self._grid(self.room).cell_at(place.x(), place.y())
+
+    def _contradictions(self) -> list[tuple[int, int]]:
         problem = self.state.problem
-        text = (lambda wins, _: f"{wins:g}") if problem.counts else probability_text
-        return HeatGrid(matrix_map(problem), QRectF(0, 0, self.width(), height), text, self.state.colours)
+        return [] if self.state.fixed or counts_notes(problem) else contradicting_pairs(problem)
 
+    def _diagram(self, size: Size) -> Diagram:
+        grid, (row, column) = self._grid(size), self.current
+        marks = grid.marks(bold_row=None if self.state.fixed or theme.is_exporting() else row)
+        for pair in self._contradictions():
+            marks += contradiction_mark(grid.box(*pair))
+        if self.hasFocus() and not theme.is_exporting():
+            marks.append(Line(grid.box(row, column).outline, TEXT, 2))
+            if _is_pair(self.current) and not self.state.problem.counts:
+                marks.append(Line(grid.box(column, row).outline, TEXT, dashed=True))
+        return Diagram(self.accessibleName(), size, marks)
 
-def _mark_contradiction(painter: QPainter, box: QRectF) -> None:
-    corner, side = box.topRight(), min(13, 0.45 * box.height())
-    painter.setPen(pen(QColor(theme.current().gold), 2))
-    painter.drawRect(box)
-    painter.setBrush(QColor(theme.current().gold))
-    painter.drawPolygon([corner, corner - QPointF(side, 0), corner + QPointF(0, side)])
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    def _key(self) -> list[KeyEntry]:
+        key = [KeyEntry("Higher", ACCENT), KeyEntry("Lower", Ink("accent", 0.2))]
+        if self._contradictions():
+            key.append(KeyEntry("Contradicts the other pairs", Ink("gold")))
+        return key
 
 
 def _is_pair(cell: tuple[int, int]) -> bool:

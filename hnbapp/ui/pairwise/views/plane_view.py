@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QLabel, QMenu
+from PySide6.QtWidgets import QMenu
 
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.plane import FEWEST_VOWELS, MOST_VOWELS
@@ -17,8 +16,8 @@ from hnbapp.ui.pairwise.views.conclusion import Conclusion
 from hnbapp.ui.pairwise.views.plane_plot import PlanePlot
 from hnbapp.ui.widgets.basics import Choice, EmptyState, button, column, menu_button, panel, row
 from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.legend import Legend
 from hnbapp.ui.widgets.observer import Observer
-from hnbapp.ui.widgets.screen_marks import key_html
 
 _LONG_FINDING = "Here the pairs form a cycle, so no vowel wins all its pairs."
 
@@ -50,7 +49,7 @@ class PlaneView(Observer):
         self._controls.setMinimumWidth(1)  # or this view, even while hidden, would widen the others
         self.verdict = Conclusion(long_finding=_LONG_FINDING)
         self.plot = PlanePlot(state)
-        self.key = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.key = Legend()
         theme.set_font(self.key, 0.85)
         self._picture = panel(column((self.plot, 1), self.key, gap=2))
         self.exporter = Exporter(
@@ -75,7 +74,7 @@ class PlaneView(Observer):
         self.method.select(state.method)
         self.plot.setAccessibleDescription(f"{headline} {detail} The arrow keys move the point.")
         self.plot.refresh()
-        self.key.setText(key_html(self.plot.plot.key))
+        self.key.show_key(self.plot.plot.key)
 
     def _list_vowels(self) -> None:
         chosen = self.state.spot.vowels

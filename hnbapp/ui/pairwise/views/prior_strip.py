@@ -5,11 +5,11 @@ from html import escape
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from hnbapp.report.names import fitted_names
 from hnbapp.report.rounding import percent
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.widgets.basics import row, slider
-from hnbapp.ui.widgets.names import fitted_names
 from hnbapp.ui.widgets.observer import Observer
 
 _ENTRY_WIDTH, _SLIDER_WIDTH = 130, 120
@@ -35,7 +35,7 @@ class PriorStrip(Observer):
             self.slider.setValue(round(100 * problem.priors[focus]))
         most = max(3, (self.width() - self.slider.width()) // theme.pixels(_ENTRY_WIDTH))
         first = max(0, min(focus - 1, len(problem) - most))
-        names = fitted_names(problem.names, self.priors.fontMetrics(), theme.pixels(_NAME_WIDTH))
+        names = fitted_names(problem.names, _NAME_WIDTH)
         pieces = []
         for index in range(first, min(first + most, len(problem))):
             text = f"{escape(names[index])} {percent(float(problem.priors[index]))} %"

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QSlider, QTabBar, QWidget
 
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind
 from hnbapp.limits import MAX_MATRIX_CLASSES
+from hnbapp.report.names import fitted_names
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import ElidedLabel, button, column, label, menu_button, panel, row, scrolled
-from hnbapp.ui.widgets.names import fitted_names
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.wording import menu_text, tooltip
 
@@ -125,7 +125,7 @@ class PriorsPanel(Observer):
         for index, each in enumerate(self.rows):
             each.setVisible(index < len(problem))
         values = problem.priors_of(self.kind).tolist()
-        fitted = fitted_names(problem.names, self.fontMetrics(), theme.pixels(_NAME_WIDTH))
+        fitted = fitted_names(problem.names, _NAME_WIDTH)
         for each, name, shown, colour, value in zip(
             self.rows, problem.names, fitted, self.state.colours, values, strict=False
         ):

@@ -39,6 +39,7 @@ class ProblemCard(Observer):
 
     def refresh(self) -> None:
         problem = self.state.problem
+        self.editor.refresh()
         what = "Games won by the row" if problem.counts else "P(row beats column)"
         if self.state.fixed and (spot := self.state.document.spot):
             self.heading.setText(what)

@@ -6,15 +6,16 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.report.content import Sheet
-from hnbapp.report.pairwise.ranking import ranking_chart, ranking_sheet, ranking_verdict
+from hnbapp.report.pairwise.ranking import ranking_sheet, ranking_verdict
 from hnbapp.tables.matrix.list_sides import MOST_ANSWERS
 from hnbapp.tables.matrix.reader import TableFound
 from hnbapp.tables.reading.question import Answer, Question
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.conclusion import Conclusion
+from hnbapp.ui.pairwise.views.ranking_plot import RankingPlot
 from hnbapp.ui.widgets.basics import EmptyState, button, column, label, panel, row, scrolled
 from hnbapp.ui.widgets.export import Exporter
-from hnbapp.ui.widgets.interval_view import IntervalView
+from hnbapp.ui.widgets.legend import Legend
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.view_stack import ViewStack
 from hnbapp.ui.wording import menu_text
@@ -27,8 +28,8 @@ class RankingView(Observer):
         super().__init__(tab.changed)
         self.tab, self.state = tab, tab.ranking
         self.verdict = Conclusion()
-        self.chart = IntervalView()
-        self.exporter = Exporter(self.chart, self._numbers)
+        self.chart, self._key = RankingPlot(), Legend()
+        self.exporter = Exporter(self.chart, self._numbers, key=lambda: self.chart.plot.key)
         self.description = label(role="muted", wrap=True)
         self.change = button("", lambda: self.state.show_layout(not self.state.shows_layout))
         self.question = QuestionPanel(tab)
@@ -41,7 +42,7 @@ class RankingView(Observer):
         )
         self._area = scrolled(self.chart)
         self._footer = panel(row((self.description, 1), self.change))
-        self._result = panel(column(self.verdict, (self._area, 1), self._footer, gap=6))
+        self._result = panel(column(self.verdict, (self._area, 1), self._key, self._footer, gap=6))
         self._stack = ViewStack()
         for each in (self._result, self.question, self.empty):
             self._stack.addWidget(each)
@@ -53,7 +54,8 @@ class RankingView(Observer):
         state, ranking, opened = self.state, self.state.ranking, self.state.opened
         if ranking:
             self.verdict.say(*ranking_verdict(ranking))
-            self.chart.show_chart(ranking_chart(ranking))
+            self.chart.show_ranking(ranking)
+            self._key.show_key(self.chart.plot.key)
             self.description.setText(" ".join(state.description))
             self.change.setText("Hide the columns" if state.shows_layout else "Change…")
             self.change.setVisible(state.has_layout)

@@ -24,7 +24,6 @@ class RowMap(PlotView):
         self._state = state
         self._clouds = self.plot
         self._drawn_for: tuple[object, ...] = ()
-        self.axes.show_grid()
         self.exporter = Exporter(self, self._sheet, key=lambda: self.plot.key)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)

@@ -1,17 +1,17 @@
 """The two methods' posteriors as one prior goes from 0 to 1."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPoint
 
 from hnbapp.coupling.methods import HEADLINE, METHODS
+from hnbapp.coupling.problem import with_share
 from hnbapp.report.content import LineChart, Sheet
-from hnbapp.report.marks import MUTED, Axis, Ink, Line, Mark, Plot, Points
+from hnbapp.report.line_chart import line_plot
+from hnbapp.report.marks import CARD, MUTED, Ink, Line, Mark, Points, class_entry
 from hnbapp.report.pairwise.matrix import sweep_charts
 from hnbapp.report.pairwise.words import short
-from hnbapp.report.palette import marker
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, column, label, panel, row
@@ -20,35 +20,23 @@ from hnbapp.ui.widgets.legend import Legend
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.plot_view import PlotView
 
-_TICKS = [(0, "0"), (0.5, "0.5"), (1, "1")]
-
 
 class _Plot(PlotView):
-    """Dragging the swept prior moves only the cursor, so the curves are kept."""
-
     def __init__(self, method: str) -> None:
         super().__init__(METHODS[method].title)
-        self.axes.show_grid()
         self._chart = LineChart("", "", "", [])
-        self._drawn_for: list[tuple[int, bytes]] = []
 
-    def draw(self, chart: LineChart, colours: Sequence[int], prior: float) -> None:
+    def show_chart(self, chart: LineChart) -> None:
         self._chart = chart
-        curves = self.plot.marks
-        inputs = [(colours[line.colour], line.y.round(6).tobytes()) for line in chart.series]
-        if inputs != self._drawn_for:
-            self._drawn_for = inputs
-            curves = [
-                Line(np.column_stack([line.x, line.y]), Ink(colours[line.colour]), 2, line.dashed)
-                for line in chart.series
-            ]
+        self.show_plot(line_plot(chart))
+
+    def move_cursor(self, prior: float) -> None:
         cursor: list[Mark] = [Line([(prior, 0), (prior, 1)], MUTED)]
-        for line in chart.series:
+        for line in self._chart.series:
             if not line.dashed:
                 place = (prior, float(np.interp(prior, line.x, line.y)))
-                cursor.append(Points([place], Ink(colours[line.colour]), 10, marker(colours[line.colour])))
-        x = Axis(chart.x_label, 0, 1, _TICKS)
-        self.show_plot(Plot(chart.title, x, Axis("Posterior", 0, 1, _TICKS), curves, cursor=cursor))
+                cursor += [Points([place], Ink(line.colour), 10), Points([place], CARD, 4.5)]
+        self.show_plot(replace(self.plot, cursor=cursor))
 
     def value_at(self, pixel: QPoint) -> str:
         prior = float(self.place_at(pixel)[0])
@@ -62,6 +50,7 @@ class SweepView(Observer):
         self.state = state
         self.charts: list[LineChart] = []
         self._names: tuple[str, ...] = ()
+        self._drawn_for: tuple[object, ...] = ()
         self.choice = Choice(
             "The class whose prior goes from 0 to 1", {}, lambda key: state.set_focus(int(key))
         )
@@ -85,11 +74,21 @@ class SweepView(Observer):
             self._names = problem.names
             self.choice.set_options({str(index): short(name) for index, name in enumerate(problem.names)})
         self.choice.select(str(focus))
-        self.charts = sweep_charts(problem, focus)
-        for plot, chart in zip(self._plots, self.charts, strict=True):
-            plot.draw(chart, colours, float(problem.priors[focus]))
-        shown = [line.colour for line in self.charts[0].series if not line.dashed]
-        self._legend.set_entries((short(problem.names[index]), colours[index], False) for index in shown)
+        # Dragging the swept prior leaves the others' proportions alone, so it moves only the cursor.
+        others = with_share(problem.priors, focus, np.array([0.5])).round(9)
+        given = (*problem.given_to("bradley_terry"), problem.logits, problem.trained, others)
+        inputs = (problem.names, colours, focus, *(each.tobytes() for each in given if each is not None))
+        if inputs != self._drawn_for:
+            self._drawn_for = inputs
+            self.charts = sweep_charts(problem, focus, colours)
+            for plot, chart in zip(self._plots, self.charts, strict=True):
+                plot.show_chart(chart)
+            solid = [line for line in self.charts[0].series if not line.dashed]
+            self._legend.show_key(
+                [class_entry(line.name.removesuffix(" before"), line.colour) for line in solid]
+            )
+        for plot in self._plots:
+            plot.move_cursor(float(problem.priors[focus]))
 
     def _sheet(self) -> Sheet:
         lines = [

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import HEADLINE, METHODS
-from hnbapp.report.content import HeatMap, Sheet
-from hnbapp.report.pairwise.slide_pictures import ARROW_ROOM, cycle_diagram, step_arrow
+from hnbapp.report.content import Sheet
+from hnbapp.report.pairwise.slide_pictures import ARROW_ROOM, cycle_diagram, pairs_map, step_arrow
 from hnbapp.report.pairwise.words import odds_text
 from hnbapp.report.pairwise.working import Bars, Cycle, Pairs, Panel, Side, Slide
 from hnbapp.ui import theme
@@ -21,7 +21,6 @@ from hnbapp.ui.pairwise.views.conclusion import Conclusion
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, EmptyState, button, column, label, panel, row
 from hnbapp.ui.widgets.diagram_view import DiagramView
 from hnbapp.ui.widgets.export import Exporter
-from hnbapp.ui.widgets.heat_grid import probability_text
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.view_tabs import ViewTabs
@@ -47,7 +46,7 @@ class _Corner(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.pairs, self.cycle, self.bars = HeatMapView(probability_text), DiagramView(), ProbabilityBars()
+        self.pairs, self.cycle, self.bars = HeatMapView(), DiagramView(), ProbabilityBars()
         self._bars_page = panel(column(None, (self.bars, 100), None, gap=0))
         for picture in (self.pairs, self.cycle, self._bars_page):
             self.addWidget(picture)
@@ -56,7 +55,7 @@ class _Corner(QStackedWidget):
         self, shown: Panel, names: Sequence[str], colours: Sequence[int], standing: Floats
     ) -> None:
         if isinstance(shown, Pairs):
-            self.pairs.show_heat_map(HeatMap(shown.title, "", "", names, shown.values, ".3f", top=1), colours)
+            self.pairs.show_heat_map(pairs_map(shown, names, colours))
             self.setCurrentWidget(self.pairs)
         elif isinstance(shown, Cycle):
             self.cycle.show_diagram(partial(cycle_diagram, shown, names, colours))
@@ -93,7 +92,7 @@ class WorkingView(Observer):
         self._picture = panel(column((self._lay_out(), 1), column(*self.sums, gap=0), gap=6))
         self._picture.setAccessibleName("The working")
         self.exporter = Exporter(
-            self._picture, lambda: self.slide.sheet() if self.slide else Sheet("", [], [])
+            self._picture, lambda: self.slide.sheet() if self.slide else Sheet("", [], []), note=self._finding
         )
         self._too_few = EmptyState(
             "Theorem 1 is about three classes",
@@ -138,6 +137,9 @@ class WorkingView(Observer):
                 arrow.show_diagram(partial(step_arrow, slide, side))
         for line, text in zip(self.sums, [*slide.sums, *[""] * _SUM_LINES], strict=False):
             line.setText(text)
+
+    def _finding(self) -> str:
+        return f"{self.slide.headline} {self.slide.explanation}" if self.slide else ""
 
     def _lay_out(self) -> QGridLayout:
         grid = self._grid = QGridLayout()
