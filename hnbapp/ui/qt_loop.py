@@ -29,6 +29,7 @@ class QtLoop(Loop):
     def __init__(self) -> None:
         super().__init__()
         self._mailbox = _Mailbox()
+        self._timers: list[QTimer] = []
 
     def post(self, call: Callable[[], object]) -> None:
         self._mailbox.posted.emit(call)
@@ -37,6 +38,7 @@ class QtLoop(Loop):
         timer = _Timer(self._mailbox, singleShot=not repeats, interval=round(1000 * seconds))
         timer.setTimerType(Qt.TimerType.PreciseTimer)
         timer.timeout.connect(lambda: call())
+        self._timers.append(timer)
         return timer
 
     def now(self) -> float:
@@ -44,5 +46,8 @@ class QtLoop(Loop):
 
     def shut_down(self) -> None:
         super().shut_down()
-        for timer in self._mailbox.findChildren(QTimer):
+        for timer in self._timers:
             timer.stop()
+            # Qt holds each callback, and through it the tab's state, where Python cannot collect them.
+            timer.timeout.disconnect()
+        self._timers.clear()

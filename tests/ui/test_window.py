@@ -1,8 +1,10 @@
 import csv
+import gc
 import shutil
 import subprocess
 import sys
 import threading
+import weakref
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -25,11 +27,13 @@ from PySide6.QtWidgets import (
 
 from hnbapp.resources import user_folder
 from hnbapp.ui import glossary, theme
+from hnbapp.ui.app import open_window
 from hnbapp.ui.crash import CrashReporter
 from hnbapp.ui.page_set import TITLES
 from hnbapp.ui.state.jobs import Job
 from hnbapp.ui.widgets.export import Exporter
 from tests.sound_files import clip_path
+from tests.ui.driver import Driver
 
 NAMES = ["<b>Zoë</b>", "=1+1"]
 
@@ -238,3 +242,15 @@ def test_no_part_of_a_tab_flashes_up_as_a_window_of_its_own(app, qapp):
         app.settle()
     qapp.removeEventFilter(watcher)
     assert shown == []
+
+
+def test_a_closed_window_leaves_nothing_in_memory(sound, qapp, qtbot):
+    window = open_window()
+    Driver(qtbot, window).settle()
+    state = weakref.ref(window.speakers.state)
+    window.close()
+    window.deleteLater()
+    del window
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert state() is None

@@ -88,6 +88,8 @@ class SpeakersPage(Page):
         self._build()
         state.changed.connect(self._refresh)
         theme.changed.connect(self._refresh)
+        self._after_hiding = QTimer(self, singleShot=True, interval=0)
+        self._after_hiding.timeout.connect(self._stop_if_hidden)
         state.editor.opened.connect(self._announce_file)
         state.forgetting.names_dropped.connect(context.forgetting.emit)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -190,7 +192,7 @@ class SpeakersPage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         # The microphone is never left open behind another tab.
         if not event.spontaneous():
-            QTimer.singleShot(0, self, self._stop_if_hidden)
+            self._after_hiding.start()
 
     def _stop_if_hidden(self) -> None:
         if not self.isVisible():
