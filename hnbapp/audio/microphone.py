@@ -25,6 +25,8 @@ _NEVER_STARTED = f"The microphone did not start. Please {PERMISSION}, then try a
 _OPENING_SECONDS = 30.0 if sys.platform == "darwin" else 8.0
 _WATCHDOG_SECONDS = 2.0
 _LATENCY_SECONDS = 0.02
+# Each block wakes Python. Left to itself, a sound server sends 200 a second.
+_BLOCK_SECONDS = 0.015
 # A sound server's default device claims 32 or more channels, and mixes down to whatever is asked for.
 _MOST_REAL_CHANNELS = 18
 _LEAST_LOSS_SECONDS = 0.05
@@ -115,6 +117,7 @@ class Microphone:
             device=device.index,
             samplerate=device.rate,
             channels=channels,
+            blocksize=round(_BLOCK_SECONDS * device.rate),
             latency=_LATENCY_SECONDS,
             extra_settings=host_settings,
         )

@@ -22,7 +22,7 @@ from hnbapp.speech.evidence.tally import Beliefs, Tally
 from hnbapp.speech.evidence.verdict import Verdict
 from hnbapp.speech.models.set_model import SetScores
 from hnbapp.speech.models.trained import Models
-from hnbapp.speech.signal.frames import Frames, FrameStream
+from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.speech.signal.windowing import FRAME, FRAMES_PER_SECOND, HOP, WINDOW, centred
 
 _KEPT_FRAMES = limits.HISTORY_SECONDS * FRAMES_PER_SECOND
@@ -187,17 +187,17 @@ class Run:
         return centred(np.pad(samples, (WINDOW - len(samples), 0)))
 
     def _hear(self, samples: Floats) -> list[tuple[Ints, Floats]]:
+        """The positions and the features of the speech frames that these samples complete, in pieces."""
         self.samples.add(samples.astype(np.float32, copy=False))
-        return [self._describe(frames) for frames in self._stream.feed(samples)]
-
-    def _describe(self, frames: Frames) -> tuple[Ints, Floats]:
-        bands = frames.power[:, 1::2] + frames.power[:, 2::2]
-        self.spectrogram.add((10 * np.log10(bands + 1e-12)).astype(np.float32))
-        return frames.positions, self.models.preset.features.extract(frames)
+        pieces = []
+        for frames in self._stream.feed(samples):
+            bands = frames.power[:, 1::2] + frames.power[:, 2::2]
+            self.spectrogram.add((10 * np.log10(bands + 1e-12)).astype(np.float32))
+            if len(frames.positions):
+                pieces.append((frames.positions, self.models.preset.features.extract(frames)))
+        return pieces
 
     def _weigh(self, positions: Ints, features: Floats) -> None:
-        if not len(positions):
-            return
         evidence = self._tally.listener.add(features)
         self.positions.add(positions)
         self.features.add(features)

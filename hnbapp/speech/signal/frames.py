@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.speech.signal.gate import SPEECH_BAND, Gate, recent
+from hnbapp.speech.signal.gate import SPEECH_BAND, Gate
+from hnbapp.speech.signal.history import History
 from hnbapp.speech.signal.pitch import pitch_and_voicing
 from hnbapp.speech.signal.windowing import (
     FRAME,
@@ -55,9 +56,10 @@ class Frames:
 
 class FrameStream:
     def __init__(self) -> None:
-        self._framer, self._gate = Framer(), Gate()
+        self._framer = Framer()
+        self._gate = Gate()
         self._earlier: Floats = np.zeros((CHANGE_FRAMES, len(FREQUENCIES)))
-        self._energies: Floats = np.zeros(0)
+        self._energies = History(FRAMES_PER_SECOND)
         self._count = 0
 
     def feed(self, samples: Floats) -> Iterator[Frames]:
@@ -71,10 +73,11 @@ class FrameStream:
         log_pitch, voicing = pitch_and_voicing(windows)
         kept = np.flatnonzero(self._gate.keep(power, log_pitch, voicing))
         delayed = np.concatenate([self._earlier, power])
-        first, self._count, self._earlier = self._count, self._count + len(windows), delayed[-CHANGE_FRAMES:]
+        self._earlier = delayed[-CHANGE_FRAMES:]
+        first = self._count
+        self._count += len(windows)
         energy = power @ SPEECH_BAND
-        self._energies = np.concatenate([self._energies[-FRAMES_PER_SECOND:], energy])
-        loudest = recent(self._energies, FRAMES_PER_SECOND)[kept - len(windows)].max(axis=1)
+        loudest = self._energies.ending_at(energy)[kept].max(axis=1)
         return Frames(
             power=power,
             positions=first + kept,

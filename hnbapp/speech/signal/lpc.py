@@ -20,12 +20,13 @@ def levinson(lags: Floats) -> tuple[Floats, Floats]:
     # The tiny additions keep silence and pure tones from dividing by zero.
     error = r[0] * (1 + 1e-13) + 1e-30
     for m in range(len(a)):
-        reflection = (r[m + 1] - np.einsum("kf,kf->f", a[:m], r[m:0:-1])) / error
+        so_far = a[:m]
+        reflection = (r[m + 1] - np.einsum("kf,kf->f", so_far, r[m:0:-1])) / error
         # On the few frames of a live block, np.clip costs more than these two.
         reflection = np.minimum(np.maximum(reflection, -1 + 1e-12), 1 - 1e-12)
-        a[:m] -= reflection * a[:m][::-1]
+        so_far -= reflection * so_far[::-1]
         a[m] = reflection
-        error = error * (1 - reflection**2)
+        error *= 1 - reflection * reflection
     return a.T, error
 
 

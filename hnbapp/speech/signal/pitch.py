@@ -32,7 +32,10 @@ def pitch_and_voicing(windows: Floats) -> tuple[Floats, Floats]:
     lags = (magnitude**2 / (magnitude @ _SMOOTH + 1e-20) ** _FLATTENING) @ _TO_LAGS
     lags /= lags[:, :1] + 1e-30
     before, middle, after = (lags[:, _SHORTEST_LAG + shift : _LONGEST_LAG + shift] for shift in (-1, 0, 1))
-    best = np.arange(len(lags)), np.where((middle >= before) & (middle >= after), middle, -1).argmax(axis=1)
-    left, peak, right = (each[best].astype(float) for each in (before, middle, after))
+    is_peak = (middle >= before) & (middle >= after)
+    best = np.where(is_peak, middle, -1).argmax(axis=1)
+    frames = np.arange(len(lags))
+    left, peak, right = (each[frames, best].astype(float) for each in (before, middle, after))
+    # The top of a parabola through those three points places the period between two samples.
     vertex = np.clip(0.5 * (left - right) / np.minimum(left - 2 * peak + right, -1e-9), -0.5, 0.5)
-    return np.log(RATE / (_SHORTEST_LAG + best[1] + vertex)), peak
+    return np.log(RATE / (_SHORTEST_LAG + best + vertex)), peak

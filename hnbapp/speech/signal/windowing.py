@@ -35,11 +35,9 @@ class Framer:
         joined = np.concatenate([self._pending, samples], dtype=np.float32)
         count = max(0, (len(joined) - WINDOW) // HOP + 1)
         self._pending = joined[count * HOP :]
-        return (
-            centred(sliding_window_view(joined, WINDOW)[::HOP])
-            if count
-            else np.zeros((0, WINDOW), np.float32)
-        )
+        if not count:
+            return np.zeros((0, WINDOW), np.float32)
+        return centred(sliding_window_view(joined, WINDOW)[::HOP])
 
 
 def centred(windows: Floats) -> Floats:
