@@ -19,6 +19,6 @@ class History:
             self._earlier = np.repeat(values[:1], self._length - 1)
         joined = np.concatenate([self._earlier, values])
         self._earlier = joined[len(values) :]
-        # These are sliding_window_view's overlapping rows. On a live block, its checks cost more than the work.
+        # Overlapping rows, as from sliding_window_view, whose checks cost more than a live block's work.
         strides = (joined.itemsize, joined.itemsize)
         return np.ndarray((len(values), self._length), joined.dtype, buffer=joined, strides=strides)

@@ -53,8 +53,16 @@ class EvidenceView(QWidget):
 
     def show_traces(self, traces: Sequence[Trace], cursor: int, span: int, glide: float = 1.0) -> None:
         """Draw the methods with the cursor after ``cursor`` rows, on an axis that reaches ``span``."""
+        self.move_along_traces(traces, cursor, span, glide)
+        self.curves.update()
+
+    def move_along_traces(self, traces: Sequence[Trace], cursor: int, span: int, glide: float = 1.0) -> None:
+        """The same, for traces that differ from those on the screen only in where they end."""
         contest = self.contest
-        contest.traces, contest.cursor, contest.span, contest.glide = traces, cursor, span, glide
+        contest.traces = traces
+        contest.cursor = cursor
+        contest.span = span
+        contest.glide = glide
         closed = contest.closed_count
         nothing = np.zeros(closed)
         contest.standing = standing = np.max(
@@ -66,7 +74,7 @@ class EvidenceView(QWidget):
         lines = closed if closed <= _MOST_CURVES else _CURVES_IN_A_CROWD
         contest.leaders = choose_rows(contest.leaders, standing, lines)
         self.bars.update_if_changed()
-        self.curves.update()
+        self.curves.update_if_heads_moved()
 
     def add_in_place_of_curves(self, widget: QWidget) -> None:
         """The caller shows either that or the curves."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
 
 from hnbapp.arrays import Floats
@@ -18,14 +18,15 @@ _ROW_HEIGHTS = (17, 36)
 _NAME_WIDTHS = (70, 164)
 _GAP = 16
 _ALWAYS_SHOWN = 6
+_FINEST_STEPS = 400
 
 
 def columns(contest: Contest, width: float) -> list[QRectF]:
     """Where each method's column lies across a widget this wide. The names are to the left of the first."""
     metrics = QFontMetrics(theme.font(1.08))
-    widest = max(
-        map(metrics.horizontalAdvance, ["00 others" * (len(contest.names) > 4), *contest.names])
-    ) + theme.pixels(32 + 14 * contest.numbered)
+    labels = [*contest.names, "00 others"] if len(contest.names) > 4 else contest.names
+    widest = max(map(metrics.horizontalAdvance, labels), default=0)
+    widest += theme.pixels(46 if contest.numbered else 32)
     left = min(
         max(widest, theme.pixels(_NAME_WIDTHS[0])),
         theme.pixels(_NAME_WIDTHS[1]),
@@ -36,6 +37,13 @@ def columns(contest: Contest, width: float) -> list[QRectF]:
     return [QRectF(left + place * pitch, 0, pitch - gap, 0) for place in range(len(contest.traces))]
 
 
+def _rounded(trace: Trace | None) -> bytes:
+    """Its shares, in steps that are too fine to see in a bar or its number."""
+    if trace is None or trace.shares is None:
+        return b""
+    return np.floor(_FINEST_STEPS * trace.shares).tobytes()
+
+
 class EvidenceBars(Painted):
     method_picked = Signal(int)
 
@@ -44,7 +52,8 @@ class EvidenceBars(Painted):
         self.rows: list[int] = []
         self._contest = contest
         self._columns: list[QRectF] = []
-        self._drawn: list[object] = []
+        self._drawn_layout: list[object] = []
+        self._drawn_bars: list[list[bytes]] = []
 
     def height_within(self, room: int) -> int:
         count, header = len(self._contest.names), theme.pixels(_HEADER)
@@ -52,12 +61,18 @@ class EvidenceBars(Painted):
         return max(least, min(room, header + count * theme.pixels(_ROW_HEIGHTS[1]))) + 4
 
     def update_if_changed(self) -> None:
+        """Repaint only the columns that would look different."""
         contest = self._contest
-        shares = [t.shares for trace in contest.traces for t in (trace, trace.ghost) if t]
-        rounded = [None if each is None else np.rint(1000 * each).tobytes() for each in shares]
-        if (drawn := [*self.backdrop_inputs(), contest.glide, *rounded]) != self._drawn:
-            self._drawn = drawn
+        layout = [*self.backdrop_inputs(), contest.glide]
+        bars = [[_rounded(trace), _rounded(trace.ghost)] for trace in contest.traces]
+        if layout != self._drawn_layout or len(bars) != len(self._columns):
             self.update()
+        else:
+            for column, now, before in zip(self._columns, bars, self._drawn_bars, strict=True):
+                if now != before:
+                    self.update(self._reach(column))
+        self._drawn_layout = layout
+        self._drawn_bars = bars
 
     def words_at(self, point: QPointF) -> str:
         place = self._column_at(point)
@@ -105,8 +120,13 @@ class EvidenceBars(Painted):
 
     def paint_live(self, painter: QPainter) -> None:
         for trace, column in zip(self._contest.traces, self._columns, strict=False):
-            if trace.shares is not None:
+            if trace.shares is not None and self.to_paint.intersects(self._reach(column)):
                 self._draw_bars(painter, trace, trace.shares, column)
+
+    def _reach(self, column: QRectF) -> QRect:
+        """All that a column's bars, numbers and ghosts' marks can cover."""
+        margin = theme.pixels(_GAP) / 3
+        return column.adjusted(-margin, 0, margin, self.height()).toAlignedRect()
 
     def _choose_rows(self) -> None:
         contest = self._contest
@@ -117,7 +137,11 @@ class EvidenceBars(Painted):
         crowded = contest.closed_count > room
         kept = [index for index in self.rows if 0 <= index < contest.closed_count]
         rows = choose_rows(kept, contest.standing, max(1, room - crowded))
-        self.rows = [*rows, *[OTHERS] * crowded, *[contest.closed_count] * contest.last_is_open]
+        if crowded:
+            rows.append(OTHERS)
+        if contest.last_is_open:
+            rows.append(contest.closed_count)
+        self.rows = rows
 
     def _column_at(self, point: QPointF) -> int | None:
         reached = [place for place, box in enumerate(self._columns) if box.left() <= point.x()]

@@ -74,6 +74,21 @@ class EvidenceCurves(Painted):
         self.threshold: Threshold | None = None
         self._contest = contest
         self._areas: list[PlotArea] = []
+        self._drawn: list[object] = []
+
+    def update_if_heads_moved(self) -> None:
+        """For curves that have only grown. Late in a run, most frames move them by less than a pixel."""
+        contest = self._contest
+        drawn = [*self.backdrop_inputs(), contest.glide, contest.leaders]
+        for area, shown in zip(self._areas, self._shown(), strict=False):
+            trace = contest.traces[shown]
+            if len(trace.steps):
+                _, heights = self._heights(trace, slice(-1, None))
+                drawn.append(round(float(area.x(self._x(trace.steps[-1])))))
+                drawn.append(np.rint(area.y(heights)).tolist())
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self.update()
 
     def key(self) -> list[KeyEntry]:
         """Every curve, as only the high ones are named in the plot."""
@@ -170,11 +185,9 @@ class EvidenceCurves(Painted):
 
     def _shown(self) -> list[int]:
         contest = self._contest
-        return (
-            list(range(len(contest.traces)))
-            if contest.focus is None
-            else [contest.focus][: len(contest.traces)]
-        )
+        if contest.focus is None or not contest.traces:
+            return list(range(len(contest.traces)))
+        return [contest.focus]
 
     def _x(self, steps: ArrayLike) -> Floats:
         x: Floats = np.log1p(np.divide(steps, _LOG_KNEE)) if self.log_steps else np.asarray(steps, float)
@@ -204,12 +217,12 @@ class EvidenceCurves(Painted):
     def _lines(self, trace: Trace) -> list[int]:
         return [*self._contest.leaders, *range(self._contest.closed_count, trace.log_scores.shape[1])]
 
-    def _heights(self, trace: Trace) -> tuple[list[int], Floats]:
+    def _heights(self, trace: Trace, points: slice = slice(None)) -> tuple[list[int], Floats]:
         """The classes that have curves, and their heights as ``[point, line]``."""
         lines = self._lines(trace)
         if self.as_log_odds:
-            return lines, log_odds(trace.log_scores, lines)
-        return lines, 100 * posterior(trace.log_scores)[:, lines]
+            return lines, log_odds(trace.log_scores[points], lines)
+        return lines, 100 * posterior(trace.log_scores[points])[:, lines]
 
     def _draw_threshold(self, painter: QPainter, area: PlotArea, threshold: Threshold) -> None:
         colours, level = theme.current(), 100 * threshold.probability

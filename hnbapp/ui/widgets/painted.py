@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
@@ -198,7 +198,10 @@ class Painted(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._backdrop, self._painted_for = QPixmap(), list[object]()
+        self.to_paint = QRect()
+        """The part that is being painted, which ``paint_live`` need not go beyond."""
+        self._backdrop = QPixmap()
+        self._painted_for: list[object] = []
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -238,6 +241,7 @@ class Painted(QWidget):
         self._backdrop, self._painted_for = QPixmap(), []
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self.to_paint = event.rect()
         with QPainter(self) as painter:
             if theme.is_exporting():
                 # What a subclass notes while it paints for a file is not right for the screen.

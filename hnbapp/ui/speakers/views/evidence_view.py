@@ -65,6 +65,7 @@ class SpeakerEvidence(LiveView):
         self.turns.setVisible(run.options.follow)
         # The widgets must not be painted with these settings and the old traces.
         self.draw()
+        curves.update()
 
     def draw(self) -> None:
         state = self.state
@@ -82,7 +83,7 @@ class SpeakerEvidence(LiveView):
             reach = max(cursor.end, session.ghost.run.count if session.ghost else 0)
         span = max(_LEAST_SPAN, reach)
         self.evidence.curves.log_steps = not (run.options.follow or run.first or state.display.log_odds)
-        self.evidence.show_traces(state.shown.traces(span), state.shown.frame, span, cursor.glide)
+        self.evidence.move_along_traces(state.shown.traces(span), state.shown.frame, span, cursor.glide)
         state.rows = [each for each in self.evidence.bars.rows if 0 <= each < len(session.hearing.speakers)]
         if state.shown.covered:
             self.released.show_first_frames(run, cursor.frame, cursor.end)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from hnbapp.audio import RATE
 from hnbapp.report.content import Cell, Sheet
@@ -11,6 +11,7 @@ from hnbapp.report.rounding import even_ticks
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.ui import theme
+from hnbapp.ui.speakers.views.spectrogram_image import SpectrogramImage
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.painted import (
     AXIS_TEXT,
@@ -24,7 +25,6 @@ from hnbapp.ui.widgets.painted import (
 
 _SHOWN_FRAMES = 600
 _LEAST_FRAMES = 10
-_RANGE_DB = 55
 _TOP_KHZ = RATE // 2000
 _UNDERLINE = 4
 _KEY = [KeyEntry("Frames that count as speech", Ink("good"), "none")]
@@ -41,7 +41,7 @@ class Spectrogram(Painted):
         self._decibels, self._speech = np.zeros((0, 0)), np.zeros(0, int)
         """The frames in view, and where those that are speech stand among all the frames."""
         self._speech_before = 0
-        self._shades: list[int] = []
+        self._image = SpectrogramImage()
         self.exporter = Exporter(self, self._numbers, key=lambda: _KEY)
 
     def show_run(self, run: Run, position: int | None, end: int) -> None:
@@ -59,6 +59,7 @@ class Spectrogram(Painted):
         self._start = start
         self._width = width
         self._decibels = run.spectrogram.between(start, min(end, start + width))
+        self._image.show(run.spectrogram, start, start + len(self._decibels))
         positions = run.positions.kept()
         positions = np.sort(positions) if run.shuffled else positions
         first, after = np.searchsorted(positions, [start, start + len(self._decibels)])
@@ -87,8 +88,6 @@ class Spectrogram(Painted):
 
     def paint_backdrop(self, painter: QPainter) -> None:
         colours, box, line = theme.current(), self._area.box, text_height()
-        self._shades = [theme.blend(colours.well, colours.accent, n / 153).rgb() for n in range(154)]
-        self._shades += [theme.blend(colours.accent, colours.text, n / 101).rgb() for n in range(102)]
         painter.fillRect(box, colours.well)
         painter.setFont(theme.font(AXIS_TEXT))
         painter.setPen(colours.muted)
@@ -104,27 +103,30 @@ class Spectrogram(Painted):
         painter.setFont(theme.font(AXIS_TEXT))
         painter.setPen(colours.muted)
         first, last = (frame / FRAMES_PER_SECOND for frame in area.x_range)
-        for second, text in even_ticks(first, last, 7):
-            x = float(area.x(second * FRAMES_PER_SECOND))
+        ticks = even_ticks(first, last, 7)
+        places = area.x([second * FRAMES_PER_SECOND for second, _ in ticks])
+        for x, (_, text) in zip(places.tolist(), ticks, strict=True):
             painter.drawText(QRectF(x - 40, self.height() - line, 80, line), CENTRE, text)
         if not len(decibels):
             return
-        # With no speech in view, the room's own noise is not stretched to look loud.
-        top = decibels.max() if len(self._speech) else max(0, decibels.max())
-        bands = np.maximum(decibels[:, -1::-2], decibels[:, -2::-2])
-        shades = ((bands.T - (top - _RANGE_DB)) * (255 / _RANGE_DB)).clip(0, 255).astype(np.uint8, order="C")
-        image = QImage(
-            shades.data, shades.shape[1], shades.shape[0], shades.shape[1], QImage.Format.Format_Indexed8
-        )
-        image.setColorTable(self._shades)
         covered = box.adjusted(0, 0, float(area.x(self._start + len(decibels))) - box.right(), 0)
-        painter.drawImage(covered, image.convertToFormat(QImage.Format.Format_RGB32))
-        for stretch in filter(len, np.split(self._speech, 1 + np.flatnonzero(np.diff(self._speech) > 1))):
-            left, right = area.x([stretch[0], stretch[-1] + 1]).tolist()
-            painter.fillRect(QRectF(left, box.bottom() + 1, right - left, _UNDERLINE), colours.good)
+        # With no speech in view, the room's own noise is not stretched to look loud.
+        painter.drawImage(covered, self._image.picture(least_top=-np.inf if len(self._speech) else 0))
+        self._underline_speech(painter, area)
         if self._position >= 0 and not theme.is_exporting():
             x = float(area.x(self._position + 0.5))
             painter.fillRect(QRectF(x - 1, 0, theme.pixels(2), box.bottom() + _UNDERLINE), colours.danger)
+
+    def _underline_speech(self, painter: QPainter, area: PlotArea) -> None:
+        if not len(self._speech):
+            return
+        gaps = np.flatnonzero(self._speech[1:] > self._speech[:-1] + 1)
+        starts = [self._speech[0], *self._speech[gaps + 1]]
+        ends = [*(self._speech[gaps] + 1), self._speech[-1] + 1]
+        top = area.box.bottom() + 1
+        ink = QColor(theme.current().good)
+        for left, right in zip(*area.x([starts, ends]).tolist(), strict=True):
+            painter.fillRect(QRectF(left, top, right - left, _UNDERLINE), ink)
 
     def _numbers(self) -> Sheet:
         bands = self._decibels.shape[1] if len(self._decibels) else 0
