@@ -12,8 +12,8 @@ from hnbapp.audio.convert import ToMono16k, resample
 from hnbapp.audio.files import read_audio
 from hnbapp.speech.classes.class_file import ClassFile, encode
 from hnbapp.speech.classes.folders import speaker_folders
-from hnbapp.speech.evidence.identify import judge_runs
 from hnbapp.speech.evidence.options import EvidenceOptions
+from hnbapp.speech.evidence.runs_of_frames import weigh_runs
 from hnbapp.speech.evidence.tally import Beliefs
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.presets import TUNED, Preset
@@ -69,7 +69,9 @@ class Class:
 
     def runs(self, tests: Sequence[Floats], size: int) -> Iterator[Beliefs]:
         for rows in tests:
-            yield from judge_runs([rows], self.models, EvidenceOptions(), size)
+            for beliefs in weigh_runs([rows], self.models, EvidenceOptions(), size):
+                if beliefs.verdict().frames == size:
+                    yield beliefs
 
     def accuracy(self, tests: Recordings, size: int = 100) -> dict[str, float]:
         """Per cent right under each method, averaged over speakers."""

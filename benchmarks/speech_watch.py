@@ -44,11 +44,11 @@ class Trial:
 
     def is_withheld(self, least_support: float | None) -> bool:
         objector = Objector(one_feature=False, least_support=least_support)
-        return bool(objector.objections(self.verdicts, self.opinions)[-1] != Objection.NONE)
+        return bool(objector.review(self.verdicts, self.opinions)["objection"][-1] != Objection.NONE)
 
     @property
     def is_hedged(self) -> bool:
-        return bool(Objector(one_feature=False).hedges(self.verdicts, self.opinions)[-1])
+        return bool(Objector(one_feature=False).review(self.verdicts, self.opinions)["hedged"][-1])
 
     @property
     def leader_is_right(self) -> bool:

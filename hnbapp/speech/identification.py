@@ -8,8 +8,8 @@ import numpy as np
 from hnbapp.arrays import Floats
 from hnbapp.bayes.model import posterior
 from hnbapp.speech.classes.roster import Speaker
-from hnbapp.speech.evidence.identify import weigh_runs
 from hnbapp.speech.evidence.options import EvidenceOptions
+from hnbapp.speech.evidence.runs_of_frames import weigh_runs
 from hnbapp.speech.evidence.tally import Beliefs
 from hnbapp.speech.evidence.verdict import NOBODY
 from hnbapp.speech.features.bandwidth import BandMeter

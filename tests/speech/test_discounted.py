@@ -52,9 +52,10 @@ def test_pitch_alone_is_bayes_rule_on_counted_histograms(models):
 
 
 @pytest.mark.parametrize("options", [{}, {"follow": True}, {"feature": "pitch", "rival": "local_max"}])
-def test_reweighing_equals_weighing_afresh_and_goes_on_listening(models, options):
+@pytest.mark.parametrize("priors", [None, (1e-3, 1, 5, 1, 1)])
+def test_reweighing_equals_weighing_afresh_and_goes_on_listening(models, options, priors):
     first = EvidenceOptions(**options)
-    second = replace(first, priors=(1e-3, 1, 5, 1, 1), discount=12)
+    second = replace(first, priors=priors, discount=12)
     samples = clip("cleo", 4)
     earlier = Run.of(samples[:40_000], models, first)
     before = beliefs(earlier)
@@ -108,9 +109,9 @@ def test_a_name_is_withheld_probable_or_sure_by_the_watchs_support(support, is_w
     verdicts = np.zeros(1, VERDICTS)
     verdicts["frames"] = 300
     verdicts["confidence"] = 0.999
-    objector = Objector(one_feature=False)
-    assert bool(objector.objections(verdicts, opinions)[0]) == is_withheld
-    assert objector.hedges(verdicts, opinions)[0] == is_hedged
+    (reviewed,) = Objector(one_feature=False).review(verdicts, opinions)
+    assert bool(reviewed["objection"]) == is_withheld
+    assert reviewed["hedged"] == is_hedged
 
 
 def test_no_name_is_sure_before_the_watch_is_trained(models):

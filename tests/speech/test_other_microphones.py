@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from scipy import signal
 
-from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.models.cells import cell_changes, cell_moments
 from hnbapp.speech.signal.frames import FrameStream
 from tests.sound_files import VOICES
+from tests.speech.judging import identify
 
 
 def coloured(samples, seed):

@@ -6,10 +6,10 @@ from hnbapp.bayes.model import Answers, posterior
 from hnbapp.bayes.rules import RULES
 from hnbapp.speech.evidence import run as run_module
 from hnbapp.speech.evidence.explain import explain_step
-from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.stream_buffer import StreamBuffer
+from tests.speech.judging import identify
 
 
 def raw_hnb(run, cursor):

@@ -9,7 +9,6 @@ from hnbapp.audio.convert import resample
 from hnbapp.audio.files import read_audio
 from hnbapp.bayes.correlated import Cells
 from hnbapp.speech.classes.sample_class import CLIPS, ENROLLED, clip_path, enrolment_path
-from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.verdict import NOBODY
 from hnbapp.speech.features.voice import Voice
@@ -17,6 +16,7 @@ from hnbapp.speech.models.anyone import anyone_like_the_class, map_between, trai
 from hnbapp.speech.models.constants import Population
 from hnbapp.speech.models.presets import TUNED
 from hnbapp.speech.models.trained import Models
+from tests.speech.judging import identify
 
 DEVICES = {
     "through 8 kHz": lambda samples: resample(resample(samples, RATE, 8000), 8000, RATE),

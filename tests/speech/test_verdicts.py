@@ -3,7 +3,6 @@ import pytest
 
 from hnbapp.audio.convert import resample
 from hnbapp.speech.classes.sample_class import ENROLLED
-from hnbapp.speech.evidence.identify import identify
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.timeline import turns
@@ -15,6 +14,7 @@ from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.distort import with_noise
 from tests.sound_files import VOICES, clip, enrolled_voice
+from tests.speech.judging import identify
 
 
 def verdict(samples, models, **options):

@@ -15,12 +15,10 @@ from hnbapp.arrays import Floats, Ints
 from hnbapp.audio import RATE
 from hnbapp.bayes.model import Answers
 from hnbapp.progress import Progress, silent, steps
-from hnbapp.speech.evidence.listener import Evidence
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.stream_buffer import StreamBuffer
-from hnbapp.speech.evidence.tally import Beliefs, Tally
+from hnbapp.speech.evidence.tally import Tally
 from hnbapp.speech.evidence.verdict import Verdict
-from hnbapp.speech.models.set_model import SetScores
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.frames import FrameStream
 from hnbapp.speech.signal.windowing import FRAME, FRAMES_PER_SECOND, HOP, WINDOW, centred
@@ -96,19 +94,12 @@ class Run:
         """This run with another prior or k, quickly. The new run takes over, so feed this one no more."""
         run = copy.copy(self)
         run.options = options
-        run._tally = Tally(self.models, options, self._tally.listener)
-        run._scores = defaultdict(_frame_buffer)
+        run._tally = Tally(self.models, options, earlier=self._tally)
         run.verdicts = _frame_buffer()
+        if not run._tally.keeps_rival_scores:
+            run._scores = defaultdict(_frame_buffer)
         if self.count:
-            evidence = Evidence(
-                counts=1 + np.arange(self.count),
-                sets={key: SetScores(sums.kept()) for key, sums in self._set_likelihoods.items()},
-                answers=Answers(
-                    self.frame_likelihoods.kept(), self._tally.listener.by_feature(self.features.kept())
-                ),
-                opinions=self._opinions.kept() if self._opinions.end else None,
-            )
-            run._keep_beliefs(run._tally.weigh(evidence))
+            run._weigh_again()
         return run
 
     @property
@@ -206,11 +197,23 @@ class Run:
             self._set_likelihoods[model].add(scores.speakers)
         if evidence.opinions is not None:
             self._opinions.add(evidence.opinions)
-        self._keep_beliefs(self._tally.weigh(evidence))
-
-    def _keep_beliefs(self, beliefs: Beliefs) -> None:
-        for method, scores in beliefs.scores().items():
+        beliefs = self._tally.weigh(evidence)
+        for method, log_scores in beliefs.scores().items():
             if method == self.options.rival or self.calibrates(method):
-                # Only differences matter, and float32 keeps those near the leader exact enough.
-                self._scores[method].add((scores - scores.max(axis=1, keepdims=True)).astype(np.float32))
+                self._keep_scores(method, log_scores)
         self.verdicts.add(beliefs.verdicts)
+
+    def _weigh_again(self) -> None:
+        """Give a new tally all that the models have said so far."""
+        tally = self._tally
+        if not tally.keeps_rival_scores:
+            by_feature = tally.listener.by_feature(self.features.kept())
+            answers = Answers(self.frame_likelihoods.kept(), by_feature)
+            self._keep_scores(self.options.rival, tally.rival_scores(answers))
+        scores = tally.discounted(self._set_likelihoods[self.models.judge].kept())
+        opinions = self._opinions.kept() if self._opinions.end else None
+        self.verdicts.add(tally.verdicts(1 + np.arange(len(scores)), scores, opinions))
+
+    def _keep_scores(self, method: str, scores: Floats) -> None:
+        # Only differences matter, and float32 keeps those near the leader exact enough.
+        self._scores[method].add((scores - scores.max(axis=1, keepdims=True)).astype(np.float32))

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hnbapp.arrays import Floats
-from hnbapp.bayes.model import posterior
-from hnbapp.bayes.rules import RULES
+from hnbapp.arrays import Floats, Ints
+from hnbapp.bayes.model import Answers, posterior
+from hnbapp.bayes.rules import RULES, Fold
 from hnbapp.speech.evidence.calibrated import CalibratedJudge
 from hnbapp.speech.evidence.listener import Evidence, Listener
 from hnbapp.speech.evidence.options import EvidenceOptions
-from hnbapp.speech.evidence.verdict import Judge, Objection, Verdict
+from hnbapp.speech.evidence.verdict import Judge, Verdict
 from hnbapp.speech.evidence.watch import Objector
 from hnbapp.speech.models.discount import fitted_discount
 from hnbapp.speech.models.presets import Preset
@@ -55,15 +55,20 @@ class Tally:
     A calibrated preset divides by a fitted temperature in place of k.
     """
 
-    def __init__(self, models: Models, options: EvidenceOptions, listener: Listener | None = None) -> None:
-        """Another tally's ``listener`` can be taken over, to weigh its evidence with another prior or k."""
+    def __init__(self, models: Models, options: EvidenceOptions, earlier: "Tally | None" = None) -> None:
+        """It can take over from an ``earlier`` tally, to weigh its evidence with another prior or k."""
         self._models = models
         self._rival = options.rival
-        self.listener = listener or Listener(models, options)
+        self.listener: Listener = earlier.listener if earlier else Listener(models, options)
         priors = np.array(options.priors or np.ones(len(models.voices)))
         self.log_prior: Floats = np.log(priors / priors.sum())
         self.discount = discount_of(models.preset, options)
-        self._rival_fold = new_fold(options.follow)
+        self._rival_fold: Fold = new_fold(options.follow)
+        self.keeps_rival_scores = False
+        """Whether the earlier tally's scores for the rival rule still hold. They do not depend on k."""
+        if earlier and np.array_equal(earlier.log_prior, self.log_prior):
+            self._rival_fold = earlier._rival_fold
+            self.keeps_rival_scores = True
         self._calibrated_judge = CalibratedJudge(models, options, self.log_prior)
         self._judge = Judge(cautious=False, patience=0)
         self._objector = Objector(one_feature=options.feature is not None)
@@ -82,19 +87,23 @@ class Tally:
         if preset.calibrated:
             corrected, verdicts = self._calibrated_judge.judge(evidence.counts, evidence.sets)
         else:
-            corrected = {
-                key: self.log_prior + each.speakers / self.discount for key, each in evidence.sets.items()
-            }
-            verdicts = self._verdicts(evidence, corrected[self._models.judge])
-        raw[self._rival] = RULES[self._rival].score(evidence.answers, self.log_prior, self._rival_fold)
+            corrected = {key: self.discounted(each.speakers) for key, each in evidence.sets.items()}
+            verdicts = self.verdicts(evidence.counts, corrected[self._models.judge], evidence.opinions)
+        raw[self._rival] = self.rival_scores(evidence.answers)
         in_order = {key: raw[key] for key in preset.methods(self._rival) if key in raw}
         return Beliefs(in_order, corrected, verdicts)
 
-    def _verdicts(self, evidence: Evidence, scores: Floats) -> np.ndarray:
-        verdicts = self._judge.judge(evidence.counts, posterior(scores), someone_new=None)
-        if evidence.opinions is not None:
-            verdicts["objection"] = self._objector.objections(verdicts, evidence.opinions)
-            verdicts["hedged"] = self._objector.hedges(verdicts, evidence.opinions)
-            verdicts["sure_at"][(verdicts["objection"] != Objection.NONE) | verdicts["hedged"]] = 0
-            verdicts["speaker_changed"] = evidence.opinions["changed"]
+    def discounted(self, log_likelihoods: Floats) -> Floats:
+        """The equation above, from the summed log-likelihoods ``[frame, speaker]``."""
+        return self.log_prior + log_likelihoods / self.discount
+
+    def rival_scores(self, answers: Answers) -> Floats:
+        return RULES[self._rival].score(answers, self.log_prior, self._rival_fold)
+
+    def verdicts(self, counts: Ints, scores: Floats, opinions: np.ndarray | None) -> np.ndarray:
+        """For a preset that is not calibrated, from its log scores and the opinions of any watch."""
+        verdicts = self._judge.judge(counts, posterior(scores), someone_new=None)
+        if opinions is not None:
+            verdicts = self._objector.review(verdicts, opinions)
+            verdicts["speaker_changed"] = opinions["changed"]
         return verdicts

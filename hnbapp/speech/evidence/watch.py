@@ -53,9 +53,18 @@ class Objector:
         self._doubt_to_withhold = _Doubt(least_support or fitted_discount().least_support)
         self._doubt_to_hedge = _Doubt(_SUPPORT_TO_CONFIRM)
 
-    def objections(self, verdicts: np.ndarray, opinions: np.ndarray) -> Ints:
-        """An ``Objection`` for each verdict."""
-        support = _support(verdicts, opinions)
+    def review(self, verdicts: np.ndarray, opinions: np.ndarray) -> np.ndarray:
+        """The verdicts with their objections and hedges. A verdict that has either is no longer sure."""
+        # The watch's probability for each verdict's leader.
+        support = opinions["speakers"][np.arange(len(verdicts)), verdicts["leader"]]
+        reviewed = verdicts.copy()
+        reviewed["objection"] = self._objections(verdicts, opinions, support)
+        claims_to_be_sure = (verdicts["confidence"] >= SURE) | (verdicts["sure_at"] > 0)
+        reviewed["hedged"] = claims_to_be_sure & self._doubt_to_hedge.after(support)
+        reviewed["sure_at"][(reviewed["objection"] != Objection.NONE) | reviewed["hedged"]] = 0
+        return reviewed
+
+    def _objections(self, verdicts: np.ndarray, opinions: np.ndarray, support: Floats) -> Ints:
         someone_else = opinions["speakers"].sum(axis=1) - support
         is_trained = opinions["someone_new"] + support + someone_else > 0
         has_decided = is_trained & (verdicts["frames"] >= _FRAMES_TO_DECIDE)
@@ -72,11 +81,6 @@ class Objector:
         objects = (self._doubt_to_withhold.after(support) & (verdicts["confidence"] >= SURE)) | contested
         return np.where(objects, reason, Objection.NONE)
 
-    def hedges(self, verdicts: np.ndarray, opinions: np.ndarray) -> Bools:
-        """Whether each verdict claims more than the watch can confirm."""
-        is_doubted = self._doubt_to_hedge.after(_support(verdicts, opinions))
-        return np.asarray(is_doubted & ((verdicts["confidence"] >= SURE) | (verdicts["sure_at"] > 0)))
-
 
 class _Doubt:
     """Raised when the support falls below a threshold, and withdrawn once it is clearly above."""
@@ -88,14 +92,9 @@ class _Doubt:
         self._is_raised = False
 
     def after(self, support: Floats) -> Bools:
-        raises = np.r_[self._is_raised, support < self._raised_below]
+        raises = np.concatenate([[self._is_raised], support < self._raised_below])
         # Between the two thresholds, the doubt stays as it was last settled.
-        settles = raises | np.r_[True, support >= self._withdrawn_above]
+        settles = raises | np.concatenate([[True], support >= self._withdrawn_above])
         last_settled = np.maximum.accumulate(np.arange(len(raises)) * settles)
         self._is_raised = bool(raises[last_settled[-1]])
         return np.asarray(raises[last_settled[1:]])
-
-
-def _support(verdicts: np.ndarray, opinions: np.ndarray) -> Floats:
-    """The watch's probability for each verdict's leader."""
-    return np.asarray(opinions["speakers"][np.arange(len(verdicts)), verdicts["leader"]])

@@ -38,7 +38,7 @@ def test_the_screen_keeps_up_with_the_bars_and_curves(app, sound, qtbot):
         qtbot.wait(35)
     app.settle()
     evidence = app.page.evidence.evidence
-    assert app.state.cursor.frame > 150
+    assert app.state.cursor.frame == app.state.session.run.count > 0
     for plot in (evidence.bars, evidence.curves):
         corner = plot.mapTo(app.window, plot.rect().topLeft())
         place = corner.x(), corner.y(), plot.width(), plot.height()
