@@ -53,7 +53,8 @@ class SpectrogramImage:
 def _levels(decibels: Floats) -> NDArray[np.uint8]:
     """From ``[frame, band]``. The strip is low, so each pair of bands becomes one row."""
     bands = np.maximum(decibels[:, -1::-2], decibels[:, -2::-2]).T
-    return ((bands - _QUIETEST_DB) / _STEP_DB).clip(0, _LEVELS - 1).astype(np.uint8, order="C")
+    steps = (bands - _QUIETEST_DB) / _STEP_DB
+    return np.ascontiguousarray(steps.clip(0, _LEVELS - 1), np.uint8)
 
 
 @lru_cache(maxsize=_LEVELS)
