@@ -7,9 +7,17 @@ from collections.abc import Callable
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from hnbapp.arrays import Bools, Floats
 from hnbapp.progress import Progress
 
 _TURNS = 12
+_BINS = 10
+
+
+def calibration_error(confidence: Floats, correct: Bools) -> float:
+    """The expected gap between confidence and accuracy, over ten equal bins of confidence."""
+    bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
+    return float(np.abs(np.bincount(bins, confidence - correct)).sum() / len(confidence))
 
 
 def best_seconds(work: Callable[[], object], *, repeats: int = 5) -> float:

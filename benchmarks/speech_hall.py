@@ -16,9 +16,8 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import channels, hall, scenes
 from benchmarks.classroom import Class
-from benchmarks.measure import show
+from benchmarks.measure import calibration_error, show
 from benchmarks.scenes import Condition
-from hnbapp.bayes.calibration import calibration_error
 from hnbapp.speech.evidence.verdict import NOBODY
 from hnbapp.speech.models.presets import TUNED
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import classroom as room
-from benchmarks.measure import show
-from hnbapp.bayes.calibration import calibration_error
+from benchmarks.measure import calibration_error, show
 from hnbapp.speech.evidence.options import EvidenceOptions
 from hnbapp.speech.evidence.run import Run
 from hnbapp.speech.evidence.verdict import NOBODY

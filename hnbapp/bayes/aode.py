@@ -39,33 +39,35 @@ class PairCounts:
 class Aode:
     def __init__(self, pairs: PairCounts, *, smoothing: float, blur: float, ordered: Bools) -> None:
         """A count also goes, with weight ``blur``, to the bins on either side in each ``ordered`` feature."""
-        self._singles = singles = pairs.singles
+        singles = pairs.singles
+        self._singles = singles
         sizes = singles.bins.sizes
         self._starts = singles.first_bin_slots - 1
-        feature = np.repeat(np.arange(len(sizes)), sizes + 1)
+        feature_of_slot = np.repeat(np.arange(len(sizes)), sizes + 1)
         # A feature with one bin says nothing, and as a parent it would only add plain naive Bayes.
-        self._telling = sizes[feature] > 1
-        self._telling[self._starts] = False
-        blurred = self._telling & (ordered & (sizes > 2))[feature]
+        self._informative = sizes[feature_of_slot] > 1
+        self._informative[self._starts] = False
+        blurred = self._informative & (ordered & (sizes > 2))[feature_of_slot]
+        # The weight with which each slot shares its count with the next one.
         links = blur * (blurred[:-1] & blurred[1:])
 
         joint = _blur(_blur(pairs.table, links).swapaxes(0, 1), links).swapaxes(0, 1)
-        log_parent = self._log_shares(_blur(singles.table, links)[None] + smoothing, feature)[0]
-        self._log_table = self._log_shares(joint + smoothing, feature)
+        log_parent = self._log_shares(_blur(singles.table, links)[None] + smoothing, feature_of_slot)[0]
+        self._log_table = self._log_shares(joint + smoothing, feature_of_slot)
         # The parent's own slot carries p(x_i | c), so one sum over features gives the whole product.
-        slot = np.arange(len(feature))
+        slot = np.arange(len(feature_of_slot))
         self._log_table[slot, slot] = log_parent
 
-    def _log_shares(self, counts: Floats, feature: Ints) -> Floats:
-        """Normalise ``[..., slot, class]`` within each feature. With no counts at all, bins are alike."""
-        counts[:, ~self._telling] = 0
+    def _log_shares(self, counts: Floats, feature_of_slot: Ints) -> Floats:
+        """Normalise ``[..., slot, class]`` within each feature. With no counts, its bins are equal."""
+        counts[:, ~self._informative] = 0
         empty = np.add.reduceat(counts, self._starts, axis=1) == 0
-        counts += empty[:, feature] * self._telling[:, None]
+        counts += empty[:, feature_of_slot] * self._informative[:, None]
         totals = np.add.reduceat(counts, self._starts, axis=1)
-        counts[:, ~self._telling] = np.inf
+        counts[:, ~self._informative] = np.inf
         with np.errstate(divide="ignore"):
-            shares: Floats = np.log(counts / totals[:, feature])
-        shares[:, ~self._telling] = 0
+            shares: Floats = np.log(counts / totals[:, feature_of_slot])
+        shares[:, ~self._informative] = 0
         return np.ascontiguousarray(shares)
 
     def log_likelihood(self, rows: Floats) -> Floats:
@@ -76,7 +78,7 @@ class Aode:
         by_parent = np.zeros((*slots.shape, class_count))
         for child in slots:
             by_parent += table.take(slots * slot_count + child, axis=0)
-        parents = self._telling[slots]
+        parents = self._informative[slots]
         by_parent[~parents] = -np.inf
         parent_count = parents.sum(axis=0)[:, None]
         mean = np.logaddexp.reduce(by_parent, axis=0) - np.log(np.maximum(parent_count, 1))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.users_code import UsersCode
+from hnbapp.bayes.users_code import UsersCode, has_method
 
 FLOOR = 0.001
 """A probability of 0 counts as this share of the class's prior. Otherwise one row could veto a class."""
@@ -25,14 +25,14 @@ class ClassifierModel:
         """``counts`` are the training rows of each class, in the order of ``fitted.classes_``."""
         self.fitted = fitted
         self.prior = trained_prior(fitted, counts)
-        """The prior that the classifier's probabilities hold, ``[class]``."""
+        """The prior that the classifier assumes, ``[class]``."""
         self._code = code
 
     def log_likelihood(self, rows: Any) -> Floats:
-        """log p(c | row) - log p(c), ``[row, class]``. That is log p(row | c), less a term for each row."""
+        """log p(c | row) - log p(c), ``[row, class]``. It is log p(row | c) minus log p(row)."""
         # A class with no weight gets probabilities of 0, and dividing by its prior must not revive it.
         log_prior = np.log(np.where(self.prior > 0, self.prior, 1))
-        if not hasattr(self.fitted, "predict_joint_log_proba"):
+        if not has_method(self.fitted, "predict_joint_log_proba"):
             logs = self.log_posterior(rows)
             logs -= log_prior
             return without_zeros(logs)
@@ -51,7 +51,7 @@ class ClassifierModel:
         """log p(c | row), ``[row, class]``. Unless ``exact``, a probability under 1e-13 may become 0."""
         shape = self._shape(rows)
         with np.errstate(divide="ignore", invalid="ignore"):
-            if exact and hasattr(self.fitted, "predict_log_proba"):
+            if exact and has_method(self.fitted, "predict_log_proba"):
                 answer = self._code.call(self.fitted.predict_log_proba, rows)
                 logs = self._code.numbers(answer, shape, logs=True)
             else:
@@ -61,18 +61,20 @@ class ClassifierModel:
         return self._unsaturated(logs, rows) if exact else logs
 
     def _shape(self, rows: Any) -> tuple[int, int]:
-        return rows.shape[0] if hasattr(rows, "shape") else len(rows), len(self.prior)
+        # A sparse matrix has no len().
+        count = rows.shape[0] if hasattr(rows, "shape") else len(rows)
+        return count, len(self.prior)
 
     def _probabilities(self, rows: Any) -> Any:
         """A classifier that gives only a label is taken to be sure of it."""
-        if hasattr(self.fitted, "predict_proba"):
+        if has_method(self.fitted, "predict_proba"):
             return self.fitted.predict_proba(rows)
         return np.asarray(self.fitted.predict(rows))[:, None] == self.fitted.classes_
 
     def _unsaturated(self, logs: Floats, rows: Any) -> Floats:
-        """Of two classes, scikit-learn gives one 1 - p, which rounds to 0. Its log-odds do not round."""
+        """With two classes, scikit-learn computes 1 - p, which can round to 0. The log-odds stay exact."""
         is_saturated = len(self.prior) == 2 and logs.min() < -_SATURATED
-        if not is_saturated or not hasattr(self.fitted, "decision_function"):
+        if not is_saturated or not has_method(self.fitted, "decision_function"):
             return logs
         answer = self._code.call(self.fitted.decision_function, rows)
         if np.shape(answer) != (len(logs),):
@@ -96,7 +98,7 @@ def without_zeros(log_ratios: Floats) -> Floats:
 
 
 def trained_prior(fitted: Any, counts: Ints | Floats) -> Floats:
-    """The prior that a classifier's probabilities hold: the classes' shares, unless it was told otherwise."""
+    """The prior that a classifier assumes. It is the classes' shares, unless its settings say otherwise."""
     settings = vars(_deciding_step(fitted))
     stated = settings.get("class_prior_", settings.get("priors_"))
     class_weight = settings.get("class_weight")
@@ -114,11 +116,11 @@ def trained_prior(fitted: Any, counts: Ints | Floats) -> Floats:
 
 
 def seeded_copy(estimator: Any, seed: int = 0) -> Any:
-    """An unfitted copy. Any ``random_state`` that was left open is set, so that results repeat."""
+    """An unfitted copy. Any ``random_state`` that is None is set, so that results repeat."""
     from sklearn.base import clone
 
     copy = clone(estimator, safe=False)
-    if hasattr(copy, "get_params") and hasattr(copy, "set_params"):
+    if has_method(copy, "get_params") and has_method(copy, "set_params"):
         open_seeds = [
             name
             for name, value in copy.get_params().items()

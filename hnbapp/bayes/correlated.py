@@ -1,7 +1,7 @@
 """A row model that keeps the correlations between features, trained in one pass with no EM.
 
 Each class is a mixture of Student-t densities, one for each *cell* into which the caller has sorted the
-class's rows. Heavy tails keep one odd row from outvoting a hundred ordinary ones.
+class's rows. With their heavy tails, one outlier cannot outweigh a hundred ordinary rows.
 """
 
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ def average_covariances(
 
 
 def regularised(covariances: Floats, usual: Floats, ridge: float) -> Floats:
-    """Adds that share of each feature's usual variance, in place, so that no covariance is singular."""
+    """Add ``ridge`` times each feature's usual variance, in place, so that no covariance is singular."""
     covariances += np.diag(ridge * usual.mean(axis=0).diagonal() + _LEAST_VARIANCE)
     return covariances
 
@@ -60,7 +60,7 @@ def average_cells(classes: Sequence[CellMoments]) -> tuple[Floats, Floats]:
 
 
 def _average(weights: Floats, means: Floats) -> tuple[Floats, Floats]:
-    """Over the classes. An empty cell has no mean, so it does not count."""
+    """The mean over the classes of each cell's weight and mean. An empty cell's mean does not count."""
     present = (weights > 0) / np.maximum(1, (weights > 0).sum(axis=0))
     return weights.mean(axis=0), np.einsum("kc,kcf->cf", present, means)
 
@@ -112,32 +112,34 @@ class StudentMixture:
     d = (x - mean)' P (x - mean) is the squared Mahalanobis distance, and P is the covariance's inverse.
     """
 
-    def __init__(self, cells: Cells, *, freedom: float) -> None:
-        """``freedom`` is ν, the degrees of freedom: the fewer, the heavier the tails."""
-        classes, count, size = cells.means.shape
-        self.freedom = freedom
-        self.exponent = (freedom + size) / 2
+    def __init__(self, cells: Cells, *, nu: float) -> None:
+        """``nu`` is ν, the degrees of freedom: the fewer, the heavier the tails."""
+        classes, cell_count, features = cells.means.shape
+        self.nu = nu
+        self.exponent = (nu + features) / 2
         # Centring keeps float32 accurate.
         self.centre: Floats = np.einsum("kc,kcf->f", cells.weights, cells.means) / classes
         self.precisions: Floats = np.empty(cells.covariances.shape, np.float32)
-        log_determinants = np.empty((classes, count))
+        log_determinants = np.empty((classes, cell_count))
         # d is linear in the products of the entries of (x, 1), so one matrix product serves every cell.
-        self._pairs = first, second = np.triu_indices(size + 1)
-        self._quadratic = np.empty((classes, count, len(first)), np.float32)
+        first, second = np.triu_indices(features + 1)
+        self._pairs = (first, second)
+        self._quadratic = np.empty((classes, cell_count, len(first)), np.float32)
         # A class at a time, so that there is never a second copy of all the matrices.
         for own, (means, covariances) in enumerate(zip(cells.means, cells.covariances, strict=True)):
-            self.precisions[own] = precisions = np.linalg.inv(covariances)
+            precisions = np.linalg.inv(covariances)
+            self.precisions[own] = precisions
             log_determinants[own] = 2 * np.log(np.linalg.cholesky(covariances).diagonal(0, 1, 2)).sum(axis=1)
-            form = _upper_form(precisions, self.centre - means).reshape(count, -1)
-            self._quadratic[own] = form.take(first * (size + 1) + second, axis=1)
+            form = _upper_form(precisions, self.centre - means).reshape(cell_count, -1)
+            self._quadratic[own] = form.take(first * (features + 1) + second, axis=1)
         self._quadratic *= np.where(first == second, 1, 2).astype(np.float32)
-        normaliser = lgamma(self.exponent) - lgamma(freedom / 2) - size / 2 * np.log(freedom * np.pi)
+        normaliser = lgamma(self.exponent) - lgamma(nu / 2) - features / 2 * np.log(nu * np.pi)
         heights = np.log(np.maximum(cells.weights, 1e-300)) - log_determinants / 2 + normaliser
         self.log_heights: Floats = heights.astype(np.float32)
         """``[class, cell]``: log p(x, cell | class) at the cell's mean."""
 
     def extended(self, rows: Floats) -> Floats:
-        """``[..., feature + 1]``: the rows less the centre, with a 1 after each."""
+        """``[..., feature + 1]``: the rows minus the centre, with a 1 after each."""
         return np.concatenate([rows - self.centre, np.ones((*rows.shape[:-1], 1))], axis=-1, dtype=np.float32)
 
     def distances(self, rows: Floats) -> Floats:
@@ -152,16 +154,16 @@ class StudentMixture:
         totals = []
         for start in range(0, max(1, len(rows)), _PIECE_ROWS):
             distances = self.distances(rows[start : start + _PIECE_ROWS]).transpose(2, 0, 1)
-            totals.append(log_sum(self.log_heights - self.exponent * np.log1p(distances / self.freedom)))
+            totals.append(log_sum(self.log_heights - self.exponent * np.log1p(distances / self.nu)))
         return np.concatenate(totals, dtype=float)
 
 
 def _upper_form(precisions: Floats, shifts: Floats) -> Floats:
     """For each cell, the upper triangle of the M for which (x + s)' P (x + s) = (x, 1)' M (x, 1)."""
     count, size = shifts.shape
-    pulls = (precisions @ shifts[..., None])[..., 0]
+    linear_terms = (precisions @ shifts[..., None])[..., 0]
     form = np.zeros((count, size + 1, size + 1), np.float32)
     form[:, :size, :size] = precisions
-    form[:, :size, size] = pulls
-    form[:, size, size] = np.vecdot(pulls, shifts)
+    form[:, :size, size] = linear_terms
+    form[:, size, size] = np.vecdot(linear_terms, shifts)
     return form

@@ -26,19 +26,24 @@ def entropy_cuts(values: Floats, labels: Ints, weights: Floats | None = None) ->
     if len(distinct) < 2:
         return np.empty(0)
     order = np.argsort(rank, kind="stable")
-    rank, labels = rank[order], labels[present][order]
+    rank = rank[order]
+    labels = labels[present][order]
     weights = np.ones(len(rank)) if weights is None else weights[present][order]
-    found, pending = [], [(0, len(rank))]
+    found = []
+    pending = [(0, len(rank))]
     while pending:
         start, end = pending.pop()
-        if split := _best_split(rank[start:end], labels[start:end], weights[start:end]):
+        split = _best_split(rank[start:end], labels[start:end], weights[start:end])
+        if split:
             found.append(rank[start + split - 1])
             pending += [(start, start + split), (start + split, end)]
     return _between(distinct, np.sort(np.array(found, dtype=np.intp)))
 
 
 def _between(distinct: Floats, before: Ints) -> Floats:
-    low, high = distinct[before], distinct[before + 1]
+    """The cuts midway between the values at ``before`` and the next ones."""
+    low = distinct[before]
+    high = distinct[before + 1]
     return np.maximum(low / 2 + high / 2, np.nextafter(low, np.inf))
 
 
@@ -48,13 +53,16 @@ def _best_split(rank: Ints, labels: Ints, weights: Floats) -> int:
     splits = np.flatnonzero(np.diff(rank)) + 1
     if not len(splits) or rows <= 1:
         return 0
-    left, right = _running_bits(labels, weights), _running_bits(labels[::-1], weights[::-1])[::-1]
+    # The bits needed to describe the labels up to each row, and from each row on.
+    left = _running_bits(labels, weights)
+    right = _running_bits(labels[::-1], weights[::-1])[::-1]
     split = int(splits[np.argmin(left[splits - 1] + right[splits])])
     entropies = np.array(
         [left[-1] / rows, left[split - 1] / weights[:split].sum(), right[split] / weights[split:].sum()]
     )
     classes = [len(np.unique(side)) for side in (labels, labels[:split], labels[split:])]
     gain = left[-1] - left[split - 1] - right[split]
+    # The minimum description length test, with both its sides multiplied by the number of rows.
     cost = np.log2(rows - 1) + np.log2(3.0 ** classes[0] - 2) - np.dot(entropies * classes, [1, -1, -1])
     return split if gain > cost else 0
 

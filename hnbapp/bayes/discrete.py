@@ -1,4 +1,4 @@
-"""Naive Bayes on binned or categorical features. Counting is apart from smoothing, so it is incremental."""
+"""Naive Bayes on binned or categorical features. It counts first and smooths later, so rows can be added."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,7 +17,8 @@ _PIECE_VALUES = 50_000
 class Counts:
     """How often each class fell in each bin of each feature.
 
-    The features' bins lie end to end as slots. Each feature's first slot takes its missing values.
+    One table holds all the features, one below another. A row of that table is a *slot*. Each feature has a
+    slot for its missing values, followed by one for each bin.
     """
 
     def __init__(self, bins: Bins, class_count: int, *, weighted: bool = False) -> None:
@@ -53,13 +54,14 @@ class DiscreteNaiveBayes:
     """Equation 2: p(bin | c) = (smoothing + y_cj) / (k smoothing + n_c). A missing value is skipped."""
 
     def __init__(self, counts: Counts, *, smoothing: float = 1.0) -> None:
-        self.counts, self._smoothed = counts, smoothing > 0
+        self.counts = counts
+        self._smoothed = smoothing > 0
         self._missing_slots = counts.first_bin_slots - 1
         sizes = counts.bins.sizes
         smoothed = counts.table + float(smoothing)
         smoothed[self._missing_slots] = 0
         totals = np.repeat(np.add.reduceat(smoothed, self._missing_slots), sizes + 1, axis=0)
-        # With no smoothing, a class that never had a value for a feature finds all its bins alike.
+        # With no smoothing, a class that never had a value for a feature gives its bins equal shares.
         even = np.repeat(1 / np.maximum(sizes, 1), sizes + 1)[:, None] * np.ones_like(smoothed)
         with np.errstate(divide="ignore"):
             self._log_table: Floats = np.log(np.divide(smoothed, totals, out=even, where=totals > 0))

@@ -10,14 +10,14 @@ from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import check_array, check_X_y, validate_data
 
 from hnbapp.arrays import Bools, Floats, Ints
+from hnbapp.bayes.data_frames import CategoryCoder, as_array, column_place, is_data_frame
 from hnbapp.bayes.fitting import checked_weights, unchanged_on_error
-from hnbapp.bayes.frames import FrameCoder, as_array, column_place, is_frame
 from hnbapp.bayes.groups import warn_of_mixed_groups
-from hnbapp.bayes.learner import Learner, Trained
+from hnbapp.bayes.learner import Learner, TableModel
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.bayes.rules import RULES
 from hnbapp.bayes.set_estimator import SetEstimator
-from hnbapp.bayes.sets import score_groups, score_runs
+from hnbapp.bayes.sets import score_by_rule, score_groups
 from hnbapp.errors import InputError
 
 _MOST_OUTSIDE = 0.4
@@ -100,10 +100,7 @@ class HomologousNB(SetEstimator):
         return self
 
     def score_runs(self, features: Any, starts: Ints, sizes: Ints) -> Floats:
-        scores = np.empty((len(starts), len(self.classes_)))
-        for sets, _, found in score_runs(self._trained, self._rows(features), starts, sizes, [self.rule]):
-            scores[sets] = found
-        return scores
+        return score_by_rule(self._trained, self._rows(features), starts, sizes, self.rule)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -125,7 +122,7 @@ class HomologousNB(SetEstimator):
         validate_data(self, features, y, reset=first, skip_check_array=True)
         if first:
             self._named_discrete = self._discrete_places(whole)
-            self._coder = FrameCoder(features, self._named_discrete)
+            self._coder = CategoryCoder(features, self._named_discrete)
         rows, labels = check_X_y(self._coder.encode(features, learn=True), y, ensure_all_finite="allow-nan")
         check_classification_targets(labels)
         if groups is not None:
@@ -138,7 +135,7 @@ class HomologousNB(SetEstimator):
         return rows
 
     def _discrete_places(self, whole: Any) -> list[int]:
-        """Among the features. The user counts the columns of X, of which the group's is one."""
+        """Where the ``discrete`` columns stand once the group's column has been taken out of X."""
         named = [] if self.discrete is None else self.discrete
         places = [column_place(whole, column, "discrete") for column in named]
         if self.group_column is None:
@@ -157,14 +154,18 @@ class HomologousNB(SetEstimator):
         self.classes_ = classes
 
     def _add(self, rows: Floats, labels: NDArray[Any], sample_weight: ArrayLike | None) -> None:
-        if len(unknown := np.setdiff1d(labels, self.classes_)):
+        unknown = np.setdiff1d(labels, self.classes_)
+        if len(unknown):
             raise InputError(f"y holds {unknown.tolist()}, which the first call's classes did not.")
         priors = self._given_priors()
         weights = checked_weights(sample_weight, labels)
         if weights is not None:
-            rows, labels, weights = (each[weights > 0] for each in (rows, labels, weights))
+            has_weight = weights > 0
+            rows = rows[has_weight]
+            labels = labels[has_weight]
+            weights = weights[has_weight]
         trained = self._learner.add(rows, np.searchsorted(self.classes_, labels), weights=weights)
-        self._trained: Trained = trained if priors is None else trained.with_priors(priors)
+        self._trained: TableModel = trained if priors is None else trained.with_priors(priors)
         counts = self._learner.class_sizes
         self.class_count_: Floats | Ints = (
             counts.astype(np.int64) if (counts % 1 == 0).all() else counts.copy()
@@ -174,7 +175,7 @@ class HomologousNB(SetEstimator):
 
 def _as_table(X: Any) -> Any:
     """A data frame as it is, or else a two-dimensional array."""
-    return X if is_frame(X) else check_array(as_array(X), dtype=None, ensure_all_finite=False)
+    return X if is_data_frame(X) else check_array(as_array(X), dtype=None, ensure_all_finite=False)
 
 
 class _FirstEdges:

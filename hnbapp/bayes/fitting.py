@@ -14,7 +14,7 @@ from sklearn.utils.validation import _check_sample_weight
 
 from hnbapp.arrays import Floats
 from hnbapp.bayes.classifier_model import ClassifierModel
-from hnbapp.bayes.users_code import UsersCode, name_of
+from hnbapp.bayes.users_code import UsersCode, has_method, name_of
 from hnbapp.errors import InputError
 
 _EXPECTED = (
@@ -39,9 +39,10 @@ def check_classifier(model: Any, *, needs_probabilities: bool = True) -> None:
     name = name_of(model)
     if isinstance(model, type):
         raise InputError(f"{name} is a class, and not yet a model. Write it with brackets: {name}().")
-    if not hasattr(model, "fit") or not (hasattr(model, "predict") or hasattr(model, "predict_proba")):
+    can_predict = has_method(model, "predict") or has_method(model, "predict_proba")
+    if not has_method(model, "fit") or not can_predict:
         raise InputError(f"{name} is not a classifier. Give one that has the methods fit and predict_proba.")
-    if needs_probabilities and not hasattr(model, "predict_proba"):
+    if needs_probabilities and not has_method(model, "predict_proba"):
         raise InputError(
             f"{name} gives no probabilities. Wrap it in sklearn.calibration.CalibratedClassifierCV."
         )

@@ -1,4 +1,4 @@
-"""Naive Bayes with a normal density for each feature. Sums are apart from the model, so it is incremental."""
+"""Naive Bayes with a normal density for each feature. It is made from sums, so rows can be added."""
 
 import numpy as np
 
@@ -21,7 +21,7 @@ class Moments:
         """The least that one row can have added to a count."""
 
     def add(self, rows: Floats, class_index: int, weights: Floats | None = None) -> None:
-        """Take in more rows of one class, by Chan, Golub and LeVeque's update, which does not cancel."""
+        """Add rows of one class, by Chan, Golub and LeVeque's update, which keeps rounding errors small."""
         weight = 1.0 if weights is None else weights[:, None]
         self.lightest = min(self.lightest, float(np.min(weight)))
         count = (weight * ~np.isnan(rows)).sum(axis=0)
@@ -40,7 +40,8 @@ class GaussianNaiveBayes:
     """p(value | c) is normal. A missing value, or a feature that never varies, is skipped."""
 
     def __init__(self, moments: Moments) -> None:
-        count, mean = moments.count, moments.mean
+        count = moments.count
+        mean = moments.mean
         total = _or_one(count.sum(axis=1, keepdims=True))
         centre = (count * mean).sum(axis=1, keepdims=True) / total
         spread = (moments.squares + count * (mean - centre) ** 2).sum(axis=1, keepdims=True) / total
@@ -73,6 +74,7 @@ class GaussianNaiveBayes:
 
 
 def _or_one(counts: Floats) -> Floats:
+    """1 in place of 0, so that it is safe to divide by the counts."""
     return np.where(counts > 0, counts, 1.0)
 
 

@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 
 from hnbapp.arrays import Ints
-from hnbapp.bayes.frames import as_array, column_at, column_place, is_absent, is_frame, without_columns
+from hnbapp.bayes.data_frames import (
+    as_array,
+    column_at,
+    column_place,
+    is_absent,
+    is_data_frame,
+    without_columns,
+)
 from hnbapp.errors import InputError
 
 
@@ -16,7 +23,7 @@ def split_off_groups(table: Any, group_column: str | int) -> tuple[Any, NDArray[
     """The features, and each row's group."""
     if issparse(table):
         raise InputError("A sparse X cannot hold the group_column. Pass X.toarray(), or use groups instead.")
-    if not is_frame(table):
+    if not is_data_frame(table):
         table = as_array(table)
     if len(table.shape) != 2:
         raise InputError("X must be a table of rows and columns, one of which is the group_column.")
@@ -49,7 +56,7 @@ def group_numbers(groups: Any, rows: int) -> Ints:
         )
     names = one_for_each_row(groups, rows, "groups")
     if names.dtype.kind in "iu" and names.min() >= 0 and names.max() < 10 * rows:
-        # Small whole numbers need no sorting: each counts those below it that are in use.
+        # Small whole numbers need no sorting: a name's number is how many smaller names are in use.
         places = names.astype(np.intp, copy=False)
         return (np.cumsum(np.bincount(places) > 0) - 1).take(places)
     if names.dtype.kind in "iuf":
@@ -65,7 +72,7 @@ def group_numbers(groups: Any, rows: int) -> Ints:
 
 
 def warn_of_mixed_groups(groups: Any, labels: NDArray[Any]) -> None:
-    """A speaker is the group of all their vowels for a splitter, but not a set that has one answer."""
+    """A group that suits cross-validation, such as all of one speaker's vowels, may not share a class."""
     numbers = group_numbers(groups, len(labels))
     one_label = np.empty(numbers.max() + 1, dtype=labels.dtype)
     one_label[numbers] = labels

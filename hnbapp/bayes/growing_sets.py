@@ -19,8 +19,8 @@ STEP_ROWS = 10
 class RunningSums:
     """The sum of the steps' quadratics: of all of them, or of only the ``latest`` so many."""
 
-    def __init__(self, nothing: Quadratic, latest: int | None = None) -> None:
-        self.total = nothing
+    def __init__(self, empty: Quadratic, latest: int | None = None) -> None:
+        self.total = empty
         self._latest = latest
         self._steps: deque[Quadratic] = deque()
 
@@ -52,14 +52,14 @@ class GrowingSets:
     _shift: Floats
 
     def __init__(self, mixture: OffsetMixture, sets: int = 1, latest_steps: int | None = None) -> None:
-        nothing = mixture.nothing(sets)
+        empty = mixture.empty_sums(sets)
         self._mixture = mixture
-        self._sums = RunningSums(nothing, latest_steps)
+        self._sums = RunningSums(empty, latest_steps)
         self.rows = 0
-        self._begin_step(Step(own=nothing, total=nothing, offsets=np.zeros_like(nothing.b)))
+        self._begin_step(Step(own=empty, total=empty, offsets=np.zeros_like(empty.b)))
 
     def add(self, extended: Floats, distances: Floats) -> tuple[list[Step], Floats]:
-        """Add rows, given as ``OffsetMixture.weigh`` takes them.
+        """Add rows, given as ``OffsetMixture.score_rows`` takes them.
 
         Gives the steps that they complete, and ``since_step`` after each row, ``[class, set, row]``.
         """
@@ -68,8 +68,8 @@ class GrowingSets:
         start = 0
         while start < extended.shape[1]:
             end = min(extended.shape[1], start + STEP_ROWS - self.rows % STEP_ROWS)
-            scored = self._mixture.weigh(extended[:, start:end], distances[..., start:end], self._shift)
-            self._waiting.append(scored)
+            scored = self._mixture.score_rows(extended[:, start:end], distances[..., start:end], self._shift)
+            self._unfinished_step.append(scored)
             self.rows += end - start
             since_step[..., start:end] = self.since_step[..., None] + scored.log_likelihoods.cumsum(axis=-1)
             if self.rows % STEP_ROWS == 0:
@@ -88,9 +88,9 @@ class GrowingSets:
         self.last_step = last_step
         self.since_step = np.zeros_like(last_step.total.c)
         self._shift = self._mixture.shift(last_step.offsets)
-        self._waiting: list[ScoredRows] = []
+        self._unfinished_step: list[ScoredRows] = []
 
     def _end_step(self) -> Step:
-        own = self._mixture.quadratic(ScoredRows.joined(self._waiting))
+        own = self._mixture.quadratic(ScoredRows.joined(self._unfinished_step))
         self._sums.add(own)
         return Step(own, self._sums.total, self._mixture.likeliest(self._sums.total))

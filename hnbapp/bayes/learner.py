@@ -23,11 +23,12 @@ _ANSWER_VALUES = 1_000_000
 
 
 def pieces(count: int, step: int) -> list[slice]:
+    """Slices of ``step`` items each, which together cover ``count`` items."""
     return [slice(start, start + max(1, step)) for start in range(0, count, max(1, step))]
 
 
 @dataclass(frozen=True)
-class Trained:
+class TableModel:
     """A model of rows ``[row, feature]``, which hold codes for categories and NaN for missing values."""
 
     log_prior: Floats
@@ -50,8 +51,9 @@ class Trained:
     def log_likelihood(self, rows: Floats) -> Floats:
         """log p(row | class), ``[row, class]``."""
         total = np.empty((len(rows), len(self.log_prior)))
+        binned = self.aode or self.naive
         for piece in pieces(len(rows), self.rows_at_once):
-            total[piece] = (self.aode or self.naive).log_likelihood(rows[piece])
+            total[piece] = binned.log_likelihood(rows[piece])
             if self.gaussian:
                 total[piece] += self.gaussian.log_likelihood(rows[piece, ~self.bins.discrete])
         return total
@@ -77,40 +79,40 @@ class Learner:
         self.class_sizes: Floats = np.zeros(class_count)
         self._discrete = discrete
         self._moments = Moments(int((~discrete).sum()), class_count) if recipe.binning == "gaussian" else None
-        self._tally: _Tally | None = None
+        self._counts: _BinCounts | None = None
 
     def add(
         self, rows: Floats, labels: Ints, progress: Progress = silent, weights: Floats | None = None
-    ) -> Trained:
+    ) -> TableModel:
         """Count more rows, and give the model of all rows so far. A row of weight 2 counts as two rows."""
-        if self._tally:
-            bins = self._tally.bins.including(rows)
+        if self._counts:
+            bins = self._counts.bins.including(rows)
         else:
             bins = self._first_bins(rows, labels, weights, part(progress, 0, 0.4))
-        self._tally = tally = _Tally(bins, len(self.class_sizes), self.recipe, earlier=self._tally)
+        counts = _BinCounts(bins, len(self.class_sizes), self.recipe, earlier=self._counts)
+        self._counts = counts
         self.class_sizes += np.bincount(labels, weights, minlength=len(self.class_sizes))
-        step = max(_COUNTING_VALUES, tally.size) // rows.shape[1]
+        step = max(_COUNTING_VALUES, counts.size) // rows.shape[1]
         for piece, _ in steps(pieces(len(rows), step), part(progress, 0.4, 1)):
             its_weights = None if weights is None else weights[piece]
-            tally.add(rows[piece], labels[piece], its_weights)
+            counts.add(rows[piece], labels[piece], its_weights)
             if self._moments:
                 measured = rows[piece, ~self._discrete]
                 for label in np.unique(labels[piece]):
                     own = labels[piece] == label
                     self._moments.add(measured[own], label, None if its_weights is None else its_weights[own])
+        return self._model(counts)
 
-        smoothing, blur = self.recipe.smoothing, self.recipe.blur
+    def _model(self, counts: "_BinCounts") -> TableModel:
+        smoothing = self.recipe.smoothing
         with np.errstate(divide="ignore"):
             log_prior = np.log(self.class_sizes / self.class_sizes.sum())
-        return Trained(
-            log_prior,
-            bins,
-            DiscreteNaiveBayes(tally.singles, smoothing=smoothing),
-            GaussianNaiveBayes(self._moments) if self._moments else None,
-            Aode(tally.pairs, smoothing=smoothing, blur=blur, ordered=~self._discrete)
-            if tally.pairs
-            else None,
-        )
+        naive = DiscreteNaiveBayes(counts.singles, smoothing=smoothing)
+        gaussian = GaussianNaiveBayes(self._moments) if self._moments else None
+        aode = None
+        if counts.pairs:
+            aode = Aode(counts.pairs, smoothing=smoothing, blur=self.recipe.blur, ordered=~self._discrete)
+        return TableModel(log_prior, counts.bins, naive, gaussian, aode)
 
     def _first_bins(
         self, rows: Floats, labels: Ints, weights: Floats | None, progress: Progress
@@ -131,16 +133,18 @@ class Learner:
                 )
             case "mdl":
                 measured = CutBins([entropy_cuts(values, labels, weights) for values in columns()])
-            case _:
+            case _:  # Gaussian features have no bins.
                 measured = CutBins([np.empty(0) for _ in columns()])
         none_yet = CategoryBins([np.empty(0)] * int(self._discrete.sum()))
         return TableBins(self._discrete, measured, none_yet).including(rows)
 
 
-class _Tally:
+class _BinCounts:
     """The counts for one set of bins, carried over from those of earlier, fewer bins."""
 
-    def __init__(self, bins: TableBins, class_count: int, recipe: Recipe, earlier: "_Tally | None") -> None:
+    def __init__(
+        self, bins: TableBins, class_count: int, recipe: Recipe, earlier: "_BinCounts | None"
+    ) -> None:
         self.bins = bins
         remedy = "Ignore the columns with the most categories."
         require_within(int(bins.sizes.sum()) * class_count, MAX_NAIVE_COUNTS, "bins times classes", remedy)
@@ -156,10 +160,12 @@ class _Tally:
                 self.pairs.table[np.ix_(moved, moved)] = earlier.pairs.table
 
     def add(self, rows: Floats, labels: Ints, weights: Floats | None) -> None:
-        slots, table = self.singles.slots(rows), self.singles.table
-        each = None if weights is None else np.tile(weights, slots.shape[1])
+        slots = self.singles.slots(rows)
+        table = self.singles.table
+        slot_weights = None if weights is None else np.tile(weights, slots.shape[1])
         if self.pairs:
-            self.pairs.add(slots, labels, each)
+            self.pairs.add(slots, labels, slot_weights)
+        # Each value's place in the flattened table [slot, class].
         slots *= table.shape[1]
         slots += labels[:, None]
-        table += np.bincount(slots.ravel("F"), each, minlength=table.size).reshape(table.shape)
+        table += np.bincount(slots.ravel("F"), slot_weights, minlength=table.size).reshape(table.shape)

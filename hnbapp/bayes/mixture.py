@@ -1,7 +1,8 @@
-"""The paper's rival: a diagonal Gaussian mixture for each class, fitted by EM and scored in one batch."""
+"""The model that the paper compares with HNB: a diagonal Gaussian mixture for each class, fitted by EM."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -16,7 +17,8 @@ _ADDED_VARIANCE = 1e-4
 _LEAST_GAIN = 0.01
 _PIECE_VALUES = 100_000
 # float32 holds exp of -87 to 88. Each class's highest peak is moved near the top of that range.
-_PEAK, _LEAST_SUM = 80.0, 1e-30
+_PEAK = 80.0
+_LEAST_SUM = 1e-30
 
 
 @dataclass(frozen=True)
@@ -32,28 +34,38 @@ def fit_mixture(rows: Floats) -> Mixture:
 
     Importing scikit-learn for this would add 100 MB or more to the live window, and stall it for a second.
     """
-    rows = rows[:: -(-len(rows) // _MOST_ROWS)].astype(float)
+    stride = ceil(len(rows) / _MOST_ROWS)
+    rows = rows[::stride].astype(float)
     count = int(np.clip(len(np.unique(rows[:, 0])) // _ROWS_PER_COMPONENT, 1, COMPONENTS))
     return expectation_maximisation(rows, _k_means(rows, count))
 
 
-def expectation_maximisation(rows: Floats, shares: Floats) -> Mixture:
-    """Climb from each row's shares in the components, ``[row, component]``, until the gain is small."""
+def expectation_maximisation(rows: Floats, responsibilities: Floats) -> Mixture:
+    """Start from p(component | row), ``[row, component]``, and stop once the likelihood hardly rises."""
+    powers = np.hstack([rows, rows**2])
     # With the rows along the last axis, numpy's sums over the components are several times quicker.
-    powers, shares, last_fit = np.hstack([rows, rows**2]), np.ascontiguousarray(shares.T), -np.inf
+    responsibilities = np.ascontiguousarray(responsibilities.T)
+    last_log_likelihood = -np.inf
     while True:
-        sizes = shares.sum(axis=1) + 1e-12
-        means, squares = np.hsplit(shares @ powers / sizes[:, None], 2)
-        weights, variances = sizes / len(rows), np.maximum(squares - means**2, 0) + _ADDED_VARIANCE
-        heights = np.log(weights) - (np.log(2 * np.pi * variances) + means**2 / variances).sum(axis=1) / 2
-        joint = np.hstack([means / variances, -0.5 / variances]) @ powers.T + heights[:, None]
-        top = joint.max(axis=0)
-        shares = np.exp(joint - top)
-        totals = shares.sum(axis=0)
-        fit = np.mean(top + np.log(totals))
-        if not fit - last_fit >= _LEAST_GAIN:
+        # Maximisation: fit each component to the rows, weighted by its responsibility for them.
+        sizes = responsibilities.sum(axis=1) + 1e-12
+        weights = sizes / len(rows)
+        means, mean_squares = np.hsplit(responsibilities @ powers / sizes[:, None], 2)
+        variances = np.maximum(mean_squares - means**2, 0) + _ADDED_VARIANCE
+
+        # Expectation: log p(row, component) is linear in x and x², and Bayes' rule gives p(component | row).
+        constants = np.log(weights) - (np.log(2 * np.pi * variances) + means**2 / variances).sum(axis=1) / 2
+        log_joint = np.hstack([means / variances, -0.5 / variances]) @ powers.T + constants[:, None]
+        top = log_joint.max(axis=0)
+        scaled_joint = np.exp(log_joint - top)
+        totals = scaled_joint.sum(axis=0)
+
+        log_likelihood = np.mean(top + np.log(totals))
+        has_risen = log_likelihood - last_log_likelihood >= _LEAST_GAIN
+        if not has_risen:
             return Mixture(weights, means, variances)
-        shares, last_fit = shares / totals, fit
+        responsibilities = scaled_joint / totals
+        last_log_likelihood = log_likelihood
 
 
 def _k_means(rows: Floats, count: int) -> Floats:
@@ -76,10 +88,12 @@ class MixtureBank:
         self._centre = np.mean([mixture.weights @ mixture.means for mixture in mixtures], axis=0)
         components = max(len(mixture.weights) for mixture in mixtures)
         table = np.zeros((components, len(mixtures), 2 * len(self._centre) + 1), np.float32)
+        # A class with fewer components keeps this constant in the spare ones, whose density is then 0.
         table[..., -1] = -1e30
         self._shifts = np.zeros(len(mixtures))
         for index, mixture in enumerate(mixtures):
-            means, variances = mixture.means - self._centre, mixture.variances
+            means = mixture.means - self._centre
+            variances = mixture.variances
             peaks = np.log(mixture.weights) - np.log(2 * np.pi * variances).sum(axis=1) / 2
             self._shifts[index] = _PEAK - peaks.max()
             constant = peaks + self._shifts[index] - (means**2 / variances).sum(axis=1) / 2

@@ -8,7 +8,9 @@ import numpy as np
 from hnbapp.arrays import Floats
 
 
-class Model(Protocol):
+class RowModel(Protocol):
+    """Answers one question: how likely is this row under each class?"""
+
     def log_likelihood(self, rows: Floats) -> Floats:
         """log p(row | class), from ``[row, feature]`` to ``[row, class]``."""
         ...

@@ -17,8 +17,6 @@ class Plane:
     centre: Floats
     axes: Floats
     """``[feature, 2]``."""
-    separation_kept: float = 1.0
-    """The share of the variance between the classes that lies in the plane."""
 
     def project(self, rows: Floats) -> Floats:
         """From ``[row, feature]`` to ``[row, 2]``. A missing value counts as an average one."""
@@ -40,15 +38,16 @@ def discriminant_plane(classes: Sequence[Floats]) -> Plane:
     means = np.array([each.mean(axis=0) for each in scaled])
     centred = (each - mean for each, mean in zip(scaled, means, strict=True))
     within = np.mean([each.T @ each / len(each) for each in centred], axis=0)
+    # Once W is whitened to the identity, the best axes are the leading eigenvectors of B.
     variances, directions = np.linalg.eigh(within + _RIDGE * np.eye(len(centre)))
     whitening = directions / np.sqrt(variances)
     apart = (means - means.mean(axis=0)) @ whitening
-    strengths, best = np.linalg.eigh(apart.T @ apart + 1e-9 * np.diag(variances))
+    _, best = np.linalg.eigh(apart.T @ apart + 1e-9 * np.diag(variances))
     axes = np.zeros((len(centre), 2))
     axes[:, : len(centre)] = (whitening @ best[:, ::-1][:, :2]) / spread[:, None]
     # An eigenvector's sign is arbitrary, and the picture should not flip as rows are added.
     axes *= np.where((means[0] * spread) @ axes > 0, -1, 1)
-    return Plane(centre, axes, float(strengths[-2:].sum() / strengths.sum()))
+    return Plane(centre, axes)
 
 
 def feature_plane(features: int, across: int, up: int) -> Plane:

@@ -50,7 +50,8 @@ class Recipe:
         """A model with its own defaults wherever None is given."""
         given = {"binning": binning, "bins": bins, "smoothing": smoothing}
         usual = _AODE_DEFAULTS if model == "aode" else {}
-        return cls(model, **usual | {key: value for key, value in given.items() if value is not None})
+        chosen = {key: value for key, value in given.items() if value is not None}
+        return cls(model, **(usual | chosen))
 
     @property
     def counts_bins(self) -> bool:
@@ -59,7 +60,7 @@ class Recipe:
 
     @property
     def blur(self) -> float:
-        """AODE's smoothing across neighbouring bins. Entropy's cuts are where neighbours differ most."""
+        """AODE's smoothing across neighbouring bins. MDL bins get none, as their neighbours differ most."""
         return self.neighbour_share if self.smoothing and self.counts_bins else 0.0
 
     def describe(self) -> str:

@@ -13,7 +13,8 @@ from hnbapp.arrays import Floats
 from hnbapp.bayes.model import Answers
 from hnbapp.errors import InputError
 
-Fold = Callable[[np.ufunc, Floats], Floats]
+Combiner = Callable[[np.ufunc, Floats], Floats]
+"""Combines terms ``[row, ...]`` over the rows. In logs, ``np.add`` is Π and ``np.logaddexp`` Σ."""
 
 
 def whole_set(operation: np.ufunc, terms: Floats) -> Floats:
@@ -41,12 +42,12 @@ class RowByRow:
         return totals
 
 
-def hnb(answers: Answers, log_prior: Floats, over_rows: Fold = whole_set) -> Floats:
+def hnb(answers: Answers, log_prior: Floats, over_rows: Combiner = whole_set) -> Floats:
     """Equation 28: p(c) Π_t p(x_t | c)."""
     return log_prior + over_rows(np.add, answers.by_row)
 
 
-def voting(answers: Answers, log_prior: Floats, over_rows: Fold = whole_set) -> Floats:
+def voting(answers: Answers, log_prior: Floats, over_rows: Combiner = whole_set) -> Floats:
     """Each row votes for its most probable class; a tied row splits its vote."""
     joint = log_prior + answers.by_row
     winners = joint == joint.max(axis=-1, keepdims=True)
@@ -55,27 +56,27 @@ def voting(answers: Answers, log_prior: Floats, over_rows: Fold = whole_set) -> 
         return np.log(votes)
 
 
-def avg(answers: Answers, log_prior: Floats, over_rows: Fold = whole_set) -> Floats:
-    """Equation 15: Σ_t p(c) p(x_t | c), less the division by n, which all classes share."""
+def avg(answers: Answers, log_prior: Floats, over_rows: Combiner = whole_set) -> Floats:
+    """Equation 15: Σ_t p(c) p(x_t | c), without the division by n that all classes share."""
     return over_rows(np.logaddexp, log_prior + answers.by_row)
 
 
-def local_avg(answers: Answers, log_prior: Floats, over_rows: Fold = whole_set) -> Floats:
-    """Equation 16: p(c) Π_l Σ_t p(x_tl | c), less the divisions by n, which all classes share."""
+def local_avg(answers: Answers, log_prior: Floats, over_rows: Combiner = whole_set) -> Floats:
+    """Equation 16: p(c) Π_l Σ_t p(x_tl | c), without the divisions by n that all classes share."""
     return log_prior + _product_over_features(answers, np.logaddexp, over_rows)
 
 
-def maximum(answers: Answers, log_prior: Floats, over_rows: Fold = whole_set) -> Floats:
+def maximum(answers: Answers, log_prior: Floats, over_rows: Combiner = whole_set) -> Floats:
     """Equation 17: max_t p(c) p(x_t | c)."""
     return over_rows(np.maximum, log_prior + answers.by_row)
 
 
-def local_max(answers: Answers, log_prior: Floats, over_rows: Fold = whole_set) -> Floats:
+def local_max(answers: Answers, log_prior: Floats, over_rows: Combiner = whole_set) -> Floats:
     """Equation 18: p(c) Π_l max_t p(x_tl | c)."""
     return log_prior + _product_over_features(answers, np.maximum, over_rows)
 
 
-def _product_over_features(answers: Answers, operation: np.ufunc, over_rows: Fold) -> Floats:
+def _product_over_features(answers: Answers, operation: np.ufunc, over_rows: Combiner) -> Floats:
     if answers.by_feature is None:
         raise InputError("LAvg and LMax need a model that answers feature by feature. Use naive Bayes.")
     missing = np.isnan(answers.by_feature)
@@ -89,7 +90,7 @@ def _product_over_features(answers: Answers, operation: np.ufunc, over_rows: Fol
 @dataclass(frozen=True)
 class Rule:
     title: str
-    score: Callable[[Answers, Floats, Fold], Floats]
+    score: Callable[[Answers, Floats, Combiner], Floats]
     needs_features: bool = False
 
 

@@ -17,7 +17,7 @@ from hnbapp.bayes.fitting import (
 )
 from hnbapp.bayes.groups import warn_of_mixed_groups
 from hnbapp.bayes.model import Answers
-from hnbapp.bayes.rules import RULES, Fold, Rule
+from hnbapp.bayes.rules import RULES, Combiner, Rule
 from hnbapp.bayes.set_estimator import SetEstimator
 from hnbapp.bayes.sets import Groups, Runs
 from hnbapp.errors import InputError
@@ -64,7 +64,7 @@ class SetClassifier(SetEstimator):
         self.priors = priors
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Train the classifier on single rows. ``X`` reaches it as it is, less the ``group_column``."""
+        """Train the classifier on single rows. ``X`` reaches it as it is, without the ``group_column``."""
         self._checked_rule()
         features, groups = self._features_and_groups(X)
         with unchanged_on_error(self):
@@ -92,7 +92,7 @@ class SetClassifier(SetEstimator):
     def _score_groups(self, features: Any, groups: Ints | None) -> Floats:
         return self._combine(features, None if groups is None else Groups(groups))
 
-    def _combine(self, features: Any, over_rows: Fold | None) -> Floats:
+    def _combine(self, features: Any, over_rows: Combiner | None) -> Floats:
         if not hasattr(features, "shape") and not isinstance(features, list):
             features = np.asarray(features)
         by_row = self._model.log_likelihood(features)

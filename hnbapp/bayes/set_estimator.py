@@ -11,7 +11,7 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import _num_samples, check_is_fitted, column_or_1d
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.frames import is_frame
+from hnbapp.bayes.data_frames import is_data_frame
 from hnbapp.bayes.groups import group_numbers, split_off_groups, warn_of_mixed_groups
 from hnbapp.bayes.model import posterior
 from hnbapp.errors import InputError
@@ -75,7 +75,8 @@ class SetEstimator(ClassifierMixin, BaseEstimator, ABC):
         if groups is None:
             scores = self._score_groups(features, None)
             return scores, np.arange(len(scores))
-        if not (rows := _num_samples(features)):
+        rows = _num_samples(features)
+        if rows == 0:
             raise InputError("X has no rows. Give at least one.")
         numbers = group_numbers(groups, rows)
         return self._score_groups(features, numbers), numbers
@@ -85,7 +86,7 @@ class SetEstimator(ClassifierMixin, BaseEstimator, ABC):
         if self.group_column is None:
             return X, groups
         is_left_out = (
-            isinstance(self.group_column, str) and is_frame(X) and self.group_column not in X.columns
+            isinstance(self.group_column, str) and is_data_frame(X) and self.group_column not in X.columns
         )
         if groups is not None and is_left_out:
             return X, groups
@@ -97,7 +98,7 @@ class SetEstimator(ClassifierMixin, BaseEstimator, ABC):
         if given is None:
             return None
         classes = self.classes_.tolist()
-        if hasattr(given, "keys"):
+        if hasattr(given, "keys"):  # a dict or a pandas Series
             by_label = dict(given)
             given = [by_label.get(label, np.nan) for label in classes]
         refusal = InputError(f"priors must give a number of 0 or more for each of the classes {classes}.")

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.learner import Trained, pieces
-from hnbapp.bayes.model import Answers
+from hnbapp.bayes.learner import TableModel, pieces
 from hnbapp.bayes.rules import RULES, RowByRow
 from hnbapp.progress import Progress, silent, steps
 
@@ -24,10 +23,11 @@ _SCORES_AT_ONCE = 15_000
 
 
 class Runs:
-    """A fold for the set rules, which combines rows ``start`` to ``start + size`` for each of many sets."""
+    """For the set rules: combines rows ``start`` to ``start + size`` for each of many sets."""
 
     def __init__(self, starts: Ints, sizes: Ints) -> None:
-        self._starts, self._sizes = starts, sizes
+        self._starts = starts
+        self._sizes = sizes
 
     def __call__(self, operation: np.ufunc, terms: Floats) -> Floats:
         if operation is np.add and terms.min() > _LEAST_SAFE_TERM:
@@ -38,6 +38,7 @@ class Runs:
             sums -= totals.take(self._starts, axis=0)
             return sums
         if operation is np.logaddexp:
+            # Plain sums are quicker, and exact as long as no term underflows.
             top = terms.max()
             if 0 <= top - terms.min(where=terms > -np.inf, initial=np.inf) < _EXP_RANGE:
                 with np.errstate(divide="ignore"):
@@ -53,7 +54,7 @@ class Runs:
 
     def each_size(self, operation: np.ufunc, terms: Floats) -> Iterator[tuple[Ints, Floats]]:
         """The sets of one size, and their combined terms. The caller must not change those."""
-        # Where sets lie end to end, those of 10 rows are pairs of those of 5. A tiling is (size, first row).
+        # A tiling holds the results for sets that lie end to end. Its key is their size and their first row.
         tilings = {(1, 0): terms}
         for size, sets, end_to_end in self._by_size:
             starts = self._starts[sets]
@@ -62,16 +63,12 @@ class Runs:
                 continue
             skipped, first = divmod(int(starts[0]), size)
             if size > 1:
-                part = max(each for each, its in tilings if size % each == 0 and first % each == its)
-                parts, count = tilings[part, first % part][first // part :], size // part
-                members = parts[: len(parts) // count * count].reshape(-1, count, *terms.shape[1:])
-                tilings[size, first] = combined = operation(members[:, 0], members[:, 1])
-                for place in range(2, count):
-                    operation(combined, members[:, place], out=combined)
+                tilings[size, first] = _tiling(operation, tilings, size, first)
             yield sets, tilings[size, first][skipped : skipped + len(sets)]
 
     @cached_property
     def _by_size(self) -> list[tuple[int, Ints, bool]]:
+        """Each size, its sets, and whether they are short and lie end to end."""
         found = [(size, np.flatnonzero(self._sizes == size)) for size in np.unique(self._sizes).tolist()]
         return [
             (size, sets, size <= _LONGEST_TILE and bool((np.diff(self._starts[sets]) == size).all()))
@@ -82,8 +79,22 @@ class Runs:
         return len(self._starts)
 
 
+def _tiling(operation: np.ufunc, tilings: dict[tuple[int, int], Floats], size: int, first: int) -> Floats:
+    """A new tiling from the largest earlier one that fits it: sets of 10 rows are pairs of sets of 5."""
+    part_size = max(each for each, start in tilings if size % each == 0 and first % each == start)
+    skipped, part_start = divmod(first, part_size)
+    parts = tilings[part_size, part_start][skipped:]
+    parts_per_set = size // part_size
+    set_count = len(parts) // parts_per_set
+    members = parts[: set_count * parts_per_set].reshape(-1, parts_per_set, *parts.shape[1:])
+    combined: Floats = operation(members[:, 0], members[:, 1])
+    for place in range(2, parts_per_set):
+        operation(combined, members[:, place], out=combined)
+    return combined
+
+
 class Groups:
-    """A fold for the set rules, which combines the rows of each group, wherever they stand."""
+    """For the set rules: combines the rows of each group, wherever they stand."""
 
     def __init__(self, groups: Ints) -> None:
         """``groups`` numbers each row's set from 0."""
@@ -101,7 +112,7 @@ class Groups:
         return Runs(np.cumsum(sizes) - sizes, sizes)(operation, in_order)
 
 
-def _local_scores(model: Trained, probabilities: Floats, runs: Runs, operation: np.ufunc) -> Floats:
+def _local_scores(model: TableModel, probabilities: Floats, runs: Runs, operation: np.ufunc) -> Floats:
     """LAvg or LMax from probabilities rather than their logs, which spares a logarithm for each feature."""
     logs = np.tile(model.log_prior, (len(runs), 1))
     # So few factors that their product can be neither 0 nor infinite.
@@ -116,59 +127,94 @@ def _local_scores(model: Trained, probabilities: Floats, runs: Runs, operation: 
 
 
 def score_runs(
-    model: Trained, rows: Floats, starts: Ints, sizes: Ints, rules: Sequence[str], progress: Progress = silent
+    model: TableModel,
+    rows: Floats,
+    starts: Ints,
+    sizes: Ints,
+    rules: Sequence[str],
+    progress: Progress = silent,
 ) -> Iterator[tuple[Ints, str, Floats]]:
-    """Some of the sets, a rule and its log scores ``[set, class]``, a few megabytes at a time."""
-    by_feature = any(RULES[rule].needs_features for rule in rules)
-    quick = by_feature and not (model.gaussian or model.aode) and model.naive.least_term > -_EXP_RANGE
-    step = model.rows_at_once // 4 if by_feature else _SCORES_AT_ONCE // len(model.log_prior)
+    """Yields some of the sets, a rule, and its log scores ``[set, class]``, a few megabytes at a time."""
+    step = model.rows_at_once // 4 if _need_features(rules) else _SCORES_AT_ONCE // len(model.log_prior)
     step = max(step, _LEAST_PIECE_ROWS)
-    long = sizes > step
-    piece_of = np.where(long, len(rows) + np.arange(len(starts)), starts // step)
-    order = np.argsort(piece_of, kind="stable")
-    batches = np.split(order, np.flatnonzero(np.diff(piece_of[order])) + 1) if len(order) else []
-    for sets, set_progress in steps(batches, progress):
-        first, last = starts[sets].min(), (starts[sets] + sizes[sets]).max()
-        if long[sets[0]]:
-            # A set too long to hold at once is judged as a growing one is.
-            folds, scores = {rule: RowByRow() for rule in rules}, {}
-            for piece, _ in steps(pieces(last - first, step), set_progress):
-                answers = model.answers(rows[first:last][piece], by_feature=by_feature)
-                scores = {rule: _score(rule, answers, model, folds[rule])[-1:] for rule in rules}
-            yield from ((sets, rule, scores[rule]) for rule in rules)
+    is_long = sizes > step
+    # Short sets that start near each other share a batch. A long set gets a batch of its own.
+    batch_of_set = np.where(is_long, len(rows) + np.arange(len(starts)), starts // step)
+    order = np.argsort(batch_of_set, kind="stable")
+    batches = np.split(order, np.flatnonzero(np.diff(batch_of_set[order])) + 1) if len(order) else []
+    for sets, batch_progress in steps(batches, progress):
+        first = starts[sets].min()
+        end = (starts[sets] + sizes[sets]).max()
+        if is_long[sets[0]]:
+            by_rule = _score_long_set(model, rows[first:end], rules, step, batch_progress)
         else:
-            answers = model.answers(rows[first:last], by_feature=by_feature and not quick)
-            probabilities = model.naive.feature_likelihood(rows[first:last]) if quick else None
-            runs = Runs(starts[sets] - first, sizes[sets])
-            for rule in rules:
-                if probabilities is not None and rule in _LOCAL_OPERATIONS:
-                    yield sets, rule, _local_scores(model, probabilities, runs, _LOCAL_OPERATIONS[rule])
-                else:
-                    yield sets, rule, _score(rule, answers, model, runs)
+            by_rule = _score_short_sets(
+                model, rows[first:end], rules, Runs(starts[sets] - first, sizes[sets])
+            )
+        for rule, scores in by_rule:
+            yield sets, rule, scores
 
 
-def _score(rule: str, answers: Answers, model: Trained, fold: Runs | RowByRow) -> Floats:
-    return RULES[rule].score(answers, model.log_prior, fold)
+def _need_features(rules: Sequence[str]) -> bool:
+    return any(RULES[rule].needs_features for rule in rules)
 
 
-def score_groups(
-    model: Trained, rows: Floats, groups: Ints, rule: str, progress: Progress = silent
+def _score_short_sets(
+    model: TableModel, rows: Floats, rules: Sequence[str], runs: Runs
+) -> Iterator[tuple[str, Floats]]:
+    by_feature = _need_features(rules)
+    has_only_histograms = not (model.gaussian or model.aode)
+    can_skip_logs = by_feature and has_only_histograms and model.naive.least_term > -_EXP_RANGE
+    answers = model.answers(rows, by_feature=by_feature and not can_skip_logs)
+    probabilities = model.naive.feature_likelihood(rows) if can_skip_logs else None
+    for rule in rules:
+        if probabilities is not None and rule in _LOCAL_OPERATIONS:
+            yield rule, _local_scores(model, probabilities, runs, _LOCAL_OPERATIONS[rule])
+        else:
+            yield rule, RULES[rule].score(answers, model.log_prior, runs)
+
+
+def _score_long_set(
+    model: TableModel, rows: Floats, rules: Sequence[str], step: int, progress: Progress
+) -> Iterator[tuple[str, Floats]]:
+    """A set that is too long to hold at once is scored as a growing one, ``step`` rows at a time."""
+    totals = {rule: RowByRow() for rule in rules}
+    latest = {}
+    for piece, _ in steps(pieces(len(rows), step), progress):
+        answers = model.answers(rows[piece], by_feature=_need_features(rules))
+        for rule in totals:
+            latest[rule] = RULES[rule].score(answers, model.log_prior, totals[rule])[-1:]
+    for rule in rules:
+        yield rule, latest[rule]
+
+
+def score_by_rule(
+    model: TableModel, rows: Floats, starts: Ints, sizes: Ints, rule: str, progress: Progress = silent
 ) -> Floats:
-    """Log scores ``[group, class]``, where ``groups`` numbers each row's set from 0."""
-    sizes = np.bincount(groups)
-    scores = np.empty((len(sizes), len(model.log_prior)))
-    in_order = rows[np.argsort(groups, kind="stable")]
-    for sets, _, found in score_runs(model, in_order, np.cumsum(sizes) - sizes, sizes, [rule], progress):
+    """One rule's log scores for all the sets, ``[set, class]``."""
+    scores = np.empty((len(starts), len(model.log_prior)))
+    for sets, _, found in score_runs(model, rows, starts, sizes, [rule], progress):
         scores[sets] = found
     return scores
 
 
-def winners(scores: Floats, luck: Floats) -> Ints:
-    """The best class of each ``[set, class]``. ``luck``, uniform on [0, 1) for each set, breaks ties."""
+def score_groups(
+    model: TableModel, rows: Floats, groups: Ints, rule: str, progress: Progress = silent
+) -> Floats:
+    """Log scores ``[group, class]``, where ``groups`` numbers each row's set from 0."""
+    sizes = np.bincount(groups)
+    in_order = rows[np.argsort(groups, kind="stable")]
+    return score_by_rule(model, in_order, np.cumsum(sizes) - sizes, sizes, rule, progress)
+
+
+def winners(scores: Floats, tie_breakers: Floats) -> Ints:
+    """The best class of each ``[set, class]``. ``tie_breakers`` holds a random number in [0, 1) for each."""
     best: Ints = scores.argmax(axis=1)
-    level = scores >= (scores[np.arange(len(best)), best] - _TIE)[:, None]
-    if np.count_nonzero(level) > len(best):
-        ties = level.sum(axis=1)
-        tied = np.flatnonzero(ties > 1)
-        best[tied] = (level[tied].cumsum(axis=1) > (luck[tied] * ties[tied])[:, None]).argmax(axis=1)
+    best_scores = scores[np.arange(len(best)), best]
+    is_leader = scores >= (best_scores - _TIE)[:, None]
+    if np.count_nonzero(is_leader) > len(best):
+        leader_counts = is_leader.sum(axis=1)
+        tied = np.flatnonzero(leader_counts > 1)
+        leaders_to_skip = tie_breakers[tied] * leader_counts[tied]
+        best[tied] = (is_leader[tied].cumsum(axis=1) > leaders_to_skip[:, None]).argmax(axis=1)
     return best

@@ -1,4 +1,4 @@
-"""Letting a set rule forget: it sees only the latest rows."""
+"""A sliding window for the set rules, so that only the latest rows count."""
 
 import numpy as np
 
@@ -15,11 +15,12 @@ class SlidingWindow:
     def __call__(self, operation: np.ufunc, terms: Floats) -> Floats:
         width = 2**self._doublings
         if operation not in self._tails:
-            nothing = 0.0 if operation is np.add else -np.inf
-            self._tails[operation] = np.full((width - 1, *terms.shape[1:]), nothing)
+            neutral = 0.0 if operation is np.add else -np.inf
+            self._tails[operation] = np.full((width - 1, *terms.shape[1:]), neutral)
         totals = np.concatenate([self._tails[operation], terms])
         self._tails[operation] = totals[len(terms) :]
         # Two spans of k rows, side by side, make one of 2k.
-        for span in (2**power for power in range(self._doublings)):
+        for power in range(self._doublings):
+            span = 2**power
             totals = operation(totals[span:], totals[:-span])
         return totals

@@ -36,8 +36,11 @@ class CategoryBins:
 
     def including(self, rows: Floats) -> Self:
         """These bins, followed by one for each new value in the rows."""
-        fresh = (np.setdiff1d(new[~np.isnan(new)], old) for old, new in zip(self.values, rows.T, strict=True))
-        return type(self)([np.append(old, new) for old, new in zip(self.values, fresh, strict=True)])
+        values = []
+        for known, column in zip(self.values, rows.T, strict=True):
+            new = np.setdiff1d(column[~np.isnan(column)], known)
+            values.append(np.append(known, new))
+        return type(self)(values)
 
     @property
     def sizes(self) -> Ints:
@@ -55,6 +58,8 @@ class CategoryBins:
 
 @dataclass(frozen=True)
 class TableBins:
+    """The bins of all of a table's features. ``discrete`` says, for each feature, which kind it has."""
+
     discrete: Bools
     measured: EqualWidthBins | CutBins
     categories: CategoryBins
@@ -66,7 +71,8 @@ class TableBins:
     @property
     def sizes(self) -> Ints:
         sizes = np.empty(len(self.discrete), dtype=np.intp)
-        sizes[self.discrete], sizes[~self.discrete] = self.categories.sizes, self.measured.sizes
+        sizes[self.discrete] = self.categories.sizes
+        sizes[~self.discrete] = self.measured.sizes
         return sizes
 
     def encode(self, rows: Floats) -> Ints:

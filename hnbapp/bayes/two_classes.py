@@ -22,9 +22,9 @@ def each_row_alone(distance: float, sizes: Ints) -> Floats:
 
 def voting(distance: float, sizes: Ints) -> Floats:
     """P(over half of m votes are right) + ½ P(exactly half are). The right votes are binomial(m, σ)."""
-    over_half, half_or_more = (
-        bdtrc(most, sizes, one_row(distance)) for most in (sizes // 2, (sizes - 1) // 2)
-    )
+    # bdtrc(k, m, p) is the probability of more than k successes in m trials.
+    over_half = bdtrc(sizes // 2, sizes, one_row(distance))
+    half_or_more = bdtrc((sizes - 1) // 2, sizes, one_row(distance))
     accuracy: Floats = (over_half + half_or_more) / 2
     return accuracy
 

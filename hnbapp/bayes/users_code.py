@@ -1,4 +1,4 @@
-"""Calling a user's own function or model, so that whatever goes wrong is said to be in it."""
+"""Calling a user's own function or model, so that an error message says that the fault lies there."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,6 +21,14 @@ def name_of(code: object) -> str:
     return str(getattr(code, "__name__", type(code).__name__))
 
 
+def has_method(model: object, name: str) -> bool:
+    """Whether a user's model has this method. The app's own models declare theirs, and are never asked.
+
+    scikit-learn decides at run time which methods a model has: a pipeline has those of its last step.
+    """
+    return hasattr(model, name)
+
+
 @dataclass(frozen=True)
 class UsersCode:
     title: str
@@ -33,9 +41,9 @@ class UsersCode:
         try:
             return function(*arguments, **keywords)
         except Exception as error:
-            said = f": {str(error).rstrip('.')}" if str(error) else ""
+            reason = f": {str(error).rstrip('.')}" if str(error) else ""
             kind = WrongTypeError if isinstance(error, TypeError) else InputError
-            raise self.fault(f"raised {type(error).__name__}{said}", kind) from error
+            raise self.fault(f"raised {type(error).__name__}{reason}", kind) from error
 
     def numbers(self, answer: object, shape: tuple[int | None, ...], *, logs: bool = False) -> Floats:
         """The answer as finite floats. None in ``shape`` is any length. ``logs`` may be minus infinity."""

@@ -8,7 +8,9 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 def wilson(share: float, trials: float) -> tuple[float, float]:
     """Wilson's 95 % interval for a share of independent trials."""
-    pull = Z_95**2 / trials
-    centre, reach = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
-    low, high = (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+    correction = Z_95**2 / trials
+    centre = share + correction / 2
+    margin = sqrt(correction * share * (1 - share) + correction**2 / 4)
+    low = (centre - margin) / (1 + correction)
+    high = (centre + margin) / (1 + correction)
     return min(share, max(0.0, low)), max(share, min(1.0, high))

@@ -23,7 +23,7 @@ from hnbapp.progress import part
 from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile
 from hnbapp.speech.classes.class_on_demand import ClassOnDemand
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, held
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_files, from_folder, from_samples
 from hnbapp.speech.classes.one_speaker import require_one_speaker
 from hnbapp.speech.classes.recording_check import enrolment_warnings
 from hnbapp.speech.classes.roster import GrowingRoster, clean_name
@@ -103,7 +103,7 @@ def _enrol_from_microphone(target: ClassFile, args: argparse.Namespace, outcome:
             else:
                 is_whole = True
         finally:
-            enrol(target, [held(args.name, "The recording", np.concatenate(blocks))], outcome)
+            enrol(target, [from_samples(args.name, "The recording", np.concatenate(blocks))], outcome)
             if outcome.added and (requests or not is_whole):
                 # The terminal may have gone.
                 with suppress(OSError):

@@ -1,6 +1,8 @@
 """From the numbers that people give to logits and priors. Every refusal names the cell and the remedy."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain, islice
+from string import ascii_uppercase
 
 import numpy as np
 
@@ -24,7 +26,8 @@ class CertainPair(InputError):
 
 def letters(count: int) -> tuple[str, ...]:
     """A, B, ... Z, AA, AB, ..."""
-    return tuple(("" if n < 26 else chr(64 + n // 26)) + chr(65 + n % 26) for n in range(count))
+    two_letters = (first + second for first in ascii_uppercase for second in ascii_uppercase)
+    return tuple(islice(chain(ascii_uppercase, two_letters), count))
 
 
 def cell_name(names: Sequence[str], row: int, column: int) -> str:
@@ -119,13 +122,16 @@ def checked_priors(
         raise InputError(
             f"There are {len(names)} classes but {values.shape[-1]} {what}s. Give one for each class."
         )
-    for at in np.argwhere(~(np.isfinite(values) & (values > 0)))[:1]:
+    is_valid = np.isfinite(values) & (values > 0)
+    if not is_valid.all():
+        at = _first_place(~is_valid)
         raise InputError(
-            f"The {what} of {names[at[-1]]} is {values[tuple(at)]:g}. "
-            "Give a number above 0, or remove the class."
+            f"The {what} of {names[at[-1]]} is {values[at]:g}. Give a number above 0, or remove the class."
         )
     values = values / values.max(axis=-1, keepdims=True)
-    for at in np.argwhere(values < 1 / _WIDEST_PRIOR_RATIO)[:1]:
+    is_tiny = values < 1 / _WIDEST_PRIOR_RATIO
+    if is_tiny.any():
+        at = _first_place(is_tiny)
         raise InputError(
             f"The {what} of {names[at[-1]]} is under {1 / _WIDEST_PRIOR_RATIO:g} of the largest. "
             "Raise it, or remove the class."
@@ -134,10 +140,14 @@ def checked_priors(
 
 
 def _is_antisymmetric(logits: Floats) -> bool:
-    """The usual case, found a cacheful at a time: on a large batch, checking costs more than combining."""
+    """This goes in pieces that fit the processor's cache, or it would take longer than the combining."""
     flat = logits.reshape(-1, *logits.shape[-2:])
     chunks = np.array_split(flat, flat.size // CELLS_IN_CACHE + 1)
     return all((chunk == -chunk.swapaxes(-1, -2)).all() for chunk in chunks)
+
+
+def _first_place(mask: Bools) -> tuple[int, ...]:
+    return tuple(int(index) for index in np.unravel_index(mask.argmax(), mask.shape))
 
 
 def _refuse_blank_pairs(matrix: Floats, names: Sequence[str]) -> None:
@@ -158,7 +168,8 @@ def _refuse(
     complaint: Callable[[tuple[int, ...]], str],
     kind: type[InputError] = InputError,
 ) -> None:
+    """Raise an error about the first cell that is ``wrong``, if one is."""
     if wrong.any():
-        at = tuple(int(index) for index in np.unravel_index(wrong.argmax(), wrong.shape))
+        at = _first_place(wrong)
         batch = f" of matrix {list(at[:-2])}" if at[:-2] else ""
         raise kind(f"{cell_name(names, *at[-2:])}{batch} {complaint(at)}")

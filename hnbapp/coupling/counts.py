@@ -34,21 +34,14 @@ class WinCounts:
         check_clip(clip)
         check_names(names, counts=True)
         wins = np.where(np.eye(len(names), dtype=bool) | np.isnan(wins), 0.0, wins)
-        for row, column in np.argwhere((wins < 0) | (wins > MOST_WINS)).tolist():
+        out_of_range = np.argwhere((wins < 0) | (wins > MOST_WINS)).tolist()
+        if out_of_range:
+            row, column = out_of_range[0]
             raise InputError(
                 f"{cell_name(names, row, column)} is {wins[row, column]:g}. "
                 f"Give a number of wins from 0 to {MOST_WINS:,.0f}."
             )
-        linked = _reachable(wins + wins.T > 0)[0]
-        if not linked.all():
-            fewer = np.flatnonzero(linked if 2 * linked.sum() < len(names) else ~linked).tolist()
-            group = ", ".join(names[index] for index in fewer[:_MOST_NAMED])
-            if len(fewer) > _MOST_NAMED:
-                group += f" and {len(fewer) - _MOST_NAMED} more"
-            raise InputError(
-                f"{group} never played any of the other competitors, so the two groups cannot be compared. "
-                "Add a game between them, or leave one group out."
-            )
+        _require_one_group(wins + wins.T, names)
         # An edit may have taken away wins that were halves of draws.
         most_drawn = 2 * np.minimum(wins, wins.T)
         return WinCounts(wins, np.minimum(0 if drawn is None else drawn, most_drawn), clip)
@@ -59,7 +52,7 @@ class WinCounts:
         return self.wins + self.wins.T
 
     @property
-    def sweeps(self) -> Bools:
+    def clean_sweeps(self) -> Bools:
         """Where the row won every game against the column."""
         return np.asarray((self.wins > 0) & (self.wins.T == 0))
 
@@ -77,7 +70,7 @@ class WinCounts:
         """``log(w_ij / w_ji)``, finite for every pair, for the methods that need a whole matrix.
 
         A clean sweep gets half a win on each side. A pair that never met gets the least-squares fit to the
-        pairs that did, so it has no residual and no say in the covariant answer.
+        pairs that did, so it has no residual and no effect on the covariant answer.
         """
         known = clipped(log_odds(self._with_added_wins), self.clip)
         met = (self.games > 0).astype(float)[..., None]
@@ -86,20 +79,35 @@ class WinCounts:
 
     @cached_property
     def for_bradley_terry(self) -> tuple[Floats, Floats]:
-        """Logits and games as they were played, so a sweep is infinite, unless that leaves no maximum."""
+        """The logits and the games as they were played. Wins are added only if there is no maximum."""
         wins = self.wins if self.has_maximum else self._with_added_wins
         return clipped(log_odds(wins), self.clip), wins + wins.T
 
     @property
     def _with_added_wins(self) -> Floats:
-        return self.wins + _ADDED_WINS * (self.sweeps | self.sweeps.T)
+        return self.wins + _ADDED_WINS * (self.clean_sweeps | self.clean_sweeps.T)
 
 
 def log_odds(wins: Floats) -> Floats:
-    """0 for a pair that never met."""
+    """``log(w_ij / w_ji)``, or 0 for a pair that never met."""
     with np.errstate(divide="ignore"):
         logs = np.log(np.where(wins + wins.T > 0, wins, 1.0))
     return np.asarray(logs - logs.T)
+
+
+def _require_one_group(games: Floats, names: Sequence[str]) -> None:
+    """Any two competitors must be linked by a chain of games."""
+    linked = _reachable(games > 0)[0]
+    if linked.all():
+        return
+    smaller_part = np.flatnonzero(linked if 2 * linked.sum() < len(names) else ~linked).tolist()
+    group = ", ".join(names[index] for index in smaller_part[:_MOST_NAMED])
+    if len(smaller_part) > _MOST_NAMED:
+        group += f" and {len(smaller_part) - _MOST_NAMED} more"
+    raise InputError(
+        f"{group} never played any of the other competitors, so the two groups cannot be compared. "
+        "Add a game between them, or leave one group out."
+    )
 
 
 def _reachable(links: Bools) -> Bools:

@@ -6,9 +6,9 @@ from hnbapp.arrays import Floats
 from hnbapp.coupling.elimination import batch_last, least_squares
 from hnbapp.coupling.logits import differences
 
-# A fixed count: a stopping rule could fall differently before and after reweighting, and open a gap.
+# A fixed count: a stopping rule could end at different rounds in the two orders, and open a gap.
 _ROBUST_ROUNDS = 10
-# A pair has half its say once its residual is this many times the median one.
+# A pair has half its weight once its residual is this many times the median one.
 _MEDIANS_TO_HALF_WEIGHT = 1.5
 _LEAST_SCALE = 0.25
 
@@ -33,7 +33,7 @@ def inconsistency(logits: Floats) -> Floats:
 
 
 def covariant_robust(logits: Floats) -> Floats:
-    """Refit with weights ``1 / (scale² + residual²)``, so that a pair at odds with the rest loses its say.
+    """Refit with weights ``1 / (scale² + residual²)``, so that a pair that contradicts the rest counts less.
 
     The correction sees only the residuals, which priors do not move, so the method stays covariant.
     """

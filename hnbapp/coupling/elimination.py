@@ -1,8 +1,10 @@
 """The two linear problems behind the iterative methods, solved for many matrices at once.
 
-Both remove one class at a time and hand its links on to the others. No link is ever summed into a diagonal,
-so one of 1e-100 keeps its precision beside one of 0.5, where a general solver would lose it. Arrays here are
-``[class, class, matrix]``: with the batch last, each step is one long vector operation.
+Both use Gaussian elimination: they remove one class at a time, and pass its pairs' weights on to the others.
+No weight is ever summed into a diagonal, so one of 1e-100 keeps its precision beside one of 0.5. A general
+solver would lose it.
+
+Arrays here are ``[class, class, matrix]``. With the batch last, each step is one long vector operation.
 """
 
 from collections.abc import Callable
@@ -28,33 +30,35 @@ def batch_last(solve: Callable[[Floats], Floats], logits: Floats) -> Floats:
     return scores.reshape(logits.shape[:-1])
 
 
-def least_squares(weights: Floats, pulls: Floats) -> Floats:
+def least_squares(weights: Floats, weighted_targets: Floats) -> Floats:
     """The ``s`` that minimises ``Σ w_ij (t_ij - (s_i - s_j))²``, with ``s_0 = 0``.
 
-    ``weights`` is ``w`` and ``pulls`` is ``w * t``; both are overwritten, and their diagonals are ignored.
+    ``weights`` is ``w`` and ``weighted_targets`` is ``w * t``.
+    Both are overwritten, and their diagonals are ignored.
     """
     classes = len(weights)
     if classes > _MOST_ELIMINATED:
-        return _by_general_solver(weights, pulls)
+        return _by_general_solver(weights, weighted_targets)
     for k in range(classes - 1, 0, -1):
         links = weights[k, :k].copy()
         total = links.sum(axis=0)
         weights[k, :k] /= total
         weights[:k, :k] += links[:, None] * weights[k, :k]
-        handed_on = weights[k, :k, None] * pulls[k, :k]
-        pulls[:k, :k] += handed_on - handed_on.swapaxes(0, 1)
-        pulls[k, k] = pulls[k, :k].sum(axis=0) / total
+        passed_on = weights[k, :k, None] * weighted_targets[k, :k]
+        weighted_targets[:k, :k] += passed_on - passed_on.swapaxes(0, 1)
+        weighted_targets[k, k] = weighted_targets[k, :k].sum(axis=0) / total
     scores = np.zeros(weights.shape[1:])
     for k in range(1, classes):
-        scores[k] = pulls[k, k] + (weights[k, :k] * scores[:k]).sum(axis=0)
+        scores[k] = weighted_targets[k, k] + (weights[k, :k] * scores[:k]).sum(axis=0)
     return scores
 
 
-def _by_general_solver(weights: Floats, pulls: Floats) -> Floats:
+def _by_general_solver(weights: Floats, weighted_targets: Floats) -> Floats:
     others = 1 - np.eye(len(weights))
-    links, pulled = np.moveaxis(weights, -1, 0) * others, np.moveaxis(pulls, -1, 0) * others
+    links = np.moveaxis(weights, -1, 0) * others
+    targets = np.moveaxis(weighted_targets, -1, 0) * others
     laplacian = np.eye(len(weights)) * links.sum(axis=-1, keepdims=True) - links
-    solved = np.linalg.solve(laplacian[:, 1:, 1:], pulled.sum(axis=-1, keepdims=True)[:, 1:])
+    solved = np.linalg.solve(laplacian[:, 1:, 1:], targets.sum(axis=-1, keepdims=True)[:, 1:])
     return np.pad(solved[..., 0].T, ((1, 0), (0, 0)))
 
 

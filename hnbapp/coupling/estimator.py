@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.classifier_model import ClassifierModel
+from hnbapp.bayes.data_frames import as_array, is_data_frame, take_rows
 from hnbapp.bayes.fitting import (
     check_classifier,
     checked_weights,
@@ -23,7 +24,6 @@ from hnbapp.bayes.fitting import (
     unchanged_on_error,
     with_input_of,
 )
-from hnbapp.bayes.frames import as_array, is_frame, take_rows
 from hnbapp.coupling.checks import USUAL_CLIP, check_clip, checked_priors
 from hnbapp.coupling.class_weights import for_pair, weight_parameters
 from hnbapp.coupling.covariant import covariant, residuals
@@ -111,13 +111,17 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if order not in ("before", "after"):
             raise InputError(f"order must be 'before' or 'after', not {order!r}.")
         combine = method_named(self.method).scores
-        log_q = np.log((self.class_prior_ if priors is None else self._checked(priors)) / self.class_prior_)
+        new_priors = self.class_prior_ if priors is None else self._checked(priors)
+        log_q = np.log(new_priors / self.class_prior_)
         if log_q.ndim > 1:
             check_consistent_length(X, log_q)
         found = []
         for batch, logits in self._logits(X):
             shift = log_q[batch] if log_q.ndim > 1 else log_q
-            found.append(combine(reweighted(logits, shift)) if order == "before" else combine(logits) + shift)
+            if order == "before":
+                found.append(combine(reweighted(logits, shift)))
+            else:
+                found.append(combine(logits) + shift)
         return np.ascontiguousarray(normalised(np.concatenate(found)))
 
     def predict(
@@ -140,7 +144,7 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             self,
             X if hasattr(X, "shape") else as_array(X),
             reset=first,
-            skip_check_array=is_frame(X),
+            skip_check_array=is_data_frame(X),
             accept_sparse="csr",
             dtype=None,
             ensure_all_finite=False,
@@ -159,6 +163,7 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         def job(first: int, second: int) -> Any:
             in_pair = np.flatnonzero((codes == first) | (codes == second))
             members = counted[in_pair]
+            # Only a precomputed kernel needs to remember which rows they were.
             self._members.append(members if self._takes_kernel else members[:0].copy())
             return delayed(fit_classifier)(
                 for_pair(self.estimator, by_label, classes, (first, second)),
@@ -191,7 +196,7 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
 
     def _checked(self, priors: Priors | None, what: str = "prior") -> Floats:
         classes = self.classes_.tolist()
-        ordered = None if priors is None else in_class_order(priors, classes, what)
+        ordered = in_class_order(priors, classes, what)
         return checked_priors(ordered, [str(label) for label in classes], what)
 
     def _seen_by(self, members: Ints, rows: Any) -> Any:
@@ -201,7 +206,8 @@ class PairwiseClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def _logits(self, X: ArrayLike) -> Iterator[tuple[slice, Floats]]:
         """``[row, class, class]``, a batch of rows at a time so that memory stays bounded."""
         check_is_fitted(self)
-        rows, classes = self._validate(X, first=False), len(self.classes_)
+        rows = self._validate(X, first=False)
+        classes = len(self.classes_)
         clip = self.clip or 0
         for batch in gen_batches(max(1, rows.shape[0]), max(1, _CELLS_AT_ONCE // classes**2)):
             some = take_rows(rows, batch)

@@ -52,12 +52,13 @@ class HeldOut:
         Every class keeps at least one row, and a class whose prior rises keeps the rows that it had.
         """
         weights = self.weights(priors)
-        return np.flatnonzero((self._turns < weights / weights.max() - 1e-9) | (self.truth < 0))
+        return np.flatnonzero((self._random_ranks < weights / weights.max() - 1e-9) | (self.truth < 0))
 
     @cached_property
-    def _turns(self) -> Floats:
+    def _random_ranks(self) -> Floats:
         """Each row's place, from 0 to 1, in a fixed random order of its class."""
-        turns, random = np.zeros(len(self.truth)), np.random.default_rng(0)
+        ranks = np.zeros(len(self.truth))
+        random = np.random.default_rng(0)
         for label, size in enumerate(self.class_sizes.tolist()):
-            turns[self.truth == label] = random.permutation(size) / max(size, 1) - 2e-9
-        return turns
+            ranks[self.truth == label] = random.permutation(size) / max(size, 1) - 2e-9
+        return ranks

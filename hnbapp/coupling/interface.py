@@ -51,11 +51,12 @@ def couple(
         raise InputError(f"The matrix is not square: its shape is {cells.shape}. Give K rows of K cells.")
     check_class_count(cells.shape[-1])
     names = letters(cells.shape[-1]) if classes is None else tuple(map(str, classes))
-    checked = (checked_logits if logits else checked_probabilities)(cells, names, clip=clip)
-    new, trained = (
-        checked_priors(None if given is None else in_class_order(given, classes, what), names, what)
-        for given, what in ((priors, "prior"), (trained_priors, "trained prior"))
-    )
+    if logits:
+        checked = checked_logits(cells, names, clip=clip)
+    else:
+        checked = checked_probabilities(cells, names, clip=clip)
+    new = checked_priors(in_class_order(priors, classes, "prior"), names, "prior")
+    trained = checked_priors(in_class_order(trained_priors, classes, "trained prior"), names, "trained prior")
     try:
         np.broadcast_shapes(checked.shape[:-1], new.shape, trained.shape)
     except ValueError:

@@ -27,21 +27,29 @@ def labelled_matrix(matrix: Any) -> tuple[Floats, list[Any] | None]:
         return cells, None
     across = list(matrix.columns)
     down = list(getattr(matrix, "index", across))
-    if (order := _places(across, down)) is not None:
+    order = _places(across, down)
+    if order is not None:
         return cells[:, order], None if _counts_from_zero(down) else down
-    return cells, next((each for each in (down, across) if not _counts_from_zero(each)), None)
+    for labels in (down, across):
+        if not _counts_from_zero(labels):
+            return cells, labels
+    return cells, None
 
 
-def in_class_order(priors: Any, classes: Sequence[Any] | None, what: str = "prior") -> Floats:
-    """``[..., class]``. ``classes`` is ``None`` where they are known only by their positions."""
+def in_class_order(priors: Any, classes: Sequence[Any] | None, what: str = "prior") -> Floats | None:
+    """The priors, if any, as ``[..., class]``. ``classes`` is None where they have only positions."""
+    if priors is None:
+        return None
     if isinstance(priors, Mapping):
-        labels, values = list(priors), numbers(list(priors.values()), f"{what}s")
+        labels = list(priors)
+        values = numbers(list(priors.values()), f"{what}s")
     else:
         values = numbers(priors, f"{what}s")
-        if not hasattr(priors, "keys"):
+        if not hasattr(priors, "keys"):  # Only a pandas object has labels.
             return values
         labels = list(priors.keys())
-    if (order := _places(labels, range(len(labels)) if classes is None else classes)) is not None:
+    order = _places(labels, range(len(labels)) if classes is None else classes)
+    if order is not None:
         return values[..., order]
     if not isinstance(priors, Mapping) and _counts_from_zero(labels):
         return values

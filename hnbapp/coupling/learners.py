@@ -37,30 +37,43 @@ def train_pairs(
 
     The trained priors are equal if ``balanced``, and otherwise in proportion to the classes' sizes.
     """
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-    from sklearn.linear_model import LogisticRegression
-
     pooled = np.ma.masked_invalid(np.concatenate(examples).astype(float))
-    centre, spread = pooled.mean(axis=0).filled(0), pooled.std(axis=0).filled(0)
+    centre = pooled.mean(axis=0).filled(0)
+    spread = pooled.std(axis=0).filled(0)
     spread[spread == 0] = 1
     scaled = [np.nan_to_num((rows - centre) / spread) for rows in examples]
     classes = len(examples)
-    weights, offsets = np.zeros((len(centre), classes, classes)), np.zeros((classes, classes))
+    weights = np.zeros((len(centre), classes, classes))
+    offsets = np.zeros((classes, classes))
     for (i, j), _ in steps(list(combinations(range(classes), 2)), progress):
-        sides = np.repeat([1, 0], [len(scaled[i]), len(scaled[j])])
-        shares = np.bincount(sides) / len(sides)
-        priors = np.full(2, 0.5) if balanced else shares
-        rows, span, shrinkage = np.concatenate([scaled[i], scaled[j]]), None, _LDA_SHRINKAGE
-        if len(rows) < len(centre):
-            # The weights lie in the space that the rows span. Fitting there avoids the cube of the columns.
-            span = np.linalg.qr(rows.T)[0]
-            rows, shrinkage = rows @ span, shrinkage * len(rows) / len(centre)
-        if learner == "logistic":
-            row_weights = dict(enumerate(_ROW_WEIGHT * priors / shares))
-            model = LogisticRegression(class_weight=row_weights, solver="newton-cholesky")
-        else:
-            model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage, priors=priors)
-        model.fit(rows, sides)
-        weights[:, i, j] = (model.coef_[0] if span is None else span @ model.coef_[0]) / spread
-        offsets[i, j] = model.intercept_[0]
+        coefficients, intercept = _train_pair(scaled[i], scaled[j], learner, balanced=balanced)
+        weights[:, i, j] = coefficients / spread
+        offsets[i, j] = intercept
     return PairClassifiers(centre, mirrored(weights), mirrored(offsets))
+
+
+def _train_pair(first: Floats, second: Floats, learner: str, *, balanced: bool) -> tuple[Floats, float]:
+    """The coefficients ``[feature]`` and the intercept of the first class's log-odds against the second."""
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.linear_model import LogisticRegression
+
+    rows = np.concatenate([first, second])
+    labels = np.repeat([1, 0], [len(first), len(second)])
+    shares = np.bincount(labels) / len(labels)
+    priors = np.full(2, 0.5) if balanced else shares
+    shrinkage = _LDA_SHRINKAGE
+    basis = None
+    row_count, feature_count = rows.shape
+    if row_count < feature_count:
+        # The coefficients lie in the space that the rows span. With many features, fitting there is quicker.
+        basis = np.linalg.qr(rows.T)[0]
+        rows = rows @ basis
+        shrinkage = shrinkage * row_count / feature_count
+    if learner == "logistic":
+        row_weights = dict(enumerate(_ROW_WEIGHT * priors / shares))
+        model = LogisticRegression(class_weight=row_weights, solver="newton-cholesky")
+    else:
+        model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage, priors=priors)
+    model.fit(rows, labels)
+    coefficients = model.coef_[0] if basis is None else basis @ model.coef_[0]
+    return coefficients, model.intercept_[0]

@@ -46,4 +46,5 @@ def normalised(scores: Floats) -> Floats:
 
 
 def total_variation(p: Floats, q: Floats) -> Floats:
+    """``Σ |p - q| / 2``: the distance between two distributions, from 0 to 1."""
     return np.asarray(np.abs(p - q).sum(axis=-1) / 2)

@@ -101,13 +101,14 @@ def compare(method: str | OwnMethod, logits: Floats, log_q: Floats, games: Float
     ``games``, ``[class, class]``, is for Bradley-Terry alone, which weighs each pair by how often it met.
     """
     combine = method_named(method).scores if games is None else partial(classical.bradley_terry, games=games)
+    # Indexing with [()] turns the gap of a single matrix into a plain number.
     if log_q.ndim == 1 and not log_q.any():
         same = normalised(combine(logits))
         return Coupled(same, same.copy(), same.copy(), np.zeros(same.shape[:-1])[()])
     classes = logits.shape[-1]
     shifted = reweighted(logits, log_q)
     unshifted = logits.reshape(-1, classes, classes)
-    # One call for both: on a single matrix the cost is all in the calls.
+    # Both go through one call, because for a single matrix two calls take twice as long.
     scores = combine(np.concatenate([unshifted, shifted.reshape(-1, classes, classes)]))
     plain = scores[: len(unshifted)].reshape(logits.shape[:-1])
     before = normalised(scores[len(unshifted) :].reshape(shifted.shape[:-1]))

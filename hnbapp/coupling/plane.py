@@ -43,7 +43,7 @@ class Boundary:
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class VowelPlane:
     clouds: Sequence[Floats]
     """Each class's training places."""
     weights: Floats
@@ -85,7 +85,7 @@ class Plane:
 
     @property
     def patch_middle(self) -> Floats:
-        """Or the middle of the plane, if the pairs form no cycle on it."""
+        """The middle of the largest patch, or of the plane if the pairs form no cycle on it."""
         return np.asarray((self.patches[0] if self.patches else self._corners).mean(axis=0))
 
     @property
@@ -117,13 +117,13 @@ class Spot:
 
     @staticmethod
     def at(place: Floats, vowels: tuple[str, ...], learner: str) -> "Spot":
-        """The nearest whole hertz. A place that is off the plane is moved to its edge."""
+        """The spot at a place, in whole hertz. A place that is off the plane is moved to its edge."""
         plane = train_plane(vowels, learner)
         f2, f1 = np.clip(np.round(10**place), np.ceil(10**plane.low), np.floor(10**plane.high))
         return Spot(vowels, learner, int(f1), int(f2))
 
     @property
-    def plane(self) -> Plane:
+    def plane(self) -> VowelPlane:
         return train_plane(self.vowels, self.learner)
 
     @property
@@ -136,12 +136,13 @@ class Spot:
 
 
 def check_vowels(vowels: Sequence[str]) -> None:
-    if not FEWEST_VOWELS <= len(vowels) == len(set(vowels)) <= MOST_VOWELS:
+    are_different = len(set(vowels)) == len(vowels)
+    if not are_different or not FEWEST_VOWELS <= len(vowels) <= MOST_VOWELS:
         raise InputError("Choose three or four different vowels.")
 
 
 @lru_cache(maxsize=16)
-def train_plane(vowels: tuple[str, ...], learner: str) -> Plane:
+def train_plane(vowels: tuple[str, ...], learner: str) -> VowelPlane:
     """``vowels`` are named by their words. No pair's classifier sees a third vowel, not even for scaling."""
     check_vowels(vowels)
     clouds = [_clouds()[word] for word in vowels]
@@ -156,7 +157,7 @@ def train_plane(vowels: tuple[str, ...], learner: str) -> Plane:
     margin = _MARGIN * np.ptp(places, axis=0)
     low = places.min(axis=0) - margin
     high = places.max(axis=0) + margin
-    return Plane(clouds, mirrored(weights), mirrored(offsets), low, high)
+    return VowelPlane(clouds, mirrored(weights), mirrored(offsets), low, high)
 
 
 def cycle_in(logits: Floats) -> tuple[int, int, int] | None:
@@ -174,6 +175,7 @@ def undefeated_in(logits: Floats) -> int | None:
 
 
 def area(polygon: Floats) -> float:
+    """By the shoelace formula."""
     x, y = polygon.T
     return float(abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2)
 

@@ -72,12 +72,14 @@ class Problem:
     def with_logit(self, row: int, column: int, value: float) -> "Problem":
         """Set one cell; its mirror follows."""
         logits = self.logits.copy()
-        logits[row, column], logits[column, row] = value, -value
+        logits[row, column] = value
+        logits[column, row] = -value
         return replace(self, logits=checks.checked_logits(logits, self.names), counts=None)
 
     def with_probability(self, row: int, column: int, value: float) -> "Problem":
         r = np.full(self.logits.shape, 0.5)
-        r[row, column], r[column, row] = value, np.nan
+        r[row, column] = value
+        r[column, row] = np.nan
         return self.with_logit(row, column, checks.checked_probabilities(r, self.names)[row, column])
 
     def with_wins(self, row: int, column: int, value: float) -> "Problem":
@@ -131,11 +133,17 @@ class Problem:
 
     def record(self) -> dict[str, Any]:
         """The form in which a problem is kept between runs."""
-        arrays = {"logits": self.logits, "priors": self.priors, "trained": self.trained}
-        arrays |= {"wins": self.counts.wins, "drawn": self.counts.drawn} if self.counts else {}
-        return {"version": _RECORD_VERSION, "names": list(self.names)} | {
-            k: v.tolist() for k, v in arrays.items()
+        record = {
+            "version": _RECORD_VERSION,
+            "names": list(self.names),
+            "logits": self.logits.tolist(),
+            "priors": self.priors.tolist(),
+            "trained": self.trained.tolist(),
         }
+        if self.counts:
+            record["wins"] = self.counts.wins.tolist()
+            record["drawn"] = self.counts.drawn.tolist()
+        return record
 
     @staticmethod
     def from_record(record: Mapping[str, Any]) -> "Problem":
@@ -143,9 +151,9 @@ class Problem:
             if record["version"] != _RECORD_VERSION:
                 raise ValueError("another version of hnbapp wrote it")
             names = [str(name) for name in record["names"]]
-            logits, priors, trained = (
-                np.array(record[k], dtype=float) for k in ("logits", "priors", "trained")
-            )
+            logits = np.array(record["logits"], dtype=float)
+            priors = np.array(record["priors"], dtype=float)
+            trained = np.array(record["trained"], dtype=float)
             count = len(names)
             pairs: Floats | WinCounts = logits.reshape(count, count)
             if "wins" in record:

@@ -23,6 +23,8 @@ _TIE = 1e-7
 
 @dataclass(frozen=True)
 class Standing:
+    """One competitor's line in the ranking."""
+
     name: str
     rank: int
     """From 1. Equally strong competitors share a rank."""
@@ -101,8 +103,8 @@ def _intervals(scores: Floats, covariance: Floats) -> tuple[Floats, Floats]:
     others = np.where(own, -np.inf, scores)
     centres = scores - np.logaddexp.reduce(others, axis=1)
     gradients = own - normalised(others)
-    reach = _Z_95 * np.sqrt(np.abs((gradients @ covariance * gradients).sum(axis=1)))
-    return probabilities(centres - reach), probabilities(centres + reach)
+    margins = _Z_95 * np.sqrt(np.abs((gradients @ covariance * gradients).sum(axis=1)))
+    return probabilities(centres - margins), probabilities(centres + margins)
 
 
 def _whole_if_possible(games: float) -> float:

@@ -35,17 +35,17 @@ def _one_favourite(classes: int) -> Floats:
 
 
 @dataclass(frozen=True)
-class Shape:
+class PosteriorShape:
     title: str
     posterior: Callable[[int], Floats] | None
     """``None`` draws a new one, uniformly, for each trial."""
 
 
 SHAPES = {
-    "leaders": Shape("A few leaders", _few_leaders),
-    "close": Shape("A close race", _close_race),
-    "favourite": Shape("One favourite", _one_favourite),
-    "random": Shape("Random", None),
+    "leaders": PosteriorShape("A few leaders", _few_leaders),
+    "close": PosteriorShape("A close race", _close_race),
+    "favourite": PosteriorShape("One favourite", _one_favourite),
+    "random": PosteriorShape("Random", None),
 }
 
 
@@ -113,31 +113,39 @@ def simulate(
 ) -> Outcome:
     """Every method and level of noise meets the same draws, so their differences are not due to chance."""
     sizes = np.array(NOISES[experiment.noise].levels if levels is None else levels, dtype=float)
-    classes, posterior = experiment.classes, SHAPES[experiment.shape].posterior
+    classes = experiment.classes
+    posterior = SHAPES[experiment.shape].posterior
     random = np.random.default_rng(experiment.seed)
-    results = np.empty((3, len(methods), len(sizes), experiment.trials))
+    shape = (len(sizes), experiment.trials)
+    correct = {method: np.empty(shape) for method in methods}
+    errors = {method: np.empty(shape) for method in methods}
+    gaps = {method: np.empty(shape) for method in methods}
     at_once = _CELLS_AT_ONCE // classes**2
     for start in range(0, experiment.trials, at_once):
         count = min(at_once, experiment.trials - start)
+        trials = slice(start, start + count)
         truth = posterior(classes) if posterior else random.dirichlet(np.ones(classes), count)
         log_q = np.log(random.dirichlet(np.ones(classes), count))
         draws = random.standard_normal((count, classes, classes))
         winner = truth == truth.max(axis=-1, keepdims=True)
         for level, size in enumerate(sizes):
             progress((start + count * level / len(sizes)) / experiment.trials)
-            logits = _disturbed(differences(np.log(truth)), size * draws, experiment)
-            for index, method in enumerate(methods):
+            logits = _with_noise(differences(np.log(truth)), size * draws, experiment)
+            for method in methods:
                 answer = compare(method, logits, log_q)
-                found = credit(answer.plain, winner), total_variation(answer.plain, truth), answer.gap
-                results[:, index, level, start : start + count] = found
-    accuracy, error, gap = (
-        dict(zip(methods, map(estimate, measure), strict=True))
-        for estimate, measure in zip((_proportion, _mean, _mean), results, strict=True)
+                correct[method][level, trials] = credit(answer.plain, winner)
+                errors[method][level, trials] = total_variation(answer.plain, truth)
+                gaps[method][level, trials] = answer.gap
+    return Outcome(
+        experiment,
+        sizes,
+        accuracy={method: _proportion(correct[method]) for method in methods},
+        error={method: _mean(errors[method]) for method in methods},
+        gap={method: _mean(gaps[method]) for method in methods},
     )
-    return Outcome(experiment, sizes, accuracy, error, gap)
 
 
-def _disturbed(logits: Floats, noise: Floats, experiment: Experiment) -> Floats:
+def _with_noise(logits: Floats, noise: Floats, experiment: Experiment) -> Floats:
     if experiment.noise == "logit":
         return mirrored(clipped(logits + noise, experiment.clip))
     with np.errstate(divide="ignore"):
@@ -145,7 +153,8 @@ def _disturbed(logits: Floats, noise: Floats, experiment: Experiment) -> Floats:
 
 
 def _mean(trials: Floats) -> Estimate:
-    mean, margin = trials.mean(axis=-1), _Z_95 * trials.std(axis=-1, ddof=1) / np.sqrt(trials.shape[-1])
+    mean = trials.mean(axis=-1)
+    margin = _Z_95 * trials.std(axis=-1, ddof=1) / np.sqrt(trials.shape[-1])
     return Estimate(mean, np.maximum(mean - margin, 0), mean + margin)
 
 

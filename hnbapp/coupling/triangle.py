@@ -21,9 +21,10 @@ def shares_at(places: Floats) -> Floats:
 
 def region(index: int) -> Floats:
     """The outline, as probabilities ``[corner, class]``, of the part in which one class wins."""
-    pure = np.eye(3)
-    first, second = ((pure[index] + pure[index - step]) / 2 for step in (1, 2))
-    return np.array([pure[index], first, pure.mean(axis=0), second])
+    corners = np.eye(3)
+    one_midpoint = (corners[index] + corners[index - 1]) / 2
+    other_midpoint = (corners[index] + corners[index - 2]) / 2
+    return np.array([corners[index], one_midpoint, corners.mean(axis=0), other_midpoint])
 
 
 def flip_map(problem: Problem, pixels: int) -> tuple[Bools, float]:

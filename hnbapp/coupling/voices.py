@@ -1,6 +1,7 @@
 """Pairwise classifiers for the enrolled speakers, and their matrix for the speech just heard."""
 
 from collections.abc import Sequence
+from math import ceil
 
 import numpy as np
 
@@ -12,10 +13,10 @@ from hnbapp.errors import InputError
 from hnbapp.limits import MAX_MATRIX_CLASSES
 from hnbapp.progress import Progress, silent
 
-_STRETCH = 20
+_STRETCH_FRAMES = 20
 _MOST_STRETCHES = 25
 _MOST_TRAINING_FRAMES = 1000
-_LEAST_FRAMES = 5 * _STRETCH
+_LEAST_FRAMES = 5 * _STRETCH_FRAMES
 
 
 def held_out_voices(
@@ -31,7 +32,7 @@ def held_out_voices(
     """
     if not len(heard):
         raise InputError("No speech has been heard yet. Listen or play a sample on the Speakers tab first.")
-    kept = _leading(enrolment, heard)
+    kept = _candidates(enrolment, heard)
     training, stretches = zip(*(_split(enrolment[speaker]) for speaker in kept), strict=True)
     classifiers = train_pairs(training, learner, progress)
 
@@ -50,12 +51,12 @@ def held_out_voices(
         axes=PLANE_AXES,
         captions=["a held-out piece of an enrolment"] * (len(truth) - 1) + ["the speech just heard"],
         protocol=f"{len(truth) - 1} pieces of speech from {chosen} speakers were held out of training. "
-        f"Each piece's matrix holds the mean log-odds of its {_STRETCH} frames.",
+        f"Each piece's matrix holds the mean log-odds of its {_STRETCH_FRAMES} frames.",
         trained=np.full(len(kept), 1 / len(kept)),
     )
 
 
-def _leading(enrolment: Sequence[Floats], heard: Floats) -> Ints:
+def _candidates(enrolment: Sequence[Floats], heard: Floats) -> Ints:
     """The speakers with enough speech; of too many, those whose diagonal Gaussians fit ``heard`` best."""
     able = np.flatnonzero([len(frames) >= _LEAST_FRAMES for frames in enrolment])
     if len(able) < 2:
@@ -63,7 +64,8 @@ def _leading(enrolment: Sequence[Floats], heard: Floats) -> Ints:
             "This needs two speakers with a few seconds of speech each. Enrol more on the Speakers tab."
         )
     speech = np.ma.masked_invalid(heard)
-    centre, spread = speech.mean(axis=0), speech.var(axis=0)
+    centre = speech.mean(axis=0)
+    spread = speech.var(axis=0)
 
     def misfit(speaker: int) -> float:
         frames = np.ma.masked_invalid(enrolment[speaker])
@@ -75,7 +77,7 @@ def _leading(enrolment: Sequence[Floats], heard: Floats) -> Ints:
 
 def _split(frames: Floats) -> tuple[Floats, Floats]:
     """Training frames, then a gap, then test stretches ``[stretch, frame, feature]``."""
-    tested = min(len(frames) // 4 // _STRETCH, _MOST_STRETCHES) * _STRETCH
-    training = frames[: -tested - _STRETCH]
-    stride = -(-len(training) // _MOST_TRAINING_FRAMES)
-    return training[::stride], frames[-tested:].reshape(-1, _STRETCH, frames.shape[1])
+    tested = min(len(frames) // 4 // _STRETCH_FRAMES, _MOST_STRETCHES) * _STRETCH_FRAMES
+    training = frames[: -tested - _STRETCH_FRAMES]
+    stride = ceil(len(training) / _MOST_TRAINING_FRAMES)
+    return training[::stride], frames[-tested:].reshape(-1, _STRETCH_FRAMES, frames.shape[1])

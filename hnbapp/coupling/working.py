@@ -33,10 +33,12 @@ class Square:
 def square(problem: Problem, method: str) -> Square:
     logits, games = problem.given_to(method)
     unused = np.eye(len(problem), dtype=bool) if games is None else games == 0
-    first, second = (
-        np.where(unused, np.nan, probabilities(each)) for each in (logits, reweighted(logits, problem.log_q))
+    return Square(
+        matrix=np.where(unused, np.nan, probabilities(logits)),
+        q=np.exp(problem.log_q),
+        reweighted=np.where(unused, np.nan, probabilities(reweighted(logits, problem.log_q))),
+        answer=problem.compare(method),
     )
-    return Square(first, np.exp(problem.log_q), second, problem.compare(method))
 
 
 @dataclass(frozen=True)
@@ -61,15 +63,16 @@ def cycle_order(logits: Floats) -> list[int]:
 
 
 def proof(problem: Problem) -> Proof:
-    logits, uniform = problem.logits, np.full(3, 1 / 3)
+    logits = problem.logits
+    uniform = np.full(3, 1 / 3)
     log_q = -covariant(logits)
     return Proof(
-        logits[CYCLE],
-        reweighted(logits, problem.log_q)[CYCLE],
-        log_q,
-        reweighted(logits, log_q)[CYCLE],
-        uniform,
-        normalised(np.log(uniform) - log_q),
+        log_odds=logits[CYCLE],
+        log_odds_under_priors=reweighted(logits, problem.log_q)[CYCLE],
+        log_q=log_q,
+        symmetric_log_odds=reweighted(logits, log_q)[CYCLE],
+        uniform=uniform,
+        posterior=normalised(np.log(uniform) - log_q),
     )
 
 
@@ -104,9 +107,10 @@ def bradley_terry_rounds(problem: Problem) -> list[Round]:
     logits, games = problem.given_to("bradley_terry")
     games = 1 - np.eye(len(problem)) if games is None else games
     observed = (games * probabilities(reweighted(logits, problem.log_q))).sum(axis=1)
-    answer, guess = problem.compare("bradley_terry").before, np.full(len(problem), 1 / len(problem))
+    answer = problem.compare("bradley_terry").before
+    guess = np.full(len(problem), 1 / len(problem))
     rounds: list[Round] = []
-    while len(rounds) < MOST_ROUNDS and not (rounds and rounds[-1].has_settled):
+    for _ in range(MOST_ROUNDS):
         predicted = probabilities(differences(np.log(guess)))
         expected = (games * predicted).sum(axis=1)
         improved = np.maximum(guess * observed / expected, 1e-300)
@@ -115,5 +119,7 @@ def bradley_terry_rounds(problem: Problem) -> list[Round]:
         rounds.append(
             Round(guess, np.where(games > 0, predicted, np.nan), expected, observed, improved, distance)
         )
+        if rounds[-1].has_settled:
+            break
         guess = improved
     return rounds

@@ -24,7 +24,7 @@ class Features:
     samples: Floats
     """``[frame, 480]``, at 16 kHz, before any window. They are scaled so that the largest is 1 or -1."""
     notes: tuple[str, ...] = ()
-    """What was amiss with the audio."""
+    """Any problems with the audio."""
 
     def __len__(self) -> int:
         return len(self.values)

@@ -41,11 +41,13 @@ class Identification:
     log_scores: dict[str, Floats] = field(default_factory=dict, compare=False)
     """The same for the log prior plus the summed log-likelihoods, before any calibration or discount."""
     notes: tuple[str, ...] = ()
-    """What was amiss, such as a missing end or a second person on another channel."""
+    """Any problems with the audio, such as a missing end or a second person on another channel."""
 
     def __repr__(self) -> str:
-        who = self.speaker or ("no name" if self.someone_new is None else "someone new")
-        if self.speaker or self.someone_new is not None:
+        if self.speaker is None and self.someone_new is None:
+            who = "no name"
+        else:
+            who = self.speaker or "someone new"
             who += " (sure)" if self.sure else " (not sure)"
         leaders = []
         for method, shares in self.methods.items():
@@ -65,7 +67,7 @@ class TrainedClass:
 
 
 class RecordingJudge:
-    """Judges one recording. Afterwards it can say how much speech there was, and what was amiss."""
+    """Judges one recording. Afterwards it can say how much speech there was, and what was wrong."""
 
     def __init__(self, trained: TrainedClass, options: EvidenceOptions, *, raw: bool) -> None:
         self._trained = trained

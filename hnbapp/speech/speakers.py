@@ -75,7 +75,8 @@ class Speakers:
         """Add a file, a list or folder of files, or samples at ``rate``. Returns warnings about them."""
         if not isinstance(name, str):
             raise InputError("A speaker's name must be text, as in enroll('Ada', 'ada.flac').")
-        paths, outcome = audio_paths(audio), EnrolmentOutcome()
+        paths = audio_paths(audio)
+        outcome = EnrolmentOutcome()
         incoming = from_files(name, paths, channel)
         require_one_speaker(name, paths, channel)
         if not incoming:
@@ -86,13 +87,17 @@ class Speakers:
         if outcome.undecided:
             outcome.problems.append("Give it as in channel=2.")
         if outcome.problems:
-            raise InputError(" ".join([*outcome.problems, *[outcome.summary()] * bool(outcome.added)]))
+            message = " ".join(outcome.problems)
+            if outcome.added:
+                message += f" {outcome.summary()}"
+            raise InputError(message)
         return outcome.notes + enrolment_warnings(self._class, outcome)
 
     def remove(self, name: str) -> None:
         """Erase a speaker and all their recordings."""
         roster = self._changeable()
-        if not (speaker := named(roster.speakers(), str(name))):
+        speaker = named(roster.speakers(), str(name))
+        if speaker is None:
             raise InputError(f"The class has no speaker called {name}.")
         roster.remove(speaker.recordings)
 
@@ -132,7 +137,8 @@ class Speakers:
 
     def trained(self, preset: Preset, progress: Progress = silent) -> TrainedClass:
         """The models of the class as it is now. They are kept until it changes."""
-        if not (speakers := self._class.speakers()):
+        speakers = self._class.speakers()
+        if not speakers:
             raise InputError(f"{self._class.title} has no speakers. Enrol some first.")
         kept = self._trained.get(preset.key)
         if kept and kept.everyone == speakers and kept.models.preset is preset:

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from hnbapp.bayes.frames import (
-    FrameColumn,
+from hnbapp.bayes.data_frames import (
+    ColumnValues,
     as_array,
     column_at,
     column_place,
-    is_frame,
+    is_data_frame,
     take_rows,
     without_columns,
 )
@@ -31,7 +31,7 @@ class GivenTable:
     def __init__(self, X: Any, y: Any, groups: Any, missing: Sequence[str]) -> None:
         if isinstance(X, str | os.PathLike):
             raise InputError("X must be a data frame or an array. Read a file with pandas.read_csv first.")
-        self._frame = X if is_frame(X) else as_array(X)
+        self._frame = X if is_data_frame(X) else as_array(X)
         shape = self._frame.shape
         if len(shape) != 2 or 0 in shape:
             raise InputError(
@@ -65,5 +65,5 @@ class GivenTable:
         for place, column in enumerate(self._columns):
             if column.name == name and np.array_equal(column.values.astype(str), values.astype(str)):
                 return place
-        self._columns.append(FrameColumn(name if name and isinstance(name, str) else argument, values))
+        self._columns.append(ColumnValues(name if name and isinstance(name, str) else argument, values))
         return len(self._columns) - 1

@@ -8,6 +8,7 @@ from typing import Any
 
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.bayes.rules import RULES
+from hnbapp.bayes.users_code import has_method
 from hnbapp.errors import InputError
 from hnbapp.records import Records
 from hnbapp.tables.checks.review import review
@@ -80,7 +81,7 @@ def evaluate(
     Raises:
         HnbError: for bad input, or for a model that fails, which it names.
     """
-    if hasattr(model, "fit"):
+    if has_method(model, "fit"):
         raise InputError("model is 'naive' or 'aode'. Give a classifier of your own as models={'name': ...}.")
     models = _checked_models(models)
     asked = list(dict.fromkeys(_several(methods)))

@@ -9,9 +9,9 @@ from sklearn.preprocessing import FunctionTransformer
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.classifier_model import seeded_copy
+from hnbapp.bayes.data_frames import take_rows
 from hnbapp.bayes.estimator import HomologousNB
 from hnbapp.bayes.fitting import check_classifier, parameters_of
-from hnbapp.bayes.frames import take_rows
 from hnbapp.bayes.set_classifier import SetClassifier
 from hnbapp.bayes.set_estimator import SetEstimator
 from hnbapp.errors import InputError

@@ -3,8 +3,9 @@ import pytest
 from scipy import special, stats
 from sklearn.mixture import GaussianMixture
 
+from benchmarks.measure import calibration_error
 from hnbapp.bayes import mixture
-from hnbapp.bayes.calibration import calibration_error, temper
+from hnbapp.bayes.calibration import temper
 from hnbapp.bayes.correlated import CellMoments, Cells, StudentMixture
 from hnbapp.bayes.mixture import Mixture, MixtureBank, fit_mixture
 from hnbapp.bayes.model import Answers, posterior
@@ -65,16 +66,14 @@ def test_the_student_mixture_agrees_with_scipy():
         )
         for own in data
     ]
-    assert StudentMixture(cells, freedom=7).log_likelihood(rows) == pytest.approx(
-        np.transpose(expected), rel=1e-3
-    )
+    assert StudentMixture(cells, nu=7).log_likelihood(rows) == pytest.approx(np.transpose(expected), rel=1e-3)
 
 
 def test_an_empty_cell_takes_no_part():
     rows = np.random.default_rng(3).normal(size=(60, 3))
     models = [
         StudentMixture(
-            Cells.estimated([CellMoments.of(cells)], np.eye(3)[None], borrowed_rows=5, ridge=0), freedom=9
+            Cells.estimated([CellMoments.of(cells)], np.eye(3)[None], borrowed_rows=5, ridge=0), nu=9
         )
         for cells in ([rows], [rows, rows[:0]])
     ]

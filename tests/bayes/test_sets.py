@@ -48,10 +48,12 @@ def test_sets_that_lie_end_to_end_score_as_each_does_alone(features):
 
 
 def test_ties_are_broken_evenly_and_only_among_the_tied():
-    luck = np.arange(300) / 300
-    assert np.bincount(sets.winners(np.tile([-1.0, -2.0, -1.0 + 1e-12], (300, 1)), luck)).tolist() == [
+    tie_breakers = np.arange(300) / 300
+    assert np.bincount(
+        sets.winners(np.tile([-1.0, -2.0, -1.0 + 1e-12], (300, 1)), tie_breakers)
+    ).tolist() == [
         150,
         0,
         150,
     ]
-    assert np.bincount(sets.winners(np.full((300, 3), -np.inf), luck)).tolist() == [100, 100, 100]
+    assert np.bincount(sets.winners(np.full((300, 3), -np.inf), tie_breakers)).tolist() == [100, 100, 100]

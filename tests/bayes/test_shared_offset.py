@@ -11,7 +11,7 @@ MEANS = np.array([[0.0, 0, 0], [0, 0, 1.5]])
 
 def mixture(freedom, weight):
     cells = Cells(np.ones((2, 1)), MEANS[:, None], np.tile(np.eye(3), (2, 1, 1, 1)))
-    return OffsetMixture(cells, np.tile(AXIS[:, None], (2, 1, 1, 1)), freedom=freedom, weight=weight)
+    return OffsetMixture(cells, np.tile(AXIS[:, None], (2, 1, 1, 1)), nu=freedom, weight=weight)
 
 
 def integrated(model, rows, rounds=30):
@@ -19,10 +19,10 @@ def integrated(model, rows, rounds=30):
     extended, distances, offsets = (
         model.extended(rows)[None],
         model.distances(rows)[:, None],
-        model.nothing().b,
+        model.empty_sums().b,
     )
     for _ in range(rounds):
-        sums = model.quadratic(model.weigh(extended, distances, model.shift(offsets)))
+        sums = model.quadratic(model.score_rows(extended, distances, model.shift(offsets)))
         offsets = model.likeliest(sums)
     return model.score(sums, offsets)[:, 0], offsets[:, 0, 0]
 

@@ -5,7 +5,7 @@ import pytest
 from hnbapp.audio import RATE
 from hnbapp.audio.convert import to_pcm
 from hnbapp.errors import InputError
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_folder, held
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_folder, from_samples
 from hnbapp.speech.classes.folders import speaker_folders
 from hnbapp.speech.classes.memory_class import MemoryClass
 from tests.sound_files import encoded, speech
@@ -39,7 +39,7 @@ def test_what_is_skipped_is_named_but_documents_are_not(tmp_path):
 
 
 def test_the_least_amount_of_speech_is_asked_of_the_speaker_not_of_each_clip():
-    words = [held("Ada", f"{n}.wav", speech("june", 0.6, 1 + n)) for n in range(8)]
+    words = [from_samples("Ada", f"{n}.wav", speech("june", 0.6, 1 + n)) for n in range(8)]
     enrol(MemoryClass(), words[:1], one := EnrolmentOutcome())
     enrol(MemoryClass(), words, many := EnrolmentOutcome())
     assert not one.added and "holds only" in one.problems[0]

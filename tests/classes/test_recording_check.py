@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import soxr
@@ -7,7 +9,8 @@ import hnbapp
 from hnbapp.audio import RATE
 from hnbapp.speech.classes.class_file import encode
 from hnbapp.speech.classes.memory_class import MemoryClass
-from hnbapp.speech.classes.recording_check import check_recording, check_speaker
+from hnbapp.speech.classes.recording_check import check_speaker
+from hnbapp.speech.classes.roster import Recording, Speaker
 from hnbapp.speech.classes.sample_class import ENROLLED
 from tests.sound_files import VOICES, speech, write
 
@@ -26,6 +29,12 @@ def echoing(samples):
     """Far from the microphone, in a room whose echo falls by 60 dB in a second."""
     response = np.random.default_rng(0).normal(size=RATE) * 10 ** (-3 * np.arange(RATE) / RATE)
     return signal.fftconvolve(samples, response).astype(np.float32)
+
+
+def check_recording(samples):
+    """The findings for a speaker who has only this recording."""
+    roster = SimpleNamespace(samples=lambda recording: samples)
+    return check_speaker(roster, Speaker(1, "Ada", 0, (Recording(1, "ada.wav", ""),)))
 
 
 def keys(findings):

@@ -11,7 +11,7 @@ import hnbapp
 from hnbapp.audio import RATE
 from hnbapp.errors import InputError
 from hnbapp.speech.classes.class_file import ClassFile, encode
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, held
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_samples
 from hnbapp.speech.classes.memory_class import MemoryClass
 from hnbapp.speech.classes.merging import merge_files
 from hnbapp.speech.classes.recording_check import excerpt_of, frames_of
@@ -92,7 +92,7 @@ def test_a_path_is_not_taken_for_the_name(cli, tmp_path, monkeypatch, words):
 def test_names_that_differ_only_in_letter_case_stay_apart_on_every_import():
     roster = MemoryClass()
     roster.add("alex", "earlier", encode(speech("bob", 2, 2)))
-    incoming = [held("Alex", "a", speech("amy", 2)), held("alex", "b", speech("bob", 2))]
+    incoming = [from_samples("Alex", "a", speech("amy", 2)), from_samples("alex", "b", speech("bob", 2))]
     for _ in range(2):
         enrol(roster, incoming, outcome := EnrolmentOutcome())
     labels = {speaker.name: [each.label for each in speaker.recordings] for speaker in roster.speakers()}

@@ -9,7 +9,7 @@ from hnbapp.speech.evidence.timeline import turns
 from hnbapp.speech.evidence.verdict import NOBODY, Judge
 from hnbapp.speech.models.held_out import stretch
 from hnbapp.speech.models.presets import TUNED
-from hnbapp.speech.models.readiness import standings
+from hnbapp.speech.models.readiness import readiness_of
 from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.speech.models.trained import Models
 from hnbapp.speech.signal.distort import with_noise
@@ -64,7 +64,7 @@ def test_a_short_enrolment_trains(voices, clips, frames):
     (beliefs,) = identify([clips["carlo"]], models, EvidenceOptions(), None)
     assert [shares.sum() for shares in beliefs.shares().values()] == pytest.approx([1] * 4)
     assert frames < 500 or beliefs.verdict().speaker == 1
-    assert all(each.needs_more for each in standings(models))
+    assert all(each.needs_more for each in readiness_of(models))
 
 
 def test_a_short_enrolment_is_not_taken_for_a_stranger(voices, clips):
@@ -113,7 +113,7 @@ def test_someone_new_must_outlast_the_last_speakers_frames(doubtful, becomes_sur
 
 
 def test_the_check_finds_one_voice_enrolled_twice(voices):
-    found = standings(Models.quick([voices[0], voices[1], voices[0]], TUNED).with_next())
+    found = readiness_of(Models.quick([voices[0], voices[1], voices[0]], TUNED).with_next())
     assert found[1].advice(["A", "B", "C"]) == "Ready."
     assert (found[0].rival, found[2].rival) in {(2, 0), (2, None), (None, 0)}
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.coupling.methods import METHODS
-from hnbapp.coupling.plane import Boundary, Plane, Spot
+from hnbapp.coupling.plane import Boundary, Spot, VowelPlane
 from hnbapp.coupling.regions import Regions
 from hnbapp.report import palette
 from hnbapp.report.content import Cell, Sheet
@@ -53,7 +53,7 @@ Mapped = Callable[[Floats], Floats]
 class PlanePicture:
     """All that stands still while the point moves."""
 
-    plane: Plane
+    plane: VowelPlane
     names: Sequence[str]
     patches: Sequence[Floats]
     method: str
@@ -93,7 +93,7 @@ def plane_plot(picture: PlanePicture, size: Size) -> Plot:
     return Plot(TITLE, *_axes(plane), marks, key=_key(picture))
 
 
-def _axes(plane: Plane) -> tuple[Axis, Axis]:
+def _axes(plane: VowelPlane) -> tuple[Axis, Axis]:
     x, y = (
         Axis(title, high, low, log_ticks(low, high), is_log=True)
         for title, low, high in zip((X_LABEL, Y_LABEL), plane.low.tolist(), plane.high.tolist(), strict=True)
@@ -102,7 +102,7 @@ def _axes(plane: Plane) -> tuple[Axis, Axis]:
 
 
 @lru_cache(maxsize=2)
-def _clouds_and_lines(plane: Plane, names: tuple[str, ...], size: Size) -> tuple[Mark, ...]:
+def _clouds_and_lines(plane: VowelPlane, names: tuple[str, ...], size: Size) -> tuple[Mark, ...]:
     """Placing the names is slow, and they stay where they are while a prior is dragged."""
     marks: list[Mark] = []
     for index, cloud in enumerate(plane.clouds):
@@ -130,7 +130,7 @@ def _key(picture: PlanePicture) -> list[KeyEntry]:
     return [*key, KeyEntry(f"{picture.regions_label}, in pale colours", Ink(0, 0.3))]
 
 
-def _names(plane: Plane, names: Sequence[str], to_pixels: Mapped, to_values: Mapped) -> list[Mark]:
+def _names(plane: VowelPlane, names: Sequence[str], to_pixels: Mapped, to_values: Mapped) -> list[Mark]:
     """One on each cloud, and one on each side of each boundary."""
     marks: list[Mark] = []
     # The point starts in the patch.
@@ -158,7 +158,7 @@ def _names(plane: Plane, names: Sequence[str], to_pixels: Mapped, to_values: Map
 
 
 def _freest_place(
-    plane: Plane, names: Sequence[str], boundary: Boundary, taken: Floats, to_pixels: Mapped
+    plane: VowelPlane, names: Sequence[str], boundary: Boundary, taken: Floats, to_pixels: Mapped
 ) -> Floats:
     """On the solid part of a line if there is room, clear of the edges, other lines and other names."""
     radius = np.hypot(max(text_width(name, 1.1) for name in names) / 2, LINE_PIXELS)

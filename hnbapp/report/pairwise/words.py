@@ -120,7 +120,7 @@ def counts_notes(problem: Problem) -> list[str]:
         return form.format(short(problem.names[i]), short(problem.names[j])) + others
 
     notes = []
-    if counts.sweeps.any():
+    if counts.clean_sweeps.any():
         remedy = (
             "The covariant method needs finite odds, so it adds half a win to each side. "
             "Bradley-Terry uses the games as they are."
@@ -128,7 +128,7 @@ def counts_notes(problem: Problem) -> list[str]:
             else "Some competitors never lost, or never won, against the rest. So that their strengths stay "
             "finite, half a win is added to each side of every such pair."
         )
-        notes.append(f"{first_of(counts.sweeps, '{} won every game against {}')}. {remedy}")
+        notes.append(f"{first_of(counts.clean_sweeps, '{} won every game against {}')}. {remedy}")
     if counts.never_met.any():
         notes.append(
             f"{first_of(np.triu(counts.never_met), '{} and {} never met')}. Bradley-Terry leaves such a pair "

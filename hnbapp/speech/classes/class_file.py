@@ -33,6 +33,7 @@ from hnbapp.speech.classes.roster import Recording, Speaker, clean_name, named, 
 
 SUFFIX = saving.CLASS.suffix
 _BYTES_PER_SECOND = 2 * RATE
+_ANY_COLOUR = -1
 _LISTING = (
     "SELECT speakers.id, name, colour, recordings.id, label, sha256"
     " FROM recordings LEFT JOIN speakers ON speakers.id = speaker ORDER BY speakers.id, recordings.id"
@@ -71,7 +72,7 @@ class ClassFile:
 
     @classmethod
     def open(cls, path: Path, progress: Progress = silent) -> Self:
-        """Open a file that is whole, and refuse any other."""
+        """Open a class file, and refuse one that is damaged."""
         check_header(path)
         opened = cls(path)
         with transaction(path) as database:
@@ -110,7 +111,7 @@ class ClassFile:
 
     @property
     def replaced(self) -> bool:
-        """Whether another file has been moved to the path since this one was opened. It costs one stat."""
+        """Whether another file has been moved to the path since this one was opened. It is quick to ask."""
         return _identity(self.path) not in (None, self._identity)
 
     def speakers(self) -> list[Speaker]:
@@ -133,7 +134,7 @@ class ClassFile:
         """Add a recording to the speaker of this name, new or not. None if they have it already."""
         name = clean_name(name)
         with transaction(self.path, write=True) as database:
-            wanted = Speaker(0, name, -1, ())
+            wanted = Speaker(0, name, _ANY_COLOUR, ())
             return self._insert(database, wanted, Recording(0, printable(label), digest(pcm)), pcm)
 
     def rename(self, speaker: Speaker, name: str) -> None:
@@ -143,7 +144,8 @@ class ClassFile:
             speakers = self._speakers(database)
             if not any(_is_same(each, speaker) for each in speakers):
                 raise self._changed()
-            if (namesake := named(speakers, name)) and namesake.id != speaker.id:
+            namesake = named(speakers, name)
+            if namesake and namesake.id != speaker.id:
                 raise InputError(
                     f"The class already has a speaker called {namesake.name}. Choose another name."
                 )
@@ -183,18 +185,17 @@ class ClassFile:
     def _insert(
         self, database: sqlite3.Connection, wanted: Speaker, new: Recording, pcm: bytes
     ) -> Recording | None:
-        """An id of 0, or a colour that is negative or taken, asks for a new one."""
+        """An id of 0 is replaced by a new one, and so is a colour that is already taken."""
         speakers = self._speakers(database)
         speaker = next((s for s in speakers if s.id == wanted.id), None) or named(speakers, wanted.name)
         if speaker and new.digest in speaker.digests:
             return None
-        require_room(len(speakers) + (speaker is None), _stored_bytes(database) + len(pcm))
+        speaker_count = len(speakers) if speaker else len(speakers) + 1
+        require_room(speaker_count, _stored_bytes(database) + len(pcm))
         if speaker:
             owner: int | None = speaker.id
         else:
-            taken = {-1, *(s.colour for s in speakers)}
-            colour = next(c for c in itertools.chain([wanted.colour], itertools.count()) if c not in taken)
-            values = (wanted.id or None, wanted.name, colour)
+            values = (wanted.id or None, wanted.name, _free_colour(speakers, wanted.colour))
             owner = database.execute("INSERT INTO speakers VALUES (?, ?, ?)", values).lastrowid
         row = (new.id or None, owner, new.label, new.digest, pcm)
         recording_id = database.execute("INSERT INTO recordings VALUES (?, ?, ?, ?, ?)", row).lastrowid
@@ -202,7 +203,7 @@ class ClassFile:
 
     def _speakers(self, database: sqlite3.Connection) -> list[Speaker]:
         rows = database.execute(_LISTING).fetchall()
-        if not all(map(_is_sound, rows)):
+        if not all(map(_has_right_types, rows)):
             raise damaged(self.path)
         return _grouped(rows)
 
@@ -220,7 +221,14 @@ class ClassFile:
         )
 
 
-def _is_sound(row: _Row) -> bool:
+def _free_colour(speakers: list[Speaker], preferred: int) -> int:
+    taken = {speaker.colour for speaker in speakers}
+    if preferred != _ANY_COLOUR and preferred not in taken:
+        return preferred
+    return next(colour for colour in itertools.count() if colour not in taken)
+
+
+def _has_right_types(row: _Row) -> bool:
     return tuple(map(type, row)) == (int, str, int, int, str, str)
 
 

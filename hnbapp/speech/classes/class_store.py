@@ -52,7 +52,7 @@ def damaged(path: Path) -> DamagedClassError:
 
 
 def is_class_file(path: Path) -> bool:
-    """Whether the file is named or marked as a class, whole or not."""
+    """Whether the file is named or marked as a class, even if it is damaged."""
     if path.suffix.lower() == saving.CLASS.suffix:
         return True
     try:
@@ -77,20 +77,24 @@ def check_header(path: Path) -> None:
     is_sqlite = beginning.startswith(b"SQLite format 3\0")
     if not is_sqlite and _RECORDING_COUNTER.search(beginning):
         raise damaged(path)
-    if is_sqlite and (application ^ APPLICATION_ID).bit_count() == 1:
+    if is_sqlite and _differ_in_one_bit(application, APPLICATION_ID):
         raise damaged(path)
     if not is_sqlite or application != APPLICATION_ID:
         raise InputError(
             f"{path.name} is not an hnbapp class file, and was left as it is. Choose a .hnb file."
         )
-    if version < 1 or ((version ^ FORMAT_VERSION).bit_count() == 1 and _has_this_schema(beginning)):
+    if version < 1 or (_differ_in_one_bit(version, FORMAT_VERSION) and _has_this_schema(beginning)):
         raise damaged(path)
     if version > FORMAT_VERSION:
         raise InputError(f"{path.name} was made by a newer hnbapp, and was left as it is. Update hnbapp.")
 
 
+def _differ_in_one_bit(one: int, other: int) -> bool:
+    return (one ^ other).bit_count() == 1
+
+
 def _has_this_schema(beginning: bytes) -> bool:
-    """A later format has other tables or columns. With these, a higher version number is a flipped bit."""
+    """A later format would have other tables or columns. If they are ours, the version is damaged."""
     statements = re.findall(rb"CREATE [^;]+", _SCHEMA.encode())
     first_page = beginning[:4096]
     # SQLite adds one table of its own.
@@ -101,7 +105,7 @@ def _has_this_schema(beginning: bytes) -> bool:
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     """A connection for one piece of work. None is held between, so windows can share a file."""
-    with _writing if write else nullcontext(), _translated(path), _connect(path) as database:
+    with _writing if write else nullcontext(), _sqlite_errors(path), _connect(path) as database:
         database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         yield database
         database.execute("COMMIT")
@@ -129,10 +133,10 @@ def rehearse_write(path: Path) -> None:
 
 def clear_journal(path: Path) -> None:
     """SQLite leaves the journal of a write that was killed before it reached the file. It may hold voice."""
-    if _journal(path).exists():
+    if journal_of(path).exists():
         # While this lock is held, the journal is no other writer's.
         with suppress(MachineError, OSError), transaction(path, write=True):
-            _journal(path).unlink(missing_ok=True)
+            journal_of(path).unlink(missing_ok=True)
 
 
 def create_if_absent(path: Path) -> None:
@@ -140,8 +144,8 @@ def create_if_absent(path: Path) -> None:
     with saving.draft_beside(path) as draft:
         _make_empty(draft)
         if not path.exists():
-            # SQLite would play the journal of a deleted class into its namesake.
-            _journal(path).unlink(missing_ok=True)
+            # SQLite would apply a deleted class's journal to the new file of that name.
+            journal_of(path).unlink(missing_ok=True)
         try:
             path.hardlink_to(draft)
         except OSError:
@@ -163,18 +167,18 @@ def new_class(path: Path) -> Iterator[Path]:
 def copy_class(source: Path, path: Path) -> None:
     with new_class(path) as draft, transaction(source) as original:
         check_pages(original, source)
-        with _translated(path), _connect(draft) as copy:
+        with _sqlite_errors(path), _connect(draft) as copy:
             original.backup(copy)
 
 
 def _make_empty(draft: Path) -> None:
     draft.touch()
-    with _translated(draft), _connect(draft) as database:
+    with _sqlite_errors(draft), _connect(draft) as database:
         database.executescript(f"PRAGMA journal_mode = MEMORY; {_SCHEMA}")
 
 
 def _move_class_in(draft: Path, path: Path) -> None:
-    """Wait for any writer of the earlier class, whose journal SQLite would play into the new one."""
+    """Wait for any writer of the earlier class, whose journal SQLite would apply to the new one."""
     with _writing, ExitStack() as lock:
         # What is damaged, or is no class, has no writer.
         with suppress(InputError):
@@ -183,11 +187,12 @@ def _move_class_in(draft: Path, path: Path) -> None:
         if os.name == "nt":
             # Windows cannot replace an open file, so there it keeps other writers out by itself.
             lock.close()
-        _journal(path).unlink(missing_ok=True)
+        journal_of(path).unlink(missing_ok=True)
         saving.move_in(draft, path)
 
 
-def _journal(path: Path) -> Path:
+def journal_of(path: Path) -> Path:
+    """Where SQLite keeps the pages that it is changing, until the write is complete."""
     return Path(f"{saving.followed(path)}-journal")
 
 
@@ -208,7 +213,7 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def _translated(path: Path) -> Iterator[None]:
+def _sqlite_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, UnicodeDecodeError) as error:
@@ -226,8 +231,6 @@ def _explained(path: Path, code: int) -> HnbError:
         sqlite3.SQLITE_CANTOPEN: "has moved, or its folder is read-only. Reopen it, or save it elsewhere",
         sqlite3.SQLITE_IOERR: "is on a disk that is full, faulty or unplugged. Save the class elsewhere",
     }
-    return (
-        MachineError(f"{path.name} {causes[code]}. Nothing in it was lost.")
-        if code in causes
-        else damaged(path)
-    )
+    if code in causes:
+        return MachineError(f"{path.name} {causes[code]}. Nothing in it was lost.")
+    return damaged(path)

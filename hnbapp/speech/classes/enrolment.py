@@ -46,9 +46,13 @@ class EnrolmentOutcome:
     """Recordings that wait for the user to say on which channel the named speaker is."""
 
     def summary(self) -> str:
-        recordings, speakers = len(self.added), len({name.casefold() for name, _ in self.added})
-        who = self.added[0][0] if speakers == 1 else f"{speakers} speakers"
-        return f"Added {recordings} recording{'s' * (recordings != 1)}" + (f" of {who}." if speakers else ".")
+        if not self.added:
+            return "Added 0 recordings."
+        recordings = "1 recording" if len(self.added) == 1 else f"{len(self.added)} recordings"
+        names = [name for name, _ in self.added]
+        speakers = len({name.casefold() for name in names})
+        who = names[0] if speakers == 1 else f"{speakers} speakers"
+        return f"Added {recordings} of {who}."
 
 
 def from_files(name: str, paths: Sequence[Path], channel: Channel = None) -> list[Incoming]:
@@ -68,7 +72,7 @@ def from_source(name: str, label: str, source: AudioSource) -> Incoming:
     return Incoming(name, label, source.read, source)
 
 
-def held(name: str, label: str, samples: Floats) -> Incoming:
+def from_samples(name: str, label: str, samples: Floats) -> Incoming:
     """A recording that is already in memory."""
     return Incoming(name, label, lambda _: samples)
 
@@ -82,7 +86,8 @@ def enrol(
     incoming = _namesakes_apart(target, incoming, outcome)
     speakers = [list(own) for _, own in itertools.groupby(incoming, lambda each: each.name)]
     for own, step in steps(speakers, progress):
-        _enrol_speaker(target, own, outcome, f"{printable(own[0].name)}: " * (len(speakers) > 1), step)
+        prefix = f"{printable(own[0].name)}: " if len(speakers) > 1 else ""
+        _enrol_speaker(target, own, outcome, prefix, step)
 
 
 def _namesakes_apart(
@@ -119,19 +124,21 @@ def _enrol_speaker(
     frames = 0
     for each, step in steps(own, progress):
         try:
-            name, pcm = clean_name(each.name), encode(_load(each, outcome, part(step, 0, 0.9)))
-            # As stored: one loud click can leave no bits for very faint speech.
-            if not (heard := _speech_frames(decode(pcm), part(step, 0.9, 1))):
+            name = clean_name(each.name)
+            pcm = encode(_load(each, outcome, part(step, 0, 0.9)))
+            # Count the speech as it will be stored: beside one loud click, faint speech can round to 0.
+            heard = _speech_frames(decode(pcm), part(step, 0.9, 1))
+            if not heard:
                 raise InputError(f"{each.label} holds no speech. {_REMEDY}")
-            frames += heard * all(pcm != other for _, other in waiting)
+            is_repeat = any(pcm == other for _, other in waiting)
+            if not is_repeat:
+                frames += heard
             waiting.append((each.label, pcm))
             if frames >= _LEAST_FRAMES or named(target.speakers(), name):
-                ready, waiting = waiting, []
+                ready = waiting
+                waiting = []
                 for label, pcm in ready:
-                    if recording := target.add(name, label, pcm):
-                        outcome.added.append((name, recording))
-                    else:
-                        outcome.notes.append(f"{name} already has {label}.")
+                    _store(target, name, label, pcm, outcome)
         except InputError as error:
             outcome.problems.append(f"{prefix}{error}")
     if waiting:
@@ -141,10 +148,19 @@ def _enrol_speaker(
         )
 
 
+def _store(target: GrowingRoster, name: str, label: str, pcm: bytes, outcome: EnrolmentOutcome) -> None:
+    recording = target.add(name, label, pcm)
+    if recording:
+        outcome.added.append((name, recording))
+    else:
+        outcome.notes.append(f"{name} already has {label}.")
+
+
 def _load(incoming: Incoming, outcome: EnrolmentOutcome, progress: Progress) -> Floats:
     """With a different person on each channel, a guess could store the wrong one under this name."""
     samples = incoming.load(progress)
-    if source := incoming.source:
+    source = incoming.source
+    if source:
         if source.doubt:
             outcome.undecided.append((incoming.name, source))
             raise InputError(f"{source.doubt} It is added once you choose the channel.")
@@ -153,8 +169,9 @@ def _load(incoming: Incoming, outcome: EnrolmentOutcome, progress: Progress) -> 
 
 
 def _speech_frames(samples: Floats, progress: Progress) -> int:
-    """The count stops once it is enough."""
-    stream, frames = FrameStream(), 0
+    """How many frames hold speech. Counting stops once there are enough."""
+    stream = FrameStream()
+    frames = 0
     for start, _ in steps(range(0, len(samples), RATE), progress):
         frames += sum(len(piece.positions) for piece in stream.feed(samples[start : start + RATE]))
         if frames >= _LEAST_FRAMES:

@@ -12,12 +12,13 @@ from hnbapp.errors import HnbError, InputError, file_errors
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.speech.classes import places
 from hnbapp.speech.classes.class_file import ClassFile
+from hnbapp.speech.classes.class_store import journal_of
 from hnbapp.speech.classes.places import Place
 from hnbapp.speech.classes.rescue import DamagedClass
 
 _CLASSES = (places.CLASS, places.OPENED_CLASS)
 _CHANGED = "It has changed since the app wrote it"
-# A renamed file is looked for among its neighbours. The app writes none with a checksum that is larger.
+# A renamed file is looked for in its folder, by its checksum. No file that has one is larger than this.
 _LARGEST_BYTES = 16_000_000
 _BLOCK_BYTES = 1 << 20
 
@@ -48,7 +49,9 @@ class Survey:
 def survey(known: Iterable[Place], progress: Progress = silent) -> Survey:
     """A file that is listed under several paths is reported once, as the first of them."""
     holders: dict[Path, Holder] = {}
-    missing, unreachable, recorded_as = [], [], {}
+    missing = []
+    unreachable = []
+    recorded_as = {}
     for place, _ in steps(list(known), progress):
         try:
             if not place.path.parent.is_dir():
@@ -81,14 +84,15 @@ def erase(holder: Holder) -> None:
         ClassFile.open(holder.path).forget_everyone()
     except InputError:
         # In a damaged file, SQLite cannot reach every page that holds sound.
-        for path in (_journal(holder.path), holder.path):
+        for path in (journal_of(holder.path), holder.path):
             _overwrite_and_delete(path)
         with suppress(HnbError):
             ClassFile.open_or_create(saving.followed(holder.path))
 
 
 def _at(place: Place) -> Iterator[Holder]:
-    path, kind = place.path, place.kind
+    path = place.path
+    kind = place.kind
     if kind in _CLASSES:
         yield from _class_at(place)
     elif place.checksums and _checksum(path) not in place.checksums:
@@ -99,7 +103,8 @@ def _at(place: Place) -> Iterator[Holder]:
 
 def _class_at(place: Place) -> Iterator[Holder]:
     """Nothing, if the class is certainly empty."""
-    path, kind = place.path, place.kind
+    path = place.path
+    kind = place.kind
     names: list[str] = []
     try:
         names = [speaker.name for speaker in ClassFile(path).speakers()]
@@ -117,7 +122,9 @@ def _class_at(place: Place) -> Iterator[Holder]:
             names = [speaker.name for speaker in DamagedClass(path).speakers()]
     except HnbError:
         state = "cannot be read just now"
-    yield Holder(path, f"{kind.description} ({state})", kind.erased_by_default, True, frozenset(names))
+    yield Holder(
+        path, f"{kind.description} ({state})", kind.erased_by_default, is_class=True, names=frozenset(names)
+    )
 
 
 def _may_be_a_class(path: Path) -> bool:
@@ -140,13 +147,9 @@ def _renamed(place: Place, checksums: tuple[str, ...]) -> Iterator[Holder]:
 def _left_by_a_crash(path: Path) -> Iterator[Holder]:
     drafts = saving.unfinished_drafts(path)
     # The journal of a class that is still there belongs to SQLite.
-    journals = [_journal(each) for each in (drafts if path.exists() else [path, *drafts])]
+    journals = [journal_of(each) for each in (drafts if path.exists() else [path, *drafts])]
     for each in [*drafts, *filter(Path.is_file, journals)]:
         yield Holder(each, f"An unfinished copy of {path.name}", erased_by_default=True)
-
-
-def _journal(path: Path) -> Path:
-    return Path(f"{saving.followed(path)}-journal")
 
 
 def _checksum(path: Path) -> str:

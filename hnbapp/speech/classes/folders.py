@@ -12,6 +12,7 @@ from hnbapp.speech.classes.roster import printable
 _PART_OF_A_CORPUS = re.compile(
     r"(.*[-_ ])?(train(ing)?|test(ing)?|dev|val(id(ation)?)?|eval)([-_ ].*)?", re.I
 )
+_MOST_NAMED = 3
 _DOCUMENTS = ("text/", "image/", "application/pdf", "application/json")
 
 
@@ -50,9 +51,10 @@ def audio_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     with file_errors(path, "read"):
-        if found := list(filter(_is_audio, _files(path))):
-            return found
-    raise InputError(f"The folder {path.name or path} holds no audio files.")
+        found = list(filter(_is_audio, _files(path)))
+    if not found:
+        raise InputError(f"The folder {path.name or path} holds no audio files.")
+    return found
 
 
 def audio_by_subfolder(folders: list[Path]) -> dict[Path, list[Path]]:
@@ -67,10 +69,8 @@ def audio_by_subfolder(folders: list[Path]) -> dict[Path, list[Path]]:
 
 def _check_level(found: dict[Path, list[Path]]) -> list[str]:
     """Refuse a folder that is plainly one level too high, and return a note if it may be."""
-    for subfolder, paths in found.items():
-        # An unzipped archive may be wrapped in several folders.
-        while len(inner := _next_level(subfolder, paths)) == 1 and (deeper := inner.pop()).is_dir():
-            subfolder = deeper
+    for outer, paths in found.items():
+        subfolder = _unwrapped(outer, paths)
         inner = _next_level(subfolder, paths)
         several = sum(path.is_dir() for path in inner) > 1
         holds_a_class = len(found) == 1 or any(_PART_OF_A_CORPUS.fullmatch(each.name) for each in found)
@@ -87,7 +87,16 @@ def _check_level(found: dict[Path, list[Path]]) -> list[str]:
     return []
 
 
+def _unwrapped(folder: Path, paths: list[Path]) -> Path:
+    """The innermost folder that holds all the paths. An unzipped archive may be wrapped in several."""
+    inner = list(_next_level(folder, paths))
+    if len(inner) == 1 and inner[0].is_dir():
+        return _unwrapped(inner[0], paths)
+    return folder
+
+
 def _next_level(folder: Path, paths: list[Path]) -> set[Path]:
+    """The files and folders directly inside ``folder`` that lead to these paths."""
     return {folder / path.relative_to(folder).parts[0] for path in paths}
 
 
@@ -99,8 +108,10 @@ def _files(folder: Path) -> list[Path]:
 def _skipped(paths: list[Path], folder: Path, reason: str) -> list[str]:
     if not paths:
         return []
-    names = ", ".join(printable(str(path.relative_to(folder))) for path in paths[:3])
-    return [f"Skipped {names}{f' and {len(paths) - 3} more' * (len(paths) > 3)}. {reason}."]
+    names = ", ".join(printable(str(path.relative_to(folder))) for path in paths[:_MOST_NAMED])
+    if len(paths) > _MOST_NAMED:
+        names += f" and {len(paths) - _MOST_NAMED} more"
+    return [f"Skipped {names}. {reason}."]
 
 
 def _is_audio(path: Path) -> bool:

@@ -28,7 +28,8 @@ class MemoryClass:
         speaker = named(self.speakers(), name) or Speaker(recording.id, clean_name(name), 0, ())
         if recording.digest in speaker.digests:
             return None
-        require_room(len({*self._speakers, speaker.id}), sum(map(len, [pcm, *self._pcm.values()])))
+        stored_bytes = sum(len(each) for each in self._pcm.values())
+        require_room(len({*self._speakers, speaker.id}), stored_bytes + len(pcm))
         self._speakers[speaker.id] = replace(speaker, recordings=(*speaker.recordings, recording))
         self._pcm[recording] = pcm
         return recording
@@ -36,7 +37,9 @@ class MemoryClass:
     def remove(self, recordings: Iterable[Recording]) -> None:
         for recording in recordings:
             del self._pcm[recording]
-        left = (
-            replace(s, recordings=tuple(r for r in s.recordings if r in self._pcm)) for s in self.speakers()
-        )
-        self._speakers = {speaker.id: speaker for speaker in left if speaker.recordings}
+        for speaker in self.speakers():
+            kept = tuple(recording for recording in speaker.recordings if recording in self._pcm)
+            if kept:
+                self._speakers[speaker.id] = replace(speaker, recordings=kept)
+            else:
+                del self._speakers[speaker.id]

@@ -10,7 +10,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-INDEX_BRANCH, TABLE_BRANCH, INDEX_LEAF, TABLE_LEAF = 2, 5, 10, 13
+INDEX_BRANCH = 2
+TABLE_BRANCH = 5
+INDEX_LEAF = 10
+TABLE_LEAF = 13
 _USUAL_PAGE_SIZE = 4096
 _INTEGER_SIZES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
 _CONSTANTS = {0: None, 8: 0, 9: 1}
@@ -50,14 +53,14 @@ class Page:
         return [int.from_bytes(self.content[start : start + 4]) for start in [8, *self.cell_starts()]]
 
     def table_row(self, start: int) -> list[Field]:
-        """The row's id, then its fields. Empty if no sound cell begins here."""
+        """The row's id, then its fields. Empty if no valid cell begins here."""
         size, start = _varint(self.content, start)
         row_id, start = _varint(self.content, start)
         fields = _record(self.content, start, size)
         return [row_id, *fields] if fields else []
 
     def index_entry(self, start: int) -> list[Field]:
-        """The indexed fields, then the row's id. Empty if no sound cell begins here."""
+        """The indexed fields, then the row's id. Empty if no valid cell begins here."""
         if self.kind == INDEX_BRANCH:
             start += 4
         size, start = _varint(self.content, start)
@@ -76,8 +79,8 @@ class PageFile:
         stated = int.from_bytes(header[16:18])
         self.page_size = stated if stated >= 512 and stated.bit_count() == 1 else _USUAL_PAGE_SIZE
         self.count = file.seek(0, 2) // self.page_size
-        """How many pages are there whole."""
-        # Apple's SQLite keeps the last bytes of each page. The header says how many, if it is sound.
+        """The number of complete pages."""
+        # Apple's SQLite keeps the last bytes of each page. The header says how many, if undamaged.
         self._usable_sizes = {self.page_size - header[20], self.page_size}
 
     def tree_pages(self) -> Iterator[Page]:
@@ -97,7 +100,8 @@ class PageFile:
             yield page.content[blob.start : end] + self._chain(first_overflow, beyond, usable)
 
     def _chain(self, number: int, size: int, usable: int) -> bytes:
-        content, seen = bytearray(), set()
+        content = bytearray()
+        seen = set()
         while len(content) < size and number > 0 and number not in seen:
             seen.add(number)
             page = self._read(number)
@@ -135,7 +139,8 @@ def _varint(content: bytes, start: int) -> tuple[int, int]:
 def _record(content: bytes, start: int, size: int) -> list[Field]:
     """A header gives each field's type and size. Empty unless those add up to ``size``."""
     header_size, next_type = _varint(content, start)
-    place = header_end = start + header_size
+    header_end = start + header_size
+    place = header_end
     if header_size > _LONGEST_RECORD_HEADER or header_end > len(content):
         return []
     fields: list[Field] = []

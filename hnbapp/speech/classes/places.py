@@ -63,7 +63,7 @@ def at(path: Path) -> Place | None:
 
 
 def note(place: Place) -> None:
-    """Add a place to the record, instead of any earlier one with its path."""
+    """Add a place to the record, replacing any earlier one with its path."""
     entry = {
         "format": FORMAT_VERSION,
         "path": str(place.path.absolute()),
@@ -171,5 +171,10 @@ def _read(entry: Path) -> Place | None:
 def _parsed(entry: dict[str, Any]) -> Place:
     # A kind that a later release added is still named, and offered for erasing.
     kind = KINDS.get(entry["kind"], EXPORT)
-    path, checksums, details = Path(entry["path"]), tuple(entry["checksums"]), dict(entry["details"])
-    return Place(path, kind, checksums, details, tuple(entry.get("moved", ())))
+    return Place(
+        path=Path(entry["path"]),
+        kind=kind,
+        checksums=tuple(entry["checksums"]),
+        details=dict(entry["details"]),
+        moved=tuple(entry.get("moved", ())),
+    )

@@ -78,12 +78,6 @@ _SEVERAL_TOO_SHORT = Finding(
 )
 
 
-def check_recording(samples: Floats) -> list[Finding]:
-    """What is wrong with one recording of 16 kHz samples, taken as a speaker's whole enrolment."""
-    samples = samples[:_MOST_SAMPLES]
-    return _faults([(samples, frames_of(samples))])
-
-
 def check_speaker(roster: Roster, speaker: Speaker) -> list[Finding]:
     """What is wrong with this speaker's enrolment. Faults are looked for in the latest minute of sound."""
     latest: dict[Recording, tuple[Floats, Frames]] = {}
@@ -163,7 +157,9 @@ def _faults(parts: list[tuple[Floats, Frames]]) -> list[Finding]:
     """A fault is reported if the recordings that have it hold a third of the speech."""
     thresholds = _thresholds()
     speech = sum(len(frames.positions) for _, frames in parts)
-    judged = [part for part in parts if len(part[1].positions) >= _LEAST_FRAMES_TO_JUDGE]
+    judged = [
+        (samples, frames) for samples, frames in parts if len(frames.positions) >= _LEAST_FRAMES_TO_JUDGE
+    ]
     if not judged and speech >= _LEAST_FRAMES_TO_JUDGE:
         # Clips of one word each say enough only together.
         whole = np.concatenate([samples for samples, _ in parts])
@@ -197,7 +193,8 @@ def _pile_up(samples: Floats) -> float:
     loud = centred[np.abs(centred) > centred.std() / 4]
     rises = [1.0]
     for side in (loud, -loud):
-        if len(side) and (top := np.percentile(side, 99.95)) > 0:
+        top = np.percentile(side, 99.95) if len(side) else 0
+        if top > 0:
             # The added count keeps a chance pile of a few samples from mattering.
             counts = np.histogram(side, 16, (0.4 * top, 1.05 * top))[0] + max(100, len(side) / 1000)
             rises.append((counts / np.minimum.accumulate(counts)).max())
@@ -206,7 +203,8 @@ def _pile_up(samples: Floats) -> float:
 
 def _treble_loss(power: Floats) -> float:
     """How far the loudest sounds above 5 kHz (such as "s") lie below the loudest from 2 to 3.4 kHz."""
-    middle, high = (np.percentile(_level(power, *band), 99) for band in ((2000, 3400), (5000, 7000)))
+    middle = np.percentile(_level(power, 2000, 3400), 99)
+    high = np.percentile(_level(power, 5000, 7000), 99)
     return float(middle - high)
 
 

@@ -67,7 +67,7 @@ class _Lists:
                 self._read_index(page)
 
     def spellings(self, speaker: int) -> list[str]:
-        """One name, unless the two lists disagree. None if both have lost it."""
+        """The speaker's name as each list has it: once if they agree, and not at all if both lost it."""
         in_table = [name for number, name in self.names if number == speaker]
         in_index = [name for number, name in self.indexed_names if number == speaker]
         found = [name for name in in_table if name in in_index] or in_table + in_index
@@ -84,7 +84,8 @@ class _Lists:
 
     def _read_table(self, page: Page) -> None:
         for start in page.cell_starts():
-            if row := _row_at(page, start):
+            row = _row_at(page, start)
+            if row:
                 self.rows[row.entry] = row
             match page.table_row(start):
                 case [int(speaker), None, str(name), int()]:
@@ -102,7 +103,7 @@ class _Lists:
 
 
 class DamagedClass:
-    """The whole recordings of a damaged file, as a roster. ``losses`` names all the others."""
+    """The undamaged recordings of a damaged file, as a roster. ``losses`` names all the others."""
 
     def __init__(self, path: Path, progress: Progress = silent) -> None:
         self.path = path
@@ -217,7 +218,7 @@ def open_or_salvage(path: Path, outcome: EnrolmentOutcome, progress: Progress) -
 
 
 def rescue(path: Path, new: Path, outcome: EnrolmentOutcome, progress: Progress = silent) -> ClassFile:
-    """Make a class at ``new`` of what is whole at ``path``. ``outcome.problems`` names what is lost."""
+    """Copy the undamaged recordings to a class at ``new``. ``outcome.problems`` names the lost ones."""
     with saving.protecting(lambda: [path]), ClassFile.building(new) as target:
         source = DamagedClass(path, part(progress, 0, 0.3))
         source.report(outcome)
@@ -225,7 +226,8 @@ def rescue(path: Path, new: Path, outcome: EnrolmentOutcome, progress: Progress 
         if not whole:
             raise InputError("\n".join([f"Nothing in {path.name} could be rescued.", *source.losses]))
         for (name, recording), _ in steps(whole, part(progress, 0.3, 1)):
-            if added := target.add(name, recording.label, source.pcm(recording)):
+            added = target.add(name, recording.label, source.pcm(recording))
+            if added:
                 outcome.added.append((name, added))
     return ClassFile(new)
 
@@ -244,7 +246,8 @@ def _paired(lists: _Lists) -> list[tuple[_Row | None, _Entry]]:
     unmatched = [entry for entry in indexed if entry not in lists.rows]
     pairs: list[tuple[_Row | None, _Entry]] = []
     for entry, row in lists.rows.items():
-        if entry not in indexed and (twin := next(filter(entry.is_nearly, unmatched), None)):
+        twin = None if entry in indexed else next(filter(entry.is_nearly, unmatched), None)
+        if twin:
             unmatched.remove(twin)
             pairs.append((row, twin))
         else:

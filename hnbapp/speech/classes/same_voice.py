@@ -1,7 +1,7 @@
 """Whether two stretches of speech are one person's, with no enrolled class to go by.
 
 A microphone or a room shifts a voice's cepstra, but changes little how they vary together. So speech is
-described by the logarithm of its covariance matrix, less the directions in which that differs between
+described by the logarithm of its covariance matrix, without the directions in which that differs between
 recordings of one person. ``scripts/fit_same_voice.py`` fits the constants.
 """
 
@@ -22,7 +22,8 @@ LEAST_FRAMES = 2 * FRAMES_PER_SECOND
 
 _NAMES = [name for name in TUNED_FEATURES.names if name.startswith("c")] + ["pitch", "voicing"]
 COLUMNS = [TUNED_FEATURES.names.index(name) for name in _NAMES]
-_PITCH, _VOICING = _NAMES.index("pitch"), _NAMES.index("voicing")
+_PITCH = _NAMES.index("pitch")
+_VOICING = _NAMES.index("voicing")
 # The covariance of a short stretch is pulled towards everyone's, as if by so many frames.
 _PRIOR_FRAMES = 30
 
@@ -43,10 +44,11 @@ class Constants:
     weights_within: Floats
     """The same for two parts of one recording, where a shift in the mean is not the microphone's."""
     plainly_two: float = 0
-    """Log-odds that few recordings of one person pass."""
+    """Log-odds above this mean two people: few pairs of one person's recordings reach it."""
     plainly_one: float = 0
-    """Log-odds that few recordings of two people stay under."""
+    """Log-odds below this mean one person: few pairs of two people's recordings are so low."""
     plainly_two_within: float = 0
+    """As ``plainly_two``, for two parts of one recording."""
     turn_penalty: float = 0
     joining_log_odds: float = -np.inf
     """These two are explained in ``speaker_turns.py``."""
@@ -60,6 +62,8 @@ def fitted() -> Constants:
 
 @dataclass(frozen=True)
 class Voiceprint:
+    """A summary of a stretch of speech. ``shape`` is the logarithm of its covariance."""
+
     shape: Floats
     """``[pair of features]``."""
     mean: Floats

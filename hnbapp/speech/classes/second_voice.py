@@ -30,7 +30,7 @@ class Excerpt:
         return Voiceprint.of(self.rows, fitted())
 
     def log_odds_against(self, other: "Excerpt") -> float | None:
-        """That the two are different people. None if one is too short, or only one lacks the treble."""
+        """The log-odds of two different people. None if one is too short, or only one is narrow-band."""
         if min(len(self.rows), len(other.rows)) < LEAST_FRAMES or self.is_narrow != other.is_narrow:
             return None
         return float(clues(self.voiceprint, other.voiceprint) @ fitted().weights)
@@ -41,7 +41,7 @@ class Excerpt:
 
 
 def spread_over(items: Sequence[T]) -> list[T]:
-    """As many as are worth comparing, with the first and the last."""
+    """A few of the items, evenly spaced, which include the first and the last."""
     count = min(len(items), _MOST_COMPARED)
     return [items[round(place)] for place in np.linspace(0, len(items) - 1, count)]
 
@@ -69,9 +69,13 @@ def between_recordings(excerpts: Sequence[Excerpt]) -> str:
 def within_recording(excerpt: Excerpt) -> str:
     """A sentence on where a second voice is heard, if one plainly is."""
     oddest = oddest_turn(excerpt.rows, fitted())
-    if oddest is None or oddest[1] <= fitted().plainly_two_within:
+    if oddest is None:
         return ""
-    start, end = excerpt.positions[oddest[0]][[0, -1]] / FRAMES_PER_SECOND
+    turn, log_odds = oddest
+    if log_odds <= fitted().plainly_two_within:
+        return ""
+    start = excerpt.positions[turn][0] / FRAMES_PER_SECOND
+    end = excerpt.positions[turn][-1] / FRAMES_PER_SECOND
     return (
         f"“{excerpt.label}” seems to hold two voices. One of them speaks from {start:.0f} s to {end:.0f} s."
     )

@@ -15,7 +15,7 @@ from hnbapp.speech.classes.same_voice import LEAST_FRAMES, Constants, Voiceprint
 
 BLOCK_FRAMES = 25
 _LEAST_BLOCKS = 4
-# Against the means. The fitted penalty depends on it.
+# How much the covariances count beside the means. The fitted penalty depends on it.
 _PRODUCTS_WEIGHT = 0.6
 # Added to each variance, for sound so regular that its covariance has no inverse.
 _FLOOR = 1e-6
@@ -99,12 +99,15 @@ def _best_starts(likeness: Floats, penalty: float) -> list[int]:
     """The first block of each turn."""
     count = len(likeness)
     sums = np.pad(likeness.cumsum(axis=0).cumsum(axis=1), (1, 0))
-    best, last_start = np.zeros(count + 1), np.zeros(count + 1, int)
+    # For the blocks before each end: their best total, and where their last turn then starts.
+    best = np.zeros(count + 1)
+    last_start = np.zeros(count + 1, int)
     for end in range(1, count + 1):
         starts = np.arange(end)
         within = sums[end, end] - 2 * sums[starts, end] + sums[starts, starts]
         totals = best[:end] + within / (end - starts) - penalty
-        best[end], last_start[end] = totals.max(), totals.argmax()
+        best[end] = totals.max()
+        last_start[end] = totals.argmax()
     found = [int(last_start[count])]
     while found[-1] > 0:
         found.append(int(last_start[found[-1]]))

@@ -51,8 +51,12 @@ class VoiceCache:
         known = self._voices.setdefault(features, {})
 
         def voice_of(index: int, step: Progress) -> Voice:
-            key, recordings = keys[index], speakers[index].recordings
-            done = next(count for count in range(len(key), -1, -1) if not count or key[:count] in known)
+            key = keys[index]
+            recordings = speakers[index].recordings
+            # If the speaker has only gained recordings, the earlier ones need no second analysis.
+            done = len(key)
+            while done > 0 and key[:done] not in known:
+                done -= 1
             parts = [known[key[:done]]] if done else []
             parts += [
                 recording_voice(roster, r, features, each) for r, each in steps(recordings[done:], step)

@@ -49,7 +49,7 @@ class CalibratedJudge:
 
     def _someone_new(self, clues: Clues, frames: Ints) -> Floats | None:
         """Bayes' rule: posterior odds = prior odds × likelihood ratio. None without that hypothesis."""
-        if not self._models.knows_strangers:
+        if not self._models.detects_someone_new:
             return None
         prior = self._options.someone_new
         weight = prior * self._models.calibrator.likelihood_ratio_of_someone_new(clues, frames)
@@ -58,7 +58,7 @@ class CalibratedJudge:
     def _another_microphone(self, clues: Clues, frames: Ints) -> Floats | None:
         """The log-odds that the microphone or the room has changed. None if the models cannot tell."""
         regression = self._models.calibrator.another_microphone
-        if regression is None or not self._models.knows_strangers:
+        if regression is None or not self._models.detects_someone_new:
             return None
         return regression(clues, frames)
 

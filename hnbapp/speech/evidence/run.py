@@ -160,7 +160,7 @@ class Run:
 
     def someone_new(self, cursors: Ints) -> Floats | None:
         """The probability of someone new at each cursor, the prior at 0. None without that hypothesis."""
-        if not self.models.knows_strangers or not self.options.someone_new:
+        if not self.models.detects_someone_new or not self.options.someone_new:
             return None
         result = np.full(len(cursors), float(self.options.someone_new))
         if (begun := cursors > 0).any():

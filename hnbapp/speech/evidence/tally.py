@@ -6,7 +6,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.model import Answers, posterior
-from hnbapp.bayes.rules import RULES, Fold
+from hnbapp.bayes.rules import RULES, Combiner
 from hnbapp.speech.evidence.calibrated import CalibratedJudge
 from hnbapp.speech.evidence.listener import Evidence, Listener
 from hnbapp.speech.evidence.options import EvidenceOptions
@@ -14,7 +14,7 @@ from hnbapp.speech.evidence.verdict import Judge, Verdict
 from hnbapp.speech.evidence.watch import Objector
 from hnbapp.speech.models.discount import fitted_discount
 from hnbapp.speech.models.presets import Preset
-from hnbapp.speech.models.set_model import new_fold
+from hnbapp.speech.models.set_model import new_combiner
 from hnbapp.speech.models.trained import Models
 
 
@@ -63,7 +63,7 @@ class Tally:
         priors = np.array(options.priors or np.ones(len(models.voices)))
         self.log_prior: Floats = np.log(priors / priors.sum())
         self.discount = discount_of(models.preset, options)
-        self._rival_fold: Fold = new_fold(options.follow)
+        self._rival_fold: Combiner = new_combiner(options.follow)
         self.keeps_rival_scores = False
         """Whether the earlier tally's scores for the rival rule still hold. They do not depend on k."""
         if earlier and np.array_equal(earlier.log_prior, self.log_prior):

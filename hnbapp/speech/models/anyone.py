@@ -1,4 +1,4 @@
-"""Two models of "anyone", a speaker of whom nothing is known, and what a class can measure about itself.
+"""Two models of "anyone": a speaker of whom nothing is known. HNB+ compares the enrolled with them.
 
 The frames of a set share their voice, as they share their microphone. So anyone is a mixture like a
 speaker's, whose shared offset runs along the ways in which voices differ.
@@ -25,13 +25,15 @@ class Anyone:
     """``[cell, feature, axis]``."""
 
 
-def anyone_in_public(people: Population, within: Floats) -> Anyone:
+def anyone_in_public(population: Population, within: Floats) -> Anyone:
     """Anyone as the public corpora recorded them. ``within`` is the population's, made invertible."""
-    covariances = within + people.between
-    return Anyone(Cells(people.weights[None], people.means[None], covariances[None]), people.voice_axes)
+    covariances = within + population.between
+    return Anyone(
+        Cells(population.weights[None], population.means[None], covariances[None]), population.voice_axes
+    )
 
 
-def anyone_like_the_class(speakers: Cells, people: Population, within: Floats) -> Anyone:
+def anyone_like_the_class(speakers: Cells, population: Population, within: Floats) -> Anyone:
     """Anyone as the class's own device would record them.
 
     A device that squeezes the scatter of one speaker's frames squeezes the differences between speakers
@@ -41,8 +43,8 @@ def anyone_like_the_class(speakers: Cells, people: Population, within: Floats) -
     # The class's mean is only an estimate of its device's, and a stranger differs from it by both errors.
     widening = np.sqrt(1 + 1 / len(speakers.weights))
     to_class = widening * map_between(within, average.covariances[0])
-    covariances = average.covariances + to_class @ people.between @ to_class.mT
-    return Anyone(Cells(average.weights, average.means, covariances), to_class @ people.voice_axes)
+    covariances = average.covariances + to_class @ population.between @ to_class.mT
+    return Anyone(Cells(average.weights, average.means, covariances), to_class @ population.voice_axes)
 
 
 def map_between(start: Floats, end: Floats) -> Floats:
@@ -56,11 +58,11 @@ def map_between(start: Floats, end: Floats) -> Floats:
     return np.asarray((root @ directions * np.sqrt(variances)[:, None]) @ (directions.mT @ whiten))
 
 
-def traits_of(speakers: Cells, people: Population, within: Floats, as_enrolled: Bools) -> ClassTraits:
-    """Measured on the cells that hold the frames ``as_enrolled``."""
+def traits_of(speakers: Cells, population: Population, within: Floats, as_enrolled: Bools) -> ClassTraits:
+    """``as_enrolled`` marks the cells that hold unchanged frames. Only those are measured."""
     speakers = speakers.only(as_enrolled)
     average = speakers.average()
-    from_public = _distances(average, people.means[as_enrolled], within[as_enrolled])
+    from_public = _distances(average, population.means[as_enrolled], within[as_enrolled])
     count = len(speakers.weights)
     if count == 1:
         return ClassTraits(distance=float(from_public[0]), separation=_USUAL_SEPARATION)

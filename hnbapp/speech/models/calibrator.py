@@ -1,4 +1,4 @@
-"""From a set's scores to honest probabilities: each model's temperature, and the odds of someone new."""
+"""From a set's scores to calibrated probabilities: each model's temperature, and the odds of someone new."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,8 +12,9 @@ from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.models.clues import Clues
 from hnbapp.speech.models.constants import fitted_weights
 
-# The temperature of a model that has no constants yet is a n^b for n frames.
-_DEFAULT_A, _DEFAULT_B = 3.0, 0.65
+# For n frames, a model that has no constants yet gets the temperature scale × n^exponent.
+_DEFAULT_SCALE = 3.0
+_DEFAULT_EXPONENT = 0.65
 # The share of changed microphones and rooms that are taken to be beyond anything the fit has heard.
 # It is just large enough that, at even prior odds, someone new cannot be sure on a plainly other microphone.
 BEYOND_THE_MODEL = 1 / 18
@@ -39,7 +40,7 @@ class Regression:
         )
 
     def __call__(self, clues: Clues, frames: Ints) -> Floats:
-        """``[set]``. A clue is held within its measured range, and an absent one counts as usual."""
+        """``[set]``. A clue is clipped to its measured range, and an absent one counts as usual."""
         place = np.interp(np.log(frames), self.log_frames, np.arange(len(self.table)))
         below = np.minimum(place.astype(int), len(self.table) - 2)
         share = (place - below)[:, None]
@@ -48,8 +49,8 @@ class Regression:
         values = np.array(
             [clues[name] if name in clues else usual[:, i] for i, name in enumerate(self.names)]
         )
-        held = np.minimum(np.maximum(values.T, least), most)
-        return np.asarray(row[:, 0] + np.vecdot(weights, held - usual))
+        clipped = np.minimum(np.maximum(values.T, least), most)
+        return np.asarray(row[:, 0] + np.vecdot(weights, clipped - usual))
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Calibrator:
 
     def temperature(self, model: str, clues: Clues, frames: Ints) -> Floats:
         if model not in self.temperatures:
-            return np.asarray(_DEFAULT_A * frames**_DEFAULT_B)
+            return np.asarray(_DEFAULT_SCALE * frames**_DEFAULT_EXPONENT)
         return np.asarray(frames * np.exp(self.temperatures[model](clues, frames)))
 
     def likelihood_ratio_of_someone_new(self, clues: Clues, frames: Ints) -> Floats:
@@ -75,18 +76,21 @@ class Calibrator:
         gains that share of the numerator, and the ratio cannot grow large while the microphone is in doubt.
         """
         assert self.someone_new and self.another_microphone
-        fitted, moved = (
-            np.clip(each(clues, frames), -30, 30) for each in (self.someone_new, self.another_microphone)
-        )
-        return np.asarray(1 / (np.exp(-fitted) + BEYOND_THE_MODEL / (1 + np.exp(-moved))))
+        log_ratio = np.clip(self.someone_new(clues, frames), -30, 30)
+        microphone_log_odds = np.clip(self.another_microphone(clues, frames), -30, 30)
+        share_in_doubt = BEYOND_THE_MODEL / (1 + np.exp(-microphone_log_odds))
+        return np.asarray(1 / (np.exp(-log_ratio) + share_in_doubt))
 
 
 @cache
 def calibrator_for(features: FeatureSet) -> Calibrator:
     fitted = fitted_weights(features)
-    new, moved = (
-        Regression.of(fitted[key]) if key in fitted else None for key in ("someone_new", "another_microphone")
-    )
+
+    def regression(key: str) -> Regression | None:
+        return Regression.of(fitted[key]) if key in fitted else None
+
     return Calibrator(
-        {key: Regression.of(each) for key, each in fitted.get("temperatures", {}).items()}, new, moved
+        temperatures={key: Regression.of(each) for key, each in fitted.get("temperatures", {}).items()},
+        someone_new=regression("someone_new"),
+        another_microphone=regression("another_microphone"),
     )

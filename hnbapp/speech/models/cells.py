@@ -12,7 +12,7 @@ AS_ENROLLED = ""
 
 
 def cell_moments(voice: Voice) -> CellMoments:
-    """The counting pass. The frames as enrolled are halved three times over, and those of each copy once."""
+    """The enrolled frames are halved three times, into eight cells. Each changed copy is halved once."""
     columns = _halving_columns(voice.features.names)
     cells = [voice.rows]
     for column in columns:

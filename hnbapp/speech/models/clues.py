@@ -3,14 +3,14 @@
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.speech.models.set_model import ClassTraits, Match, SetScores
+from hnbapp.speech.models.set_model import ClassTraits, SetScores, VoiceMatch
 
 Clues = dict[str, Floats]
 """By name, each ``[set]``."""
 
 # Most classes in ordinary rooms lie within 15 of the public corpora, and those on a narrow band beyond 40.
 _HALF_FAMILIAR_DISTANCE = 16
-# A lead of so many nats a frame is as plain as any.
+# A lead of more log-likelihood than this for each frame says no more.
 _PLAIN_LEAD = 4
 
 
@@ -32,8 +32,8 @@ def familiarity(traits: ClassTraits) -> float:
     return 1 / (1 + (traits.distance / _HALF_FAMILIAR_DISTANCE) ** 3)
 
 
-def _clues_from_match(match: Match) -> Clues:
-    """Leads and gains are in nats a frame."""
+def _clues_from_match(match: VoiceMatch) -> Clues:
+    """Leads and gains are differences in log-likelihood, divided by the number of frames."""
     sets, speakers = match.speakers.score.shape
     leader = np.arange(sets), match.speakers.score.argmax(axis=1)
     best = match.speakers.score[leader]
@@ -45,7 +45,7 @@ def _clues_from_match(match: Match) -> Clues:
     # On an unusual device every speaker beats the public model, whoever is talking. So it counts only as
     # far as the class is familiar, and the class's own model of anyone takes over for the rest.
     familiar = familiarity(match.traits)
-    # If allowing for another microphone gains nothing, a member has no excuse for a poor lead.
+    # Near 1 if allowing for another microphone gains nothing. The microphone then cannot explain a poor lead.
     sameness = 1 / (1 + gain**2)
     return {
         "alone": np.full(sets, float(speakers == 1)),
@@ -57,7 +57,7 @@ def _clues_from_match(match: Match) -> Clues:
         "unfamiliar_lead_over_anyone": (1 - familiar) * over_anyone,
         "familiar_log_offset": familiar * log_offset,
         "unfamiliar_log_offset": (1 - familiar) * log_offset,
-        "unfamiliar_alone": np.full(sets, (1 - familiar) * (speakers == 1)),
+        "unfamiliar_alone": np.full(sets, 1 - familiar if speakers == 1 else 0.0),
         "lead_of_anyone_over_public": np.clip(over_public - over_anyone, 0, _PLAIN_LEAD),
         "sameness": sameness,
         "same_lead_over_anyone": sameness * over_anyone,

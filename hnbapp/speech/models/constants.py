@@ -56,7 +56,7 @@ class Population:
     within: Floats
     """``[cell, feature, feature]``: the covariance of one speaker's frames."""
     missing_band: Floats
-    """The covariance to add to every speaker's, for the part of the band that a line has taken away."""
+    """The covariance to add to every speaker's, for the frequencies that a narrow-band device removes."""
     microphone_axes: Floats
     """``[cell, feature, axis]``: the directions in which a microphone and a room move every frame."""
     voice_axes: Floats
@@ -70,7 +70,16 @@ class Population:
         within = average_covariances(speakers)
         weights, means = average_cells(speakers)
         no_axes = np.zeros((*means.shape, 1))
-        return cls(weights, means, within, 0 * within, no_axes, no_axes, 0 * within)
+        no_covariance = np.zeros_like(within)
+        return cls(
+            weights,
+            means,
+            within,
+            missing_band=no_covariance,
+            microphone_axes=no_axes,
+            voice_axes=no_axes,
+            between=no_covariance,
+        )
 
     def save(self, features: str) -> None:
         arrays: dict[str, Any] = {name: array.astype(np.float32) for name, array in vars(self).items()}

@@ -19,7 +19,7 @@ from hnbapp.speech.models.constants import Population, population_for
 from hnbapp.speech.models.shared_microphone import SPEAKERS, SharedMicrophone
 from hnbapp.speech.models.speaker_model import SpeakerModel
 
-_FREEDOM = 12
+_DEGREES_OF_FREEDOM = 12
 _FRAME_WEIGHT = 0.035
 # A speaker's covariance borrows from the class's, and the class's from the population's.
 _BORROWED_FRAMES = 80
@@ -27,36 +27,38 @@ _POPULATION_FRAMES = 1000
 _RIDGE = 0.03
 
 
-def _speakers_cells(voices: Sequence[Voice], people: Population | None = None) -> tuple[Cells, Population]:
+def _speakers_cells(
+    voices: Sequence[Voice], population: Population | None = None
+) -> tuple[Cells, Population]:
     """Each speaker's cells, and the population that they borrow from: the fitted one, unless one is given."""
     moments = [cell_moments(voice) for voice in voices]
-    people = people or population_for(voices[0].features) or Population.of_class(moments)
-    usual = average_covariances(moments, people.within, _POPULATION_FRAMES)
-    return Cells.estimated(moments, usual, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE), people
+    population = population or population_for(voices[0].features) or Population.of_class(moments)
+    usual = average_covariances(moments, population.within, _POPULATION_FRAMES)
+    return Cells.estimated(moments, usual, borrowed_rows=_BORROWED_FRAMES, ridge=_RIDGE), population
 
 
 def _speakers_alone(voices: Sequence[Voice], progress: Progress) -> StudentMixture:
     """HNB+'s model of one frame, without anyone or the microphone."""
-    cells, people = _speakers_cells(voices)
-    cells.covariances[:] += people.missing_band
-    return StudentMixture(cells, freedom=_FREEDOM)
+    cells, population = _speakers_cells(voices)
+    cells.covariances[:] += population.missing_band
+    return StudentMixture(cells, nu=_DEGREES_OF_FREEDOM)
 
 
 class HnbPlus:
-    def __init__(self, voices: Sequence[Voice], people: Population | None = None) -> None:
-        cells, people = _speakers_cells(voices, people)
+    def __init__(self, voices: Sequence[Voice], population: Population | None = None) -> None:
+        cells, population = _speakers_cells(voices, population)
         self._changes = cell_changes(voices[0])
 
-        within = regularised(people.within.copy(), people.within, _RIDGE)
-        anyone = anyone_like_the_class(cells, people, within)
-        public = anyone_in_public(people, within)
-        self._traits = traits_of(cells, people, within, self._changes == AS_ENROLLED)
+        within = regularised(population.within.copy(), population.within, _RIDGE)
+        anyone = anyone_like_the_class(cells, population, within)
+        public = anyone_in_public(population, within)
+        self._traits = traits_of(cells, population, within, self._changes == AS_ENROLLED)
 
         # Rebinding frees the first copy of the covariances before the mixture is built.
         cells = Cells.joined([cells, anyone.cells, public.cells])
-        cells.covariances[:] += people.missing_band
-        axes = np.array([people.microphone_axes] * len(voices) + [anyone.axes, public.axes], np.float32)
-        self._mixture = OffsetMixture(cells, axes, freedom=_FREEDOM, weight=_FRAME_WEIGHT)
+        cells.covariances[:] += population.missing_band
+        axes = np.array([population.microphone_axes] * len(voices) + [anyone.axes, public.axes], np.float32)
+        self._mixture = OffsetMixture(cells, axes, nu=_DEGREES_OF_FREEDOM, weight=_FRAME_WEIGHT)
 
     def log_likelihood(self, rows: Floats) -> Floats:
         """log p(frame | speaker) on the enrolment's own microphone, ``[frame, speaker]``."""

@@ -9,8 +9,8 @@ import numpy as np
 
 from hnbapp.arrays import Floats, Ints
 from hnbapp.bayes.classifier_model import FLOOR, ClassifierModel, seeded_copy
-from hnbapp.bayes.model import Model
-from hnbapp.bayes.users_code import UsersCode
+from hnbapp.bayes.model import RowModel
+from hnbapp.bayes.users_code import UsersCode, has_method
 from hnbapp.progress import Progress, steps
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.speaker_model import SpeakerModel
@@ -38,8 +38,8 @@ def own_model(name: str, estimator: Any) -> SpeakerModel:
     if isinstance(estimator, type):
         raise either.fault(f"is a class, so write {estimator.__name__}() with its brackets")
     # An outlier detector has score_samples too, but its scores are no log densities.
-    is_density = hasattr(estimator, "score_samples") and not hasattr(estimator, "decision_function")
-    if not hasattr(estimator, "fit") or not (is_density or hasattr(estimator, "predict_proba")):
+    is_density = has_method(estimator, "score_samples") and not has_method(estimator, "decision_function")
+    if not has_method(estimator, "fit") or not (is_density or has_method(estimator, "predict_proba")):
         raise either.fault(f"({type(estimator).__name__}) gives neither a density nor probabilities")
     estimator = either.call(seeded_copy, estimator)
 
@@ -57,7 +57,7 @@ class _Classifier:
     estimator: Any
     code: UsersCode
 
-    def train(self, voices: Sequence[Voice], progress: Progress) -> Model:
+    def train(self, voices: Sequence[Voice], progress: Progress) -> RowModel:
         if len(voices) == 1:
             return _OnlySpeaker()
         classifier = _fitted(self.estimator, self.code, *_labelled_rows(voices))
@@ -86,7 +86,7 @@ class _Density:
             self._by_voice[voice] = _fitted(self._estimator, self._code, voice.rows.astype(float))
         return self._by_voice[voice]
 
-    def train(self, voices: Sequence[Voice], progress: Progress) -> Model:
+    def train(self, voices: Sequence[Voice], progress: Progress) -> RowModel:
         return _Densities([self.fitted_to(voice) for voice, _ in steps(voices, progress)], self._code)
 
 
@@ -100,7 +100,7 @@ class _DensityInPipeline:
     pipeline: Any
     code: UsersCode
 
-    def train(self, voices: Sequence[Voice], progress: Progress) -> Model:
+    def train(self, voices: Sequence[Voice], progress: Progress) -> RowModel:
         first_steps = _fitted(self.pipeline[:-1], self.code, *_labelled_rows(voices))
         densities = []
         for voice, _ in steps(voices, progress):

@@ -50,8 +50,8 @@ class Preset:
 
     def methods(self, rival: str = "voting") -> list[str]:
         """The keys of the methods shown: the models, with a rival set rule beside the first."""
-        first, *others = (model.key for model in self.models)
-        return [first, rival, *others]
+        keys = [model.key for model in self.models]
+        return [keys[0], rival, *keys[1:]]
 
     def prepare(self, voice: Voice, progress: Progress = silent) -> None:
         """Do the models' slow work on one voice, so that training finds it done."""

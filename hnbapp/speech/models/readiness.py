@@ -13,7 +13,9 @@ _RELIABLE = 0.9
 
 
 @dataclass(frozen=True)
-class Standing:
+class Readiness:
+    """How well one speaker is enrolled."""
+
     seconds: float
     accuracy: float | None
     """The share of held-out seconds of their speech that were named rightly; None if untested."""
@@ -33,17 +35,18 @@ class Standing:
 
 def confusion_shares(models: Models) -> Floats:
     """For each speaker (row), the share of held-out seconds that went to each speaker; NaN if none."""
-    counts = np.zeros((len(models.voices),) * 2) if models.confusions is None else models.confusions
+    speakers = len(models.voices)
+    counts = np.zeros((speakers, speakers)) if models.confusions is None else models.confusions
     totals = counts.sum(axis=1, keepdims=True)
     shares: Floats = counts / np.where(totals > 0, totals, np.nan)
     return shares
 
 
-def standings(models: Models) -> list[Standing]:
+def readiness_of(models: Models) -> list[Readiness]:
     result = []
     for index, (voice, shares) in enumerate(zip(models.voices, confusion_shares(models), strict=True)):
         accuracy = None if np.isnan(shares[index]) else float(shares[index])
         shares[index] = 0
         confused = accuracy is not None and accuracy < _RELIABLE
-        result.append(Standing(voice.seconds, accuracy, int(shares.argmax()) if confused else None))
+        result.append(Readiness(voice.seconds, accuracy, int(shares.argmax()) if confused else None))
     return result

@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.model import Model
-from hnbapp.bayes.rules import Fold, RowByRow
+from hnbapp.bayes.model import RowModel
+from hnbapp.bayes.rules import Combiner, RowByRow
 from hnbapp.bayes.sliding_window import SlidingWindow
 
 _FOLLOW_DOUBLINGS = 7
@@ -17,7 +17,7 @@ RECENT_FRAMES = 120
 
 
 @dataclass(frozen=True)
-class Fit:
+class OffsetFit:
     """How some hypotheses explain a set, each with its own likeliest offset. All are ``[set, hypothesis]``.
 
     A speaker's offset stands for another microphone. The offset of "anyone" stands for the voice itself.
@@ -35,18 +35,18 @@ class Fit:
     """The shares of the frames that have more noise, more echo, or a narrower band than the enrolment."""
 
     @classmethod
-    def joined(cls, fits: Sequence["Fit"]) -> "Fit":
+    def joined(cls, fits: Sequence["OffsetFit"]) -> "OffsetFit":
         """All their sets, one after another."""
         if len(fits) == 1:
             return fits[0]
         return cls(**{name: np.concatenate([vars(fit)[name] for fit in fits]) for name in vars(fits[0])})
 
-    def of_sets(self, wanted: Ints) -> "Fit":
-        return Fit(**{name: values.take(wanted, axis=0) for name, values in vars(self).items()})
+    def of_sets(self, wanted: Ints) -> "OffsetFit":
+        return OffsetFit(**{name: values.take(wanted, axis=0) for name, values in vars(self).items()})
 
-    def of_hypotheses(self, wanted: int | slice) -> "Fit":
+    def of_hypotheses(self, wanted: int | slice) -> "OffsetFit":
         """Some of the hypotheses. With a single one, every field is ``[set]``."""
-        return Fit(**{name: values[:, wanted] for name, values in vars(self).items()})
+        return OffsetFit(**{name: values[:, wanted] for name, values in vars(self).items()})
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,15 @@ class ClassTraits:
 
 
 @dataclass(frozen=True)
-class Match:
+class VoiceMatch:
     """What tells whether a voice is enrolled at all, and whether the microphone has changed."""
 
     frames: Ints
     """``[set]``: how many frames each set holds."""
-    speakers: Fit
-    anyone: Fit
+    speakers: OffsetFit
+    anyone: OffsetFit
     """A speaker of whom nothing is known, recorded as the class was."""
-    public: Fit
+    public: OffsetFit
     """The same, recorded as the public corpora were."""
     traits: ClassTraits
 
@@ -79,7 +79,7 @@ class SetScores:
 
     speakers: Floats
     """log p(set | speaker), ``[set, speaker]``."""
-    match: Match | None = None
+    match: VoiceMatch | None = None
     """From a model that knows what anyone sounds like."""
     recent: "SetScores | None" = None
     """The same for about the last ``RECENT_FRAMES`` frames alone, to notice a change of speaker."""
@@ -108,11 +108,11 @@ class SetModel(Protocol):
 class SummedRows:
     """A row model as a set model: log p(set | speaker) = Σ_t log p(x_t | speaker)."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: RowModel) -> None:
         self._model = model
 
     def new_set(self, follow: bool = False) -> GrowingSet:
-        return _GrowingSum(self._model, new_fold(follow))
+        return _GrowingSum(self._model, new_combiner(follow))
 
     def score_set(self, rows: Floats) -> Floats:
         total: Floats = self._model.log_likelihood(rows).sum(axis=0)
@@ -125,14 +125,14 @@ class SummedRows:
 
 @dataclass(frozen=True)
 class _GrowingSum:
-    model: Model
-    fold: Fold
+    model: RowModel
+    over_rows: Combiner
 
     def add(self, rows: Floats) -> SetScores:
-        return SetScores(self.fold(np.add, self.model.log_likelihood(rows)))
+        return SetScores(self.over_rows(np.add, self.model.log_likelihood(rows)))
 
 
-def new_fold(follow: bool) -> Fold:
+def new_combiner(follow: bool) -> Combiner:
     """One running sum: over the whole set or, in follow mode, over its last ``FOLLOW_FRAMES`` frames."""
     return SlidingWindow(_FOLLOW_DOUBLINGS) if follow else RowByRow()
 

@@ -11,10 +11,10 @@ from hnbapp.bayes.shared_offset import OffsetMixture, Quadratic
 from hnbapp.speech.models.set_model import (
     RECENT_FRAMES,
     ClassTraits,
-    Fit,
     GrowingSet,
-    Match,
+    OffsetFit,
     SetScores,
+    VoiceMatch,
     cut_into_sets,
 )
 
@@ -46,7 +46,7 @@ class SharedMicrophone:
         mixture = self.mixture
         extended = mixture.extended(rows)
         by_frame = np.moveaxis(mixture.distances(rows), -1, 0)
-        plain = mixture.log_likelihood(rows)[:, SPEAKERS]
+        without_offset = mixture.log_likelihood(rows)[:, SPEAKERS]
         scores = []
         for size in sizes:
             if STEP_ROWS <= size <= len(rows):
@@ -55,14 +55,14 @@ class SharedMicrophone:
                 scores.append(sets.scores()[SPEAKERS].T)
             else:
                 # Until the first step ends, the microphone is taken to be the enrolment's.
-                scores.append(cut_into_sets(plain, size).sum(axis=1))
+                scores.append(cut_into_sets(without_offset, size).sum(axis=1))
         return scores
 
-    def fit(self, sums: Quadratic, offsets: Floats) -> Fit:
+    def fit(self, sums: Quadratic, offsets: Floats) -> OffsetFit:
         """How each speaker, and anyone, explains the sets that have these sums and likeliest offsets."""
         shares = sums.cell_rows / np.maximum(1, sums.cell_rows.sum(axis=-1, keepdims=True))
         noisy, echoing, narrow = (shares @ self._changed_cells).T
-        return Fit(
+        return OffsetFit(
             score=self.mixture.score(sums, offsets).T,
             offset=np.vecdot(offsets, offsets).T,
             gain=np.vecdot(sums.b, offsets).T / 2,
@@ -71,11 +71,13 @@ class SharedMicrophone:
             narrow=narrow,
         )
 
-    def scores(self, fit: Fit, since_step: Floats, frames: Ints) -> SetScores:
+    def scores(self, fit: OffsetFit, since_step: Floats, frames: Ints) -> SetScores:
         """From the ``fit`` at each set's last whole step, and the log-likelihood of its frames since then."""
         fit = replace(fit, score=fit.score + since_step)
         speakers = fit.of_hypotheses(SPEAKERS)
-        match = Match(frames, speakers, fit.of_hypotheses(ANYONE), fit.of_hypotheses(PUBLIC), self._traits)
+        match = VoiceMatch(
+            frames, speakers, fit.of_hypotheses(ANYONE), fit.of_hypotheses(PUBLIC), self._traits
+        )
         return SetScores(speakers.score, match)
 
 
@@ -93,6 +95,7 @@ class _LiveSet:
 
     def add(self, rows: Floats) -> SetScores:
         mixture = self._model.mixture
+        # How many frames the set holds after each of these.
         counts = self._set.rows + 1 + np.arange(len(rows))
         # Each frame takes the fit at the latest whole step, and adds the frames since then.
         latest_step = counts // STEP_ROWS - self._set.rows // STEP_ROWS
@@ -108,20 +111,20 @@ class _LiveSet:
                 totals = Quadratic.side_by_side([step.total for step in steps])
                 whole.append(self._model.fit(totals, np.hstack([step.offsets for step in steps])))
                 recent.append(whole[-1] if self._follow else self._recent_fit([step.own for step in steps]))
-        at_steps = Fit.joined(whole)
-        recent_at_steps = Fit.joined(recent)
+        at_steps = OffsetFit.joined(whole)
+        recent_at_steps = OffsetFit.joined(recent)
         if latest_step[-1]:
             self._whole = at_steps.of_sets(latest_step[-1:])
             self._recent = recent_at_steps.of_sets(latest_step[-1:])
 
         added = np.concatenate(since_step)
         recent_counts = np.minimum(counts, RECENT_FRAMES + counts % STEP_ROWS)
-        lately = self._model.scores(recent_at_steps.of_sets(latest_step), added, recent_counts)
+        recent_scores = self._model.scores(recent_at_steps.of_sets(latest_step), added, recent_counts)
         if self._follow:
-            return lately
-        return replace(self._model.scores(at_steps.of_sets(latest_step), added, counts), recent=lately)
+            return recent_scores
+        return replace(self._model.scores(at_steps.of_sets(latest_step), added, counts), recent=recent_scores)
 
-    def _recent_fit(self, steps: list[Quadratic]) -> Fit:
+    def _recent_fit(self, steps: list[Quadratic]) -> OffsetFit:
         totals = []
         for step in steps:
             self._recent_sums.add(step)

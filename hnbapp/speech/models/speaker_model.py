@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hnbapp.bayes.model import Model
+from hnbapp.bayes.model import RowModel
 from hnbapp.progress import Progress
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.set_model import SetModel, SummedRows
@@ -16,18 +16,18 @@ class SpeakerModel:
 
     key: str
     title: str
-    train: Callable[[Sequence[Voice], Progress], Model]
+    train: Callable[[Sequence[Voice], Progress], RowModel]
     """Gives a row model, whose ``log_likelihood`` goes from ``[frame, feature]`` to ``[frame, speaker]``."""
     summary: str = ""
     prepare: Callable[[Voice], object] | None = None
     """Slow work on one voice that ``train`` then finds done. The study times it once for each voice."""
     quick: bool = False
     """Whether training is quick enough to repeat for the held-out test."""
-    train_rows_only: Callable[[Sequence[Voice], Progress], Model] | None = None
+    train_rows_only: Callable[[Sequence[Voice], Progress], RowModel] | None = None
     """A still quicker ``train`` for that test, whose result need not go through ``over_sets``."""
     over_sets: Callable[[Any], SetModel] = SummedRows
     """Turns what ``train`` gave into a set model."""
     knows_anyone: bool = False
-    """Whether its scores come with a ``Match``, so that it can tell that a voice is not enrolled."""
-    on_feature: Callable[[Any, int], Model] | None = None
+    """Whether its scores come with a ``VoiceMatch``, so that it can tell that a voice is not enrolled."""
+    on_feature: Callable[[Any, int], RowModel] | None = None
     """Turns what ``train`` gave into a model of one column of the features."""

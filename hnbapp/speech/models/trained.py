@@ -8,7 +8,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.bayes.discrete import DiscreteNaiveBayes
-from hnbapp.bayes.model import Model
+from hnbapp.bayes.model import RowModel
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.speech.features.voice import Voice
 from hnbapp.speech.models.calibrator import Calibrator, calibrator_for
@@ -23,7 +23,7 @@ class Models:
     preset: Preset
     voices: Sequence[Voice]
     """One for each speaker, under the preset's features."""
-    trained: Mapping[str, Model]
+    trained: Mapping[str, RowModel]
     """The models that are ready, by key."""
     confusions: Floats | None = None
     """``[true speaker, named speaker]``: counts of held-out seconds, once the class has tested itself."""
@@ -89,7 +89,7 @@ class Models:
         return calibrator_for(self.preset.features)
 
     @property
-    def knows_strangers(self) -> bool:
+    def detects_someone_new(self) -> bool:
         """Whether someone new is a hypothesis, which takes a model of what anyone sounds like."""
         verdict = self.preset.verdict
         return (

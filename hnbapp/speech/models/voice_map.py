@@ -1,8 +1,9 @@
-"""The voices seen on a plane: a shadow of what the models know."""
+"""The speakers' frames, projected onto a plane so that they can be drawn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from hnbapp.bayes.plane import Plane, discriminant_plane, feature_plane, separat
 from hnbapp.speech.models.trained import Models
 
 _MOST_ROWS = 15_000
+_LEAST_ROWS_OF_A_VOICE = 20
 
 
 def bin_edges(models: Models) -> Floats:
@@ -32,18 +34,18 @@ class VoiceMap:
     """Some of each speaker's frames, ``[frame, 2]``."""
     centres: Floats
     """``[speaker, 2]``."""
-    telling: list[int]
-    """The features, from the one that separates the speakers best."""
+    ranked_features: list[int]
+    """All the features, starting with the one that separates the speakers best."""
 
     @classmethod
     def of(cls, voices: Sequence[Floats], pair: tuple[int, int] | None = None) -> Self:
         """Each voice is ``[frame, feature]``."""
-        stride = -(-sum(map(len, voices)) // _MOST_ROWS)
-        some = [rows[:: min(stride, -(-len(rows) // 20))] for rows in voices]
+        stride = ceil(sum(map(len, voices)) / _MOST_ROWS)
+        some = [rows[:: min(stride, ceil(len(rows) / _LEAST_ROWS_OF_A_VOICE))] for rows in voices]
         plane = feature_plane(some[0].shape[1], *pair) if pair else discriminant_plane(some)
         clouds = [plane.project(rows) for rows in some]
-        telling = np.argsort(-separations(some), kind="stable").tolist()
-        return cls(plane, pair, clouds, np.array([cloud.mean(axis=0) for cloud in clouds]), telling)
+        ranked_features = np.argsort(-separations(some), kind="stable").tolist()
+        return cls(plane, pair, clouds, np.array([cloud.mean(axis=0) for cloud in clouds]), ranked_features)
 
     @cached_property
     def _spread(self) -> Floats:

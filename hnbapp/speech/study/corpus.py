@@ -17,6 +17,7 @@ from hnbapp.speech.classes.sample_class import SampleClass
 from hnbapp.speech.classes.voice_cache import LEAST_FRAMES, recording_voice
 from hnbapp.speech.features.feature_set import FeatureSet
 from hnbapp.speech.features.voice import Voice
+from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.speech.study.protocols import FOLDS
 
 _LEAST_SPEAKER_FRAMES = 250
@@ -36,7 +37,7 @@ class Corpus:
         usable = [voice for voice in voices if len(voice) >= LEAST_FRAMES]
         if sum(map(len, usable)) < _LEAST_SPEAKER_FRAMES:
             self.notes.append(
-                f"{name} has under {_LEAST_SPEAKER_FRAMES / 100:g} s of speech and is left out."
+                f"{name} has under {_LEAST_SPEAKER_FRAMES / FRAMES_PER_SECOND:g} s of speech and is left out."
             )
         else:
             self.recordings[name] = usable

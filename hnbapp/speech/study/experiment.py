@@ -15,7 +15,7 @@ import numpy as np
 from hnbapp import limits
 from hnbapp.arrays import Floats
 from hnbapp.audio.channels import Channel
-from hnbapp.bayes.model import Answers, Model
+from hnbapp.bayes.model import Answers, RowModel
 from hnbapp.bayes.rules import voting
 from hnbapp.errors import InputError
 from hnbapp.progress import Progress, part, silent, steps
@@ -90,29 +90,30 @@ def run_study(
     if len(corpus.recordings) < 2:
         raise InputError("The study needs two speakers or more, each with a few seconds of speech. Add some.")
     notes = list(corpus.notes)
-    if lone := sum(len(voices) == 1 for voices in corpus.recordings.values()):
+    lone = sum(len(voices) == 1 for voices in corpus.recordings.values())
+    if lone:
         notes.append(
             f"{lone} of the speakers {'has' if lone == 1 else 'have'} only one recording, "
             "so training and test speech come from the same one. Accuracy will look better than it is."
         )
     speakers = [protocols.as_recordings(voices) for voices in corpus.recordings.values()]
-    tally = _Results(preset, sizes, np.random.default_rng(seed))
+    results = _Results(preset, sizes, np.random.default_rng(seed))
     # Imports and caches are warmed here, so that they are not timed.
-    tally.warm_up([recordings[0] for recordings in speakers[:2]])
+    results.warm_up([recordings[0] for recordings in speakers[:2]])
     for fold, step in steps([*range(protocols.FOLDS), None], progress):
         if fold is None:
-            tally.add_fold("consecutive", [protocols.consecutive(each) for each in speakers], step)
+            results.add_fold("consecutive", [protocols.consecutive(each) for each in speakers], step)
         else:
-            splits = [protocols.random_frames(each, fold, tally.rng) for each in speakers]
-            tally.add_fold("random", splits, step)
-    accuracies = tally.accuracies()
+            splits = [protocols.random_frames(each, fold, results.rng) for each in speakers]
+            results.add_fold("random", splits, step)
+    accuracies = results.accuracies()
     missed = [size for size in sizes if all(result.size != size for result in accuracies)]
     too_long = f"No test recording holds {min(missed, default=0)} frames of speech"
     if not accuracies:
         raise InputError(f"{too_long}. Choose smaller sizes.")
     if missed:
         notes.append(f"{too_long}, so sets of that size or larger were not tested.")
-    return Study(preset, seed, sizes, accuracies, tally.timings(), notes)
+    return Study(preset, seed, sizes, accuracies, results.timings(), notes)
 
 
 def _checked_sizes(sizes: Iterable[int]) -> tuple[int, ...]:
@@ -126,7 +127,15 @@ def _checked_sizes(sizes: Iterable[int]) -> tuple[int, ...]:
     return tuple(sorted(set(map(int, given))))
 
 
+@dataclass(frozen=True)
+class _TimedModel:
+    model: RowModel
+    training_seconds: float
+
+
 class _Results:
+    """Trains and tests fold after fold, and collects the marks and the times."""
+
     def __init__(self, preset: Preset, sizes: Sequence[int], rng: np.random.Generator) -> None:
         self.preset = preset
         self.sizes = sizes
@@ -142,7 +151,9 @@ class _Results:
         prepared = [self._prepare(split.enrolment) for split, _ in steps(splits, part(progress, 0, 0.5))]
         counts = [*(count for count in _SPEAKER_COUNTS if count < len(splits)), len(splits)]
         for count, step in steps(counts, part(progress, 0.5, 1)):
-            order = self.rng.permutation(len(splits))[: min(_MOST_GROUPS, len(splits) // count) * count]
+            # The speakers are dealt at random into classes of this size.
+            group_count = min(_MOST_GROUPS, len(splits) // count)
+            order = self.rng.permutation(len(splits))[: group_count * count]
             marks: dict[tuple[int, str], dict[int, Floats]] = defaultdict(dict)
             for group, each in steps(order.reshape(-1, count).tolist(), step):
                 trained = self._train([splits[i].enrolment for i in group], [prepared[i] for i in group])
@@ -163,45 +174,49 @@ class _Results:
 
     def _prepare(self, voice: Voice) -> dict[str, float]:
         """The seconds that each model spends on this voice alone, whichever groups it is then in."""
-        return {m.key: _timed(partial(m.prepare, voice))[1] if m.prepare else 0 for m in self.preset.models}
+        seconds = {model.key: 0.0 for model in self.preset.models}
+        for model in self.preset.models:
+            if model.prepare:
+                _, seconds[model.key] = _timed(partial(model.prepare, voice))
+        return seconds
 
-    def _train(self, voices: list[Voice], prepared: list[dict[str, float]]) -> dict[str, tuple[Model, float]]:
-        """Each model, with the seconds that it took."""
+    def _train(self, voices: list[Voice], prepared: list[dict[str, float]]) -> dict[str, _TimedModel]:
         trained = {}
         for each in self.preset.models:
             model, seconds = _timed(partial(each.train, voices, silent))
-            trained[each.key] = model, seconds + sum(own[each.key] for own in prepared)
+            trained[each.key] = _TimedModel(model, seconds + sum(own[each.key] for own in prepared))
         return trained
 
-    def _set_models(self, trained: dict[str, tuple[Model, float]]) -> dict[str, SetModel]:
-        return {each.key: each.over_sets(trained[each.key][0]) for each in self.preset.models}
+    def _set_models(self, trained: dict[str, _TimedModel]) -> dict[str, SetModel]:
+        return {each.key: each.over_sets(trained[each.key].model) for each in self.preset.models}
 
     def _test(
-        self, trained: dict[str, tuple[Model, float]], tests: list[Floats], truth: int
+        self, trained: dict[str, _TimedModel], tests: list[Floats], truth: int
     ) -> dict[tuple[int, str], Floats]:
         """By size and method, a mark for each of one speaker's sets: 1 if it is named rightly, or else 0."""
         scores = {
             key: [model.score_sets(rows, self.sizes) for rows in tests]
             for key, model in self._set_models(trained).items()
         }
-        first, rival, *_ = methods = self.preset.methods()
-        scores[rival] = [_votes(trained[first][0].log_likelihood(rows), self.sizes) for rows in tests]
+        voter = trained[self.preset.models[0].key].model
+        scores["voting"] = [_votes(voter.log_likelihood(rows), self.sizes) for rows in tests]
         marks = {}
-        for method in methods:
+        for method in self.preset.methods():
             for size, by_test in zip(self.sizes, zip(*scores[method], strict=True), strict=True):
-                if len(totals := np.concatenate(by_test)):
+                totals = np.concatenate(by_test)
+                if len(totals):
                     winners = totals == totals.max(axis=1, keepdims=True)
                     # A tie counts as its chance of being broken the right way.
                     marks[size, method] = winners[:, truth] / winners.sum(axis=1)
         return marks
 
-    def _time(self, speakers: int, trained: dict[str, tuple[Model, float]], rows: Floats) -> None:
+    def _time(self, speakers: int, trained: dict[str, _TimedModel], rows: Floats) -> None:
         for method, model in self._set_models(trained).items():
-            _, training_seconds = trained[method]
-            self._seconds[speakers, method, None].append(training_seconds)
+            self._seconds[speakers, method, None].append(trained[method].training_seconds)
             for size in self.sizes:
                 one_set = np.resize(rows, (size, rows.shape[1]))
-                self._seconds[speakers, method, size].append(_timed(partial(model.score_set, one_set))[1])
+                _, seconds = _timed(partial(model.score_set, one_set))
+                self._seconds[speakers, method, size].append(seconds)
 
 
 def _accuracy(key: tuple[str, int, int, str], folds: list[dict[int, Floats]]) -> Accuracy:
@@ -224,4 +239,5 @@ def _votes(by_frame: Floats, sizes: Sequence[int]) -> list[Floats]:
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:
     start = time.perf_counter()
-    return work(), time.perf_counter() - start
+    result = work()
+    return result, time.perf_counter() - start

@@ -70,8 +70,8 @@ def study_rows(result: Study) -> StudyRows:
     preset = result.preset.key
     for accuracy in result.accuracies:
         percent = published.PERCENT.get((accuracy.speakers, accuracy.size, accuracy.method))
-        theirs = percent / 100 if percent and accuracy.protocol == "random" else None
-        rows.append({"kind": "accuracy", **asdict(accuracy), "published": theirs, "preset": preset})
+        published_share = percent / 100 if percent and accuracy.protocol == "random" else None
+        rows.append({"kind": "accuracy", **asdict(accuracy), "published": published_share, "preset": preset})
     for timing in result.timings:
         kind = "test_time" if timing.size else "training_time"
         rows.append({"kind": kind, **asdict(timing), "preset": preset})

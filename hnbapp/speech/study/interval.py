@@ -6,7 +6,7 @@ import numpy as np
 
 from hnbapp.bayes.wilson import Z_95, wilson
 
-# A few speakers may all do well by luck, so the spread is taken as if one more had lain this far off.
+# A few speakers may all do well by chance, so the spread is taken as if one more had lain this far off.
 _UNSEEN_DEVIATION = 0.2
 
 

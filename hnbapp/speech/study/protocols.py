@@ -27,8 +27,12 @@ def as_recordings(recordings: Sequence[Voice]) -> list[Voice]:
     if len(recordings) > 1:
         return list(recordings)
     whole = recordings[0]
-    masks = [stretch(len(whole), fold, FOLDS) for fold in range(FOLDS)]
-    return [whole.only(held & masks[fold - 1][0]) for fold, (_, held) in enumerate(masks)]
+    parts = []
+    for fold in range(FOLDS):
+        _, inside = stretch(len(whole), fold, FOLDS)
+        clear_of_previous, _ = stretch(len(whole), (fold - 1) % FOLDS, FOLDS)
+        parts.append(whole.only(inside & clear_of_previous))
+    return parts
 
 
 def consecutive(recordings: Sequence[Voice]) -> SpeakerSplit:

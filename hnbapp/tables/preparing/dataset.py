@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from hnbapp.arrays import Bools, Floats, Ints
-from hnbapp.bayes.learner import Learner, Trained
+from hnbapp.bayes.learner import Learner, TableModel
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_TABLE_CLASSES, require_within
@@ -152,7 +152,7 @@ class Dataset:
         """``[row, feature]``, with each feature's values side by side in memory."""
         return self.values.take(which, axis=1).T
 
-    def train(self, recipe: Recipe, which: Ints, progress: Progress = silent) -> Trained:
+    def train(self, recipe: Recipe, which: Ints, progress: Progress = silent) -> TableModel:
         learner = Learner(recipe, self.discrete, len(self.classes))
         weights = None if self.weights is None else self.weights[which]
         return learner.add(self.rows(which), self.labels[which], progress, weights)

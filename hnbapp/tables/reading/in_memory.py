@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hnbapp import limits
-from hnbapp.bayes.frames import FrameColumn, is_absent
+from hnbapp.bayes.data_frames import ColumnValues, is_absent
 from hnbapp.bayes.learner import pieces
 from hnbapp.tables.reading.grid import FEWER_ROWS
 from hnbapp.tables.reading.reader import distinct_names
@@ -18,7 +18,7 @@ from hnbapp.tables.reading.units import shared_unit
 _STRETCH_ROWS = 1000
 
 
-def table_of_columns(given: Sequence[FrameColumn], missing: Sequence[str] = ()) -> Table:
+def table_of_columns(given: Sequence[ColumnValues], missing: Sequence[str] = ()) -> Table:
     """``missing`` holds further values that mean "not known". Rows are numbered from 1."""
     rows = len(given[0].values)
     limits.require_within(rows, limits.MAX_TABLE_ROWS, "rows in a table", FEWER_ROWS)

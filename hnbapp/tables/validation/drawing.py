@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
-from hnbapp.bayes.learner import Trained
+from hnbapp.bayes.learner import TableModel
 from hnbapp.bayes.rules import RULES, RowByRow
 from hnbapp.progress import Progress, silent
 from hnbapp.tables.preparing.dataset import Dataset
@@ -18,8 +18,8 @@ MOST_ROWS = 20
 @dataclass(frozen=True)
 class DrawnSet:
     data: Dataset
-    model: Trained
-    """Trained on the other four folds."""
+    model: TableModel
+    """TableModel on the other four folds."""
     truth: int
     members: Ints
     """Indices into the data's rows, in the order drawn."""

@@ -236,21 +236,26 @@ def _test_fold(
     rules = options.rules or options.possible_rules
     model = data.train(options.recipe, split.train, part(progress, 0, 0.3))
     # Luck goes with the rows, so that no result depends on which other sizes and rules were asked for.
-    luck = rng.random(len(split.test))
+    tie_breakers = rng.random(len(split.test))
     members = with_intruders(split.test, data.labels, options.wrong_share, rng)
     rows = data.rows(members)
     starts, lengths, places = split.sets(sizes)
     choices = np.empty((len(starts), len(rules) + len(models)), dtype=np.int16)
     confidence = np.full(len(starts), np.nan)
-    sampled = luck[starts] * len(data.labels) * options.repeats_for(data.table) < _MOST_ANSWERS_KEPT * lengths
+    sampled = (
+        tie_breakers[starts] * len(data.labels) * options.repeats_for(data.table)
+        < _MOST_ANSWERS_KEPT * lengths
+    )
     sampled &= (places < _MOST_SIZES_KEPT) | (np.array(sizes)[places] == WHOLE_GROUP)
     for sets, rule, scores in score_runs(model, rows, starts, lengths, rules, part(progress, 0.3, 1)):
-        choices[sets, rules.index(rule)] = winners(scores, luck[starts[sets]])
+        choices[sets, rules.index(rule)] = winners(scores, tie_breakers[starts[sets]])
         if rule == "hnb" and (kept := sampled[sets]).any():
             confidence[sets[kept]] = posterior(scores[kept]).max(axis=1)
     if len(starts):
         for place, contender in enumerate(models.values(), len(rules)):
-            choices[:, place] = winners(contender(split.train, members, starts, lengths), luck[starts])
+            choices[:, place] = winners(
+                contender(split.train, members, starts, lengths), tie_breakers[starts]
+            )
     firsts = split.test[starts]
     groups = None if data.groups is None else data.groups[firsts]
     return _Verdicts(places, data.labels[firsts], groups, choices, confidence)

@@ -7,7 +7,7 @@ from hnbapp.progress import Progress, steps
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.speech.classes.recording_check import Finding, check_speaker
 from hnbapp.speech.classes.roster import Speaker
-from hnbapp.speech.models.readiness import standings
+from hnbapp.speech.models.readiness import readiness_of
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.session import Session
 from hnbapp.ui.state.jobs import Job, Jobs
@@ -38,7 +38,7 @@ class Checks:
     def sheet(self) -> Sheet:
         """Those who need attention come first."""
         session, rows = self._session, list[list[Cell]]()
-        found = standings(session.run.models) if session.run else []
+        found = readiness_of(session.run.models) if session.run else []
         for speaker, name, standing in zip(session.hearing.speakers, session.names, found, strict=True):
             findings = self._findings.get(frozenset(speaker.digests), [])
             advice = [f"{each.sentence} {each.remedy}" for each in findings]

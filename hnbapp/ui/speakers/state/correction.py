@@ -8,7 +8,7 @@ from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
 from hnbapp.audio.playback import Loudspeaker
 from hnbapp.progress import Progress
-from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, held
+from hnbapp.speech.classes.enrolment import EnrolmentOutcome, enrol, from_samples
 from hnbapp.speech.classes.recording_check import excerpt_of, frames_of
 from hnbapp.speech.classes.roster import Recording, Roster
 from hnbapp.speech.classes.same_voice import fitted, rows_of
@@ -161,7 +161,7 @@ class Corrections:
         # The offer may outlast the class, or the speaker, that it was made for.
         owner = self._editor.owner_of(offer.enrolment)
         if owner and self._editor.roster is offer.roster and offer.samples is not None:
-            incoming = [held(owner.name, "The speech just heard", offer.samples)]
+            incoming = [from_samples(owner.name, "The speech just heard", offer.samples)]
             self._editor.add("added speech", lambda file, outcome, _: enrol(file, incoming, outcome), added)
 
     def _follow_cursor(self) -> None:

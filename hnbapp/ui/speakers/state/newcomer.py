@@ -58,7 +58,7 @@ def enrolment_picture(state: SpeakersState) -> EnrolmentPicture | None:
     # The features on show must not change while their bins fill.
     before = state.voices.map if trained and len(trained.speakers) > 1 else None
     counted = []
-    for feature in before.telling[:_SHOWN_FEATURES] if before else range(_SHOWN_FEATURES):
+    for feature in before.ranked_features[:_SHOWN_FEATURES] if before else range(_SHOWN_FEATURES):
         if trained:
             edges = bin_edges(trained.models)[feature]
         else:

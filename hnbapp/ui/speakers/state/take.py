@@ -11,7 +11,7 @@ from hnbapp.audio.playback import Playback
 from hnbapp.errors import HnbError
 from hnbapp.progress import Progress
 from hnbapp.speech.classes.class_file import ClassFile
-from hnbapp.speech.classes.enrolment import ADVISED_SECONDS, EnrolmentOutcome, enrol, held
+from hnbapp.speech.classes.enrolment import ADVISED_SECONDS, EnrolmentOutcome, enrol, from_samples
 from hnbapp.speech.classes.recording_check import ENOUGH_SECONDS, Finding, check_speaker
 from hnbapp.speech.classes.roster import Recording, clean_name, named
 from hnbapp.speech.features.feature_set import FeatureSet
@@ -191,7 +191,7 @@ class Take:
         findings: list[Finding] = []
 
         def add(file: ClassFile, outcome: EnrolmentOutcome, _: Progress) -> None:
-            enrol(file, [held(recording.name, "The recording", recording.samples)], outcome)
+            enrol(file, [from_samples(recording.name, "The recording", recording.samples)], outcome)
             if outcome.added and recording.replaces:
                 outcome.replaced = file.remove(recording.replaces)
             if outcome.added and (speaker := named(file.speakers(), recording.name)):

@@ -44,7 +44,7 @@ class Voices:
             self.choices = replace(self.choices, only=None)
         # HNB's bins are boxes along the features, which only a plane of two features can show.
         if self.choices.overlay == "bins" and self.choices.pair is None and (voice_map := self.map):
-            pair = voice_map.telling[0], voice_map.telling[1]
+            pair = voice_map.ranked_features[0], voice_map.ranked_features[1]
             self.choices = replace(self.choices, **({"overlay": ""} if "pair" in changes else {"pair": pair}))
         self.changed.emit()
 
@@ -94,7 +94,7 @@ class Voices:
         return (
             f"The running mean (⊕) is nearest to {names[nearest]}, but the model favours "
             f"{'someone new' if verdict.stranger else names[verdict.leader]}. The map is only a shadow of "
-            f"the model: it shows 2 of its {len(voice_map.telling)} dimensions."
+            f"the model: it shows 2 of its {len(voice_map.ranked_features)} dimensions."
         )
 
     def _follow_session(self) -> None:

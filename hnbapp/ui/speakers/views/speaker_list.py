@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from hnbapp.speech.classes.roster import Speaker
-from hnbapp.speech.models.readiness import standings
+from hnbapp.speech.models.readiness import readiness_of
 from hnbapp.ui import theme
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.state.events import on_any
@@ -89,7 +89,7 @@ class SpeakerList(QListWidget):
             self.addItems([""] * len(editor.speakers))
         self._speakers = editor.speakers
         names = [letter(i) if anonymous else speaker.name for i, speaker in enumerate(self._speakers)]
-        known = standings(trained.models) if trained and trained.speakers == self._speakers else []
+        known = readiness_of(trained.models) if trained and trained.speakers == self._speakers else []
         for place, speaker in enumerate(self._speakers):
             item: QListWidgetItem = self.item(place)
             standing = known[place] if known else None

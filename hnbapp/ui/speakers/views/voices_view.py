@@ -128,7 +128,7 @@ class VoicesView(LiveView):
             VerdictText(title.headline, state.voices.caption(self.map.mean), title.colour, title.figure),
             state.shown.aside,
         )
-        for plot, feature in zip(self.histograms, voice_map.telling, strict=False):
+        for plot, feature in zip(self.histograms, voice_map.ranked_features, strict=False):
             name = run.models.preset.features.names[feature]
             plot.mark(float(units.in_units(name, run.features.at(frame - 1)[feature])) if frame else None)
 
@@ -142,7 +142,9 @@ class VoicesView(LiveView):
         self.map.show_class(voice_map, models, choices, names, colours)
         self.spectra.show_class(models, names, colours, choices.only)
         filled = [] if choices.only is None else [choices.only]
-        for rank, (plot, feature) in enumerate(zip(self.histograms, voice_map.telling, strict=False), 1):
+        for rank, (plot, feature) in enumerate(
+            zip(self.histograms, voice_map.ranked_features, strict=False), 1
+        ):
             name = features[feature]
             title = f"{units.axis_title(name)}: separates {('best', 'second best', 'third best')[rank - 1]}"
             shares = 100 * models.naive.bin_probabilities(feature)
@@ -161,7 +163,7 @@ class VoicesView(LiveView):
         numbered = {str(index): name for index, name in enumerate(features)}
         self.across.set_options({"": "Best plane"} | numbered)
         self.up.set_options(numbered)
-        across, up = voice_map.pair or ("", next(iter(voice_map.telling)))
+        across, up = voice_map.pair or ("", next(iter(voice_map.ranked_features)))
         self.across.select(str(across))
         self.up.select(str(up))
         for each in (self._against, self.up):

@@ -26,7 +26,7 @@ def is_absent(value: object) -> bool:
     return value is None or not (isinstance(same, bool | np.bool_) and same)
 
 
-def is_frame(table: Any) -> bool:
+def is_data_frame(table: Any) -> bool:
     return hasattr(table, "columns") and hasattr(table, "dtypes")
 
 
@@ -45,7 +45,7 @@ def as_array(values: Any) -> NDArray[Any]:
 
 def column_place(table: Any, column: object, argument: str) -> int:
     """Where a column stands, from its name or its position. ``argument`` is for the message."""
-    names = list(table.columns) if is_frame(table) else []
+    names = list(table.columns) if is_data_frame(table) else []
     width = table.shape[1]
     if isinstance(column, Integral) and not isinstance(column, bool) and -width <= int(column) < width:
         return int(column) % int(width)
@@ -59,7 +59,7 @@ def column_place(table: Any, column: object, argument: str) -> int:
 
 
 def without_columns(table: Any, places: Collection[int]) -> Any:
-    """The same kind of table, less some columns."""
+    """The same kind of table, without some columns."""
     kept = [place for place in range(table.shape[1]) if place not in places]
     return table.iloc[:, kept] if hasattr(table, "iloc") else table[:, kept]
 
@@ -69,23 +69,23 @@ def take_rows(table: Any, which: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class FrameColumn:
+class ColumnValues:
     name: str
     values: NDArray[Any]
     is_categorical: bool = False
     """The frame itself declares the values to be categories."""
 
 
-def column_at(table: Any, place: int) -> FrameColumn:
+def column_at(table: Any, place: int) -> ColumnValues:
     """An array's columns get the names that scikit-learn gives them: x0, x1 and so on."""
-    if not is_frame(table):
-        return FrameColumn(f"x{place}", table[:, place])
+    if not is_data_frame(table):
+        return ColumnValues(f"x{place}", table[:, place])
     series = table.iloc[:, place] if hasattr(table, "iloc") else table[:, place]
     name = f"x{place}" if series.name == place else str(series.name)
-    return FrameColumn(name, np.asarray(series), str(series.dtype) == "category")
+    return ColumnValues(name, np.asarray(series), str(series.dtype) == "category")
 
 
-class FrameCoder:
+class CategoryCoder:
     """Turns words into category codes. Codes go by value, so two frames may list them in any order."""
 
     def __init__(self, table: Any, discrete: Collection[int]) -> None:
@@ -96,7 +96,7 @@ class FrameCoder:
             return
         for place in range(table.shape[1]):
             column = column_at(table, place)
-            if column.is_categorical or _holds_categories(column, is_frame(table), place in discrete):
+            if column.is_categorical or _holds_categories(column, is_data_frame(table), place in discrete):
                 self.codes[place] = {}
 
     def encode(self, table: Any, *, learn: bool = False) -> Floats:
@@ -114,10 +114,11 @@ class FrameCoder:
 
 
 def _is_plain(table: Any) -> bool:
-    return not is_frame(table) and table.dtype.kind in "biuf"
+    """Whether it is an array of booleans, integers or floats."""
+    return not is_data_frame(table) and table.dtype.kind in "biuf"
 
 
-def _holds_categories(column: FrameColumn, in_frame: bool, is_named_discrete: bool) -> bool:
+def _holds_categories(column: ColumnValues, in_frame: bool, is_named_discrete: bool) -> bool:
     if column.values.dtype.kind in "iufc":
         return False
     present = [value for value in _cells(column) if not is_absent(value)]
@@ -145,7 +146,7 @@ def _holds_categories(column: FrameColumn, in_frame: bool, is_named_discrete: bo
     return True
 
 
-def _cells(column: FrameColumn) -> list[Any]:
+def _cells(column: ColumnValues) -> list[Any]:
     # tolist() would turn numpy's dates into whole numbers.
     return list(column.values) if column.values.dtype.kind in "mM" else list(column.values.tolist())
 
@@ -158,7 +159,7 @@ def _spells_a_number(value: Any) -> bool:
     return True
 
 
-def _coded(column: FrameColumn, codes: dict[object, int], learn: bool) -> list[float]:
+def _coded(column: ColumnValues, codes: dict[object, int], learn: bool) -> list[float]:
     values = _cells(column)
     if learn:
         for value in dict.fromkeys(values):
@@ -167,7 +168,7 @@ def _coded(column: FrameColumn, codes: dict[object, int], learn: bool) -> list[f
     return [codes.get(value, np.nan) for value in values]
 
 
-def _numbers(column: FrameColumn) -> Floats:
+def _numbers(column: ColumnValues) -> Floats:
     if column.values.dtype.kind in "biuf":
         return column.values
     try:
