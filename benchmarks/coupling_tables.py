@@ -1,6 +1,9 @@
 """PairwiseClassifier's speed beside OneVsOneClassifier, and every combining method on four real tables.
 
 python -m benchmarks.coupling_tables CORPORA_DIR
+
+The times are for fitting and predicting on letter: 325 pairs, 16,000 training rows and 4,000 test rows. Each
+ratio is the median of 15 turns.
 """
 
 import sys

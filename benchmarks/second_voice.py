@@ -1,7 +1,10 @@
 """Noticing a second voice under one name: python -m benchmarks.second_voice CORPORA
 
 The speakers and the hall are ones that scripts/fit_same_voice.py has not heard. That script uses the trials
-below on its own speakers.
+below on its own speakers. The hall and the homes are simulated, for 15 of the speakers.
+
+The warning compares how the features of two stretches of speech vary together, which a microphone hardly
+changes. It needs 2 s of speech on each side, and does not compare narrow-band sound with full-band sound.
 """
 
 import sys

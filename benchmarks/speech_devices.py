@@ -1,6 +1,7 @@
 """One device for everyone: python -m benchmarks.speech_devices CORPORA
 
 Enrolment and test go through the same device. No fit has heard these devices, or any of these speakers.
+The classes are those of speech_hall.py, from the three corpora and from ``one_microphone`` at a lectern.
 """
 
 import sys

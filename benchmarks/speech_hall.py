@@ -1,6 +1,8 @@
 """Other rooms and microphones: python -m benchmarks.speech_hall CORPORA
 
 Only the speakers and the seeds that scripts/fit_speech.py leaves alone are tested. Everyone may be enrolled.
+A figure is the mean of ``one_microphone`` and ``learners``. The harsher conditions are an auditorium,
+resonant microphones, bare rooms with AAC or MP3, and a G.711 line.
 """
 
 import sys

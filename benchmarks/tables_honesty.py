@@ -1,6 +1,8 @@
 """Whether the intervals and the paired comparison keep their promises on tables of pure noise.
 
 python -m benchmarks.tables_honesty [TABLES]
+
+Half of the kinds of table have groups. The sets hold 1, 3 and 5 rows.
 """
 
 import sys

@@ -1,7 +1,7 @@
 """Choose the thresholds of the recording warnings: python -m scripts.fit_recording_check CORPORA
 
 It writes assets/fitted/recording_check.json from every other speaker of each corpus. It then prints how
-many of the other speakers get each warning, in other rooms.
+many of the other speakers get each warning, in other rooms, from up to 25 s of each.
 """
 
 import json
