@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from hnbapp.arrays import Floats
+from hnbapp.bayes.wilson import Z_95
 from hnbapp.coupling.classical import bradley_terry
 from hnbapp.coupling.counts import WinCounts, log_odds
 from hnbapp.coupling.covariant import covariant
 from hnbapp.coupling.logits import differences, normalised, probabilities
 from hnbapp.coupling.problem import Problem
 
-_Z_95 = 1.959964
 # Each competitor gets this many imaginary draws, shared among its opponents. They keep an unbeaten
 # competitor's interval finite, and offset the way in which few games exaggerate the differences.
 _IMAGINARY_DRAWS = 1.5
@@ -78,7 +78,7 @@ def rank_games(problem: Problem) -> Ranking:
     ]
     leader = order[0]
     variances = covariance[leader, leader] + np.diag(covariance) - 2 * covariance[leader]
-    is_level = scores[leader] - scores <= _Z_95 * np.sqrt(np.abs(variances))
+    is_level = scores[leader] - scores <= Z_95 * np.sqrt(np.abs(variances))
     return Ranking(standings, [problem.names[i] for i in order[1:] if is_level[i]])
 
 
@@ -103,7 +103,7 @@ def _intervals(scores: Floats, covariance: Floats) -> tuple[Floats, Floats]:
     others = np.where(own, -np.inf, scores)
     centres = scores - np.logaddexp.reduce(others, axis=1)
     gradients = own - normalised(others)
-    margins = _Z_95 * np.sqrt(np.abs((gradients @ covariance * gradients).sum(axis=1)))
+    margins = Z_95 * np.sqrt(np.abs((gradients @ covariance * gradients).sum(axis=1)))
     return probabilities(centres - margins), probabilities(centres + margins)
 
 

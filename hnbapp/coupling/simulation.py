@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hnbapp.arrays import Floats
+from hnbapp.bayes.wilson import Z_95, wilson
 from hnbapp.coupling.checks import check_class_count, check_clip
 from hnbapp.coupling.logits import clipped, differences, logit, mirrored, probabilities, total_variation
 from hnbapp.coupling.methods import METHODS, compare, credit
@@ -15,7 +16,6 @@ from hnbapp.progress import Progress, silent
 
 MOST_TRIALS = 100_000
 _CELLS_AT_ONCE = 60_000
-_Z_95 = 1.959964
 
 
 def _few_leaders(classes: int) -> Floats:
@@ -154,13 +154,12 @@ def _with_noise(logits: Floats, noise: Floats, experiment: Experiment) -> Floats
 
 def _mean(trials: Floats) -> Estimate:
     mean = trials.mean(axis=-1)
-    margin = _Z_95 * trials.std(axis=-1, ddof=1) / np.sqrt(trials.shape[-1])
+    margin = Z_95 * trials.std(axis=-1, ddof=1) / np.sqrt(trials.shape[-1])
     return Estimate(mean, np.maximum(mean - margin, 0), mean + margin)
 
 
 def _proportion(trials: Floats) -> Estimate:
     """Wilson's interval, which keeps a width at 0 and 100 %."""
-    mean, pull = trials.mean(axis=-1), _Z_95**2 / trials.shape[-1]
-    centre = (mean + pull / 2) / (1 + pull)
-    margin = np.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return Estimate(mean, centre - margin, centre + margin)
+    mean = trials.mean(axis=-1)
+    low, high = np.array([wilson(share, trials.shape[-1]) for share in mean]).T
+    return Estimate(mean, low, high)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from hnbapp.arrays import Bools, Floats, Ints
+from hnbapp.bayes.wilson import Z_95
 from hnbapp.coupling.heldout import HeldOut
 from hnbapp.coupling.logits import clipped
 from hnbapp.coupling.methods import METHODS, compare, credit, winner_differs
@@ -18,7 +19,6 @@ ORDERS = {"plain": "no correction", "before": "priors before", "after": "priors 
 # Keeps the log loss finite for a method that gives the true class nothing.
 _LEAST_PROBABILITY = 1e-15
 _CELLS_AT_ONCE = 150_000
-_Z_95 = 1.959964
 
 
 @dataclass(frozen=True)
@@ -158,4 +158,4 @@ def _margin(items: HeldOut, weights: Floats, values: Floats) -> float:
     errors = weights[known] * (values - means[truth])
     if items.groups is not None:
         errors = np.bincount(items.groups[known], errors).astype(float)
-    return float(_Z_95 * np.sqrt(SHARED_TRAINING * errors @ errors))
+    return float(Z_95 * np.sqrt(SHARED_TRAINING * errors @ errors))
