@@ -66,7 +66,9 @@ def with_means(figures: Figures, names: list[str]) -> Figures:
 
 
 def _print_beside(ours: Figures, published: Figures, names: list[str], size: int) -> None:
-    cases = [(size, rule.title) for rule in RULES.values()] + [(1, "SNB")] * (size == 2)
+    cases = [(size, rule.title) for rule in RULES.values()]
+    if size == 2:
+        cases.append((1, "SNB"))
     print(f"\nSets of {size}: ours, published and the gap (%)")
     print(" " * 11 + "".join(f"{method:>19}" for _, method in cases))
     for name in [*names, "AVERAGE"]:

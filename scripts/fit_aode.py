@@ -43,7 +43,9 @@ def main(folder: Path) -> None:
 
     print(f"{'':<76}{'tuning':>8}{'held out':>10}")
     for title, recipe in (("Best", best), ("Chosen", chosen), ("The paper's", Recipe())):
-        name = f"{title}: {recipe.describe()}" + f", neighbours {recipe.blur:g}" * (recipe.model == "aode")
+        name = f"{title}: {recipe.describe()}"
+        if recipe.model == "aode":
+            name += f", neighbours {recipe.blur:g}"
         print(
             f"{name:<76}{accuracies(tuning, recipe).mean():8.2f}{accuracies(held_out, recipe).mean():10.2f}"
         )

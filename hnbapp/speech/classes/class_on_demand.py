@@ -31,5 +31,5 @@ class ClassOnDemand:
     def _opened(self) -> ClassFile:
         if self._file is None:
             self._file = ClassFile.open_or_create(self._path)
-            self._notes += places.note_if_possible(self._file.path, places.CLASS)
+            self._notes.extend(places.note_if_possible(self._file.path, places.CLASS))
         return self._file
