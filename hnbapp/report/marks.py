@@ -188,8 +188,10 @@ class Plot:
     x: Axis
     y: Axis
     marks: Sequence[Mark]
+    ground: Sequence[Mark] = ()
+    """Drawn under ``marks``. The screen can change these without painting the others again."""
     moving: Sequence[Mark] = ()
-    """Drawn over ``marks``. The screen can move these without painting the others again."""
+    """Drawn over ``marks``. The screen paints these afresh each time, so they can follow a drag."""
     cursor: Sequence[Mark] = ()
     """What the user points with. It is on the screen only."""
     key: Sequence[KeyEntry] = ()

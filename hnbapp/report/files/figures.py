@@ -95,7 +95,7 @@ def _draw_plot(figure: "Figure", plot: Plot) -> None:
     columns = max(1, int(width // (longest + 60)))
     _set_size(figure, width, top + plot.size.height + 58 + 20 * math.ceil(len(plot.key) / columns))
     axes = _axes_in(figure, Box(left, top, *plot.size))
-    draw_marks(axes, [*plot.marks, *plot.moving])
+    draw_marks(axes, [*plot.ground, *plot.marks, *plot.moving])
     for axis, described, ticks in (
         (axes.xaxis, plot.x, spaced_ticks(plot.x, plot.size.width)),
         (axes.yaxis, plot.y, spaced_ticks(plot.y, plot.size.height, upright=True)),

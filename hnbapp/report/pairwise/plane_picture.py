@@ -83,14 +83,14 @@ class PlanePicture:
 def plane_plot(picture: PlanePicture, size: Size) -> Plot:
     """All but the point. ``size`` is the room between the axes, which decides where the names fit."""
     plane = picture.plane
-    marks: list[Mark] = []
+    ground: list[Mark] = []
     if regions := picture.regions:
-        marks += [Area(shape, Ink(index, 0.16)) for index, shape in enumerate(regions.before)]
+        ground += [Area(shape, Ink(index, 0.16)) for index, shape in enumerate(regions.before)]
         # A strip hides the regions under it, so that it has one colour all along.
-        marks += [Area(shape, ink) for shape in regions.strips for ink in (CARD, _STRIP_INK)]
-    marks.append(Area(picture.patches, _PATCH_INK))
-    marks += _clouds_and_lines(plane, tuple(picture.names), size)
-    return Plot(TITLE, *_axes(plane), marks, key=_key(picture))
+        ground += [Area(shape, ink) for shape in regions.strips for ink in (CARD, _STRIP_INK)]
+    ground.append(Area(picture.patches, _PATCH_INK))
+    marks = _clouds_and_lines(plane, tuple(picture.names), size)
+    return Plot(TITLE, *_axes(plane), marks, ground, key=_key(picture))
 
 
 def _axes(plane: VowelPlane) -> tuple[Axis, Axis]:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPixmap, Qt
 from PySide6.QtWidgets import QGraphicsWidget, QStyleOptionGraphicsItem, QToolTip, QWidget
 
 from hnbapp.arrays import Floats
-from hnbapp.report.marks import Axis, Mark, Plot, Size
+from hnbapp.report.marks import Axis, Diagram, Mark, Plot, Size
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.axes import Axes
 from hnbapp.ui.widgets.painted import PlotArea
@@ -30,6 +30,36 @@ class _Layer(QGraphicsWidget):
         self._draw(painter)
 
 
+class _Kept:
+    """Marks as a picture, which is painted again only when they or their look change."""
+
+    def __init__(self) -> None:
+        self._picture = QPixmap()
+        self._painted_for: tuple[object, ...] = ()
+
+    def picture(self, view: QWidget, area: PlotArea, marks: Sequence[Mark], table: Diagram | None) -> QPixmap:
+        ratio = view.devicePixelRatioF()
+        inputs = (marks, table, area, ratio, theme.current(), theme.text_scale())
+        if inputs != self._painted_for:
+            self._painted_for = inputs
+            self._picture = QPixmap(view.size() * ratio)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._picture) as painter:
+                _paint_between_axes(painter, area, marks, table)
+        return self._picture
+
+
+def _paint_between_axes(
+    painter: QPainter, area: PlotArea, marks: Sequence[Mark], table: Diagram | None
+) -> None:
+    if table:
+        beside = QRectF(0, area.box.top(), area.box.left(), area.box.height())
+        paint_marks(painter, PlotArea(beside, (0, table.size.width), (table.size.height, 0)), table.marks)
+    painter.setClipRect(area.box.adjusted(-1, -1, 1, 1))
+    paint_marks(painter, area, marks)
+
+
 class PlotView(pg.GraphicsView):
     def __init__(self, name: str) -> None:
         # pyqtgraph sends events while it is being built.
@@ -42,8 +72,8 @@ class PlotView(pg.GraphicsView):
         # A cached background would go into an SVG or a PDF as a large image.
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setMinimumSize(120, 90)
-        self._still = QPixmap()
-        self._painted_for: tuple[object, ...] = ()
+        self._ground = _Kept()
+        self._marks = _Kept()
         self._layer = _Layer(self._paint)
         self._layer.setZValue(1)
         self.scene().addItem(self._layer)
@@ -115,28 +145,11 @@ class PlotView(pg.GraphicsView):
         self.refresh()
 
     def _paint(self, painter: QPainter) -> None:
-        area = self.area
+        plot, area = self.plot, self.area
         if theme.is_exporting():
-            self._paint_marks(painter, area, [*self.plot.marks, *self.plot.moving])
-        else:
-            painter.drawPixmap(0, 0, self._still_marks(area))
-            paint_marks(painter, area, [*self.plot.moving, *self.plot.cursor])
-
-    def _paint_marks(self, painter: QPainter, area: PlotArea, marks: Sequence[Mark]) -> None:
-        if table := self.plot.table:
-            beside = QRectF(0, area.box.top(), area.box.left(), area.box.height())
-            paint_marks(painter, PlotArea(beside, (0, table.size.width), (table.size.height, 0)), table.marks)
-        painter.setClipRect(area.box.adjusted(-1, -1, 1, 1))
-        paint_marks(painter, area, marks)
-
-    def _still_marks(self, area: PlotArea) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        inputs = (self.plot.marks, area, ratio, theme.current(), theme.text_scale())
-        if inputs != self._painted_for:
-            self._painted_for = inputs
-            self._still = QPixmap(self.size() * ratio)
-            self._still.setDevicePixelRatio(ratio)
-            self._still.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._still) as painter:
-                self._paint_marks(painter, area, self.plot.marks)
-        return self._still
+            _paint_between_axes(painter, area, [*plot.ground, *plot.marks, *plot.moving], plot.table)
+            return
+        if plot.ground:
+            painter.drawPixmap(0, 0, self._ground.picture(self, area, plot.ground, None))
+        painter.drawPixmap(0, 0, self._marks.picture(self, area, plot.marks, plot.table))
+        paint_marks(painter, area, [*plot.moving, *plot.cursor])

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPainterPath, QTransform
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QPainterPath, QStaticText, QTransform
 
-from hnbapp.report.marks import TEXT_PIXELS, Area, Blocks, Ink, Line, Mark, Mask, Points, Text
+from hnbapp.report.marks import TEXT_PIXELS, Area, Blocks, Ink, Line, Mark, Mask, Points, Size, Text
 from hnbapp.report.palette import GLYPHS
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.painted import PlotArea, faint, pen
@@ -52,20 +53,39 @@ def _transform(area: PlotArea) -> QTransform:
 
 
 def _colour(ink: Ink) -> QColor:
-    return faint(ink.code(theme.current()), ink.opacity)
+    return _colour_in_theme(ink, theme.current().dark)
 
 
-def _set_font(painter: QPainter, size: float, *, bold: bool = False) -> QFontMetrics:
-    font, metrics = _font(size, bold, theme.text_scale())
-    painter.setFont(font)
-    return metrics
+# A drag paints the same few hundred colours and words again and again, and making one takes longer than
+# painting with it. So they are kept.
+@lru_cache(maxsize=1024)
+def _colour_in_theme(ink: Ink, dark: bool) -> QColor:
+    return faint(ink.code(theme.DARK if dark else theme.LIGHT), ink.opacity)
 
 
-@lru_cache(maxsize=64)
-def _font(size: float, bold: bool, text_scale: float) -> tuple[QFont, QFontMetrics]:
-    """Making a font takes longer than writing with it. ``text_scale`` keeps the cache true."""
+class _Words(NamedTuple):
+    font: QFont
+    shaped: QStaticText
+    size: Size
+
+
+@lru_cache(maxsize=2048)
+def _words(text: str, size: float, bold: bool, room: float | None, text_scale: float) -> _Words:
     font = theme.font(size, bold=bold)
-    return font, QFontMetrics(font)
+    metrics = QFontMetrics(font)
+    text = text.replace("\n", " ")
+    if room is not None:
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, round(room * text_scale) + 1)
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return _Words(font, shaped, Size(metrics.horizontalAdvance(text), metrics.height()))
+
+
+@lru_cache(maxsize=128)
+def _glyph(shape: str, size: float, text_scale: float) -> tuple[QFont, QPointF]:
+    """The font in which a marker's character has this size, and where the character's middle is."""
+    font = theme.font(size / _GLYPH_SHARE / TEXT_PIXELS)
+    return font, QRectF(QFontMetrics(font).tightBoundingRect(GLYPHS[shape])).center()
 
 
 def _paint_area(painter: QPainter, to_pixels: QTransform, area: Area) -> None:
@@ -115,35 +135,29 @@ def _paint_points(painter: QPainter, to_pixels: QTransform, points: Points) -> N
         painter.setPen(stroke)
         painter.drawPoints(places)
     else:
-        glyph = GLYPHS[points.shape]
-        metrics = _set_font(painter, points.size / _GLYPH_SHARE / TEXT_PIXELS)
+        font, middle = _glyph(points.shape, points.size, theme.text_scale())
+        painter.setFont(font)
         painter.setPen(_colour(points.ink))
-        middle = QRectF(metrics.tightBoundingRect(glyph)).center()
         for place in places:
-            painter.drawText(place - middle, glyph)
+            painter.drawText(place - middle, GLYPHS[points.shape])
 
 
 def _paint_text(painter: QPainter, to_pixels: QTransform, text: Text) -> None:
-    metrics = _set_font(painter, text.size, bold=text.bold)
-    words = text.text
-    width = metrics.horizontalAdvance(words)
-    if text.room is not None and width > (room := theme.pixels(text.room) + 1):
-        words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, room)
-        width = metrics.horizontalAdvance(words)
-    box = QRectF(-_LEFT_OF_PLACE[text.align] * width, -metrics.height() / 2, width, metrics.height())
+    font, shaped, (width, height) = _words(text.text, text.size, text.bold, text.room, theme.text_scale())
     place = to_pixels.map(QPointF(*text.place))
     if text.angle:
         painter.save()
         painter.translate(place)
         painter.rotate(-text.angle)
-    else:
-        box.translate(place)
+        place = QPointF()
+    left, top = place.x() - _LEFT_OF_PLACE[text.align] * width, place.y() - height / 2
     if text.backing:
-        margin = metrics.height() / 5
+        margin = height / 5
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(_colour(text.backing))
-        painter.drawRoundedRect(box.adjusted(-margin, 0, margin, 0), 5, 5)
+        painter.drawRoundedRect(QRectF(left - margin, top, width + 2 * margin, height), 5, 5)
+    painter.setFont(font)
     painter.setPen(_colour(text.ink))
-    painter.drawText(QPointF(box.left(), box.top() + metrics.ascent()), words)
+    painter.drawStaticText(QPointF(left, top), shaped)
     if text.angle:
         painter.restore()

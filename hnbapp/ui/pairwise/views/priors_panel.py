@@ -121,7 +121,10 @@ class PriorsPanel(Observer):
         problem = self.state.problem
         # Unequal trained priors move every answer, so they must not pass unseen.
         is_marked = np.ptp(problem.trained) > 1e-12 and not self.state.fixed
-        self.kinds.setTabText(1, "Trained priors ●" if is_marked else "Trained priors")
+        title = "Trained priors ●" if is_marked else "Trained priors"
+        # Even the same text would lay the whole page out again.
+        if title != self.kinds.tabText(1):
+            self.kinds.setTabText(1, title)
         for index, each in enumerate(self.rows):
             each.setVisible(index < len(problem))
         values = problem.priors_of(self.kind).tolist()
