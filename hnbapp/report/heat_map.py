@@ -43,7 +43,7 @@ class HeatGrid:
         self.chart = chart
         count = self.count = len(chart.names)
         widest = max(text_width(name, BOLD) for name in chart.names)
-        wanted = widest + (22 if chart.colours else 8)
+        wanted = _name_size(room.height / count) * (widest + (15 if chart.colours else 0)) + 8
         self._names_width = min(wanted, room.width * (0.3 if count <= 6 else 0.22))
         across = max(1.0, min((room.width - self._names_width - 1) / count, _LARGEST_CELL.width))
         self._names_are_level = across >= min(widest, _ROOMY_CELL) or max(map(len, chart.names)) == 1
@@ -73,14 +73,14 @@ class HeatGrid:
 
     def _names(self, bold_row: int | None) -> list[Mark]:
         names, colours = self.chart.names, self.chart.colours
-        size = max(0.6, min(self.cell.height / 16, 1 if self.cell.width >= 28 else 0.86))
+        size = min(_name_size(self.cell.height), 1 if self.cell.width >= 28 else 0.86)
         marker_width = 15 * size if colours else 0
         row_names = fitted_names(names, self._names_width - marker_width - 4, size * BOLD)
         column_room = self.cell.width if self._names_are_level else self._names_height - 3
         column_names = fitted_names(names, column_room, size)
         marks: list[Mark] = []
         # Where the cells are smaller than the text, only every few names are written.
-        for index in range(0, self.count, math.ceil(0.62 * LINE_PIXELS * size / min(self.cell))):
+        for index in range(0, self.count, math.ceil(0.85 * LINE_PIXELS * size / min(self.cell))):
             left = self.box(index, NAMES).left + 2
             x, y = self.box(index, index).middle
             if colours:
@@ -156,6 +156,10 @@ def heat_diagram(chart: HeatMap, size: Size) -> Diagram:
     if not grid.is_numbered:
         marks += _scale(chart, x - _SCALE_WIDTH / 2, grid.cells.top + grid.cells.height + 5)
     return Diagram(chart.title, size, marks)
+
+
+def _name_size(row_height: float) -> float:
+    return max(0.6, min(row_height / LINE_PIXELS, 1))
 
 
 def _depths(chart: HeatMap, shares: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import pickle
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,11 +10,20 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from hnbapp.coupling.examples import EXAMPLES
+from hnbapp.report.content import HeatMap, LineChart, Series, Sheet
 from hnbapp.report.files.figures import svg
+from hnbapp.report.heat_map import grid_of
+from hnbapp.report.line_chart import line_plot
 from hnbapp.report.marks import Area, Blocks, Box, Diagram, Ink, Line, Mask, Points, Size, Text
 from hnbapp.report.pairwise.matrix import matrix_report
+from hnbapp.ui import theme
+from hnbapp.ui.datasets.page import DatasetsPage
+from hnbapp.ui.datasets.views.bar_sheet import BarSheet
+from hnbapp.ui.pairwise.page import PairwisePage
+from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.diagram_view import DiagramView
 from hnbapp.ui.widgets.export import Exporter
+from hnbapp.ui.widgets.heat_map_view import HeatMapView
 
 
 def words_in(document):
@@ -105,3 +115,75 @@ def test_plots_give_the_value_under_the_pointer(app):
     pixel = plot.axes.getViewBox().mapViewToScene(QPointF(2, 0.25)).toPoint()
     x, y = map(float, re.findall(r": ([\d.]+)", plot.value_at(pixel)))
     assert (x, y) == pytest.approx((2, 0.25), abs=0.03)
+
+
+@pytest.mark.parametrize("view", ["compare", "working", "ranking"])
+def test_a_figure_is_light_in_the_dark_theme_and_leaves_the_window_dark(show_page, qtbot, view):
+    page = show_page(PairwisePage)
+    page.state.open_sample_season()
+    page.state.set_sweeping(True)
+    qtbot.waitUntil(lambda: not page.context.loop.busy)
+    page.state.show(view)
+    qtbot.wait(20)
+    exporters = [each for each in page.findChildren(Exporter) if each.visible]
+    light = [each.image() for each in exporters]
+    theme.apply(theme.DARK)
+    qtbot.wait(20)
+    window = page.grab().toImage()
+    assert exporters and [each.image() for each in exporters] == light
+    qtbot.wait(20)
+    assert page.grab().toImage() == window
+
+
+def test_the_figure_of_several_tables_names_them_unless_names_are_hidden(show_page, qtbot):
+    page = show_page(DatasetsPage)
+    page.state.source.set_options(repeats=1)
+    page.state.open_several(["sample:iris", "sample:wine"])
+    qtbot.waitUntil(lambda: not page.context.loop.busy, timeout=20_000)
+    exporter = page.several_view.sheet.table.exporter
+    assert "Save as PDF…" in [action.text() for action in exporter.actions]
+    assert "Tables: Iris, Wine." in words_in(exporter.figure().svg())
+    page.set_anonymous(True)
+    assert not re.search("Iris|Wine", words_in(exporter.figure().svg()))
+
+
+def test_a_figure_of_bars_holds_the_rows_that_are_scrolled_out_of_view(qtbot):
+    view = BarSheet()
+    qtbot.addWidget(view)
+    view.resize(400, 100)
+    view.show_bars(Sheet("Bars", ["Name", "Value"], [[f"n{k}", k / 2] for k in range(203)]), range(203))
+    words = words_in(view.exporter.figure().svg())
+    assert "n199" in words and "3 more" in words
+
+
+def test_a_chart_with_gaps_one_point_or_nothing_is_drawn_on_both_sides(qtbot):
+    x = np.array([0.0, 1, 10, 100, 1000, 10_000])
+    y = np.array([1, 2, 3, np.nan, 5, 6])
+    gaps = Series("Gaps", x, y, 0, y - 1, y + 1)
+    chart = LineChart("Chart", "x", "y", [gaps], log_x=True)
+    lines = [mark.places.tolist() for mark in line_plot(chart).marks if isinstance(mark, Line)]
+    assert lines == [[[0, 2], [1, 3]], [[3, 5], [4, 6]]]
+    view = ChartView()
+    qtbot.addWidget(view)
+    view.show()
+    for series in (
+        [gaps],
+        [Series("One", x[1:2], y[1:2], 1)],
+        [Series("None", x[:0], y[:0], 2, dashed=True)],
+    ):
+        view.show_chart(replace(chart, series=series))
+        assert series[0].name in words_in(view.exporter.figure().svg())
+        assert series[0].name in words_in(svg(view.chart))
+
+
+def test_a_heat_map_says_the_same_on_the_screen_and_in_a_file(qtbot):
+    chart = HeatMap("Mistakes", "Named", "True", ["Ash", "<b>$x$"], np.array([[71.0, 0], [13, 29]]))
+    view = HeatMapView()
+    qtbot.addWidget(view)
+    view.resize(400, 300)
+    view.show_heat_map(chart)
+    expected = sorted(["Mistakes", "Named", "True", *2 * chart.names, "71", "13", "29"])
+    assert sorted(words_in(svg(chart)).split()[-len(expected) :]) == expected
+    assert set(words_in(view.exporter.figure().svg()).split()) >= set(expected)
+    middle = grid_of(chart, view.room).box(1, 0).middle
+    assert view.value_at(QPointF(*middle)) == "True: <b>$x$\nNamed: Ash\n13"

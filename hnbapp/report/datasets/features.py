@@ -6,6 +6,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.report.content import Cell, LineChart, Series, Sheet
+from hnbapp.report.names import fitted_names
 from hnbapp.tables.reading.cells import shortened
 from hnbapp.tables.validation.drawing import DrawnSet
 
@@ -13,7 +14,8 @@ _MOST_CLASSES = 4
 _CLASSES_IN_A_CROWD = 3
 _MOST_CATEGORIES = 30
 _GREY = 9
-_TICK_CHARACTERS = 32
+_AXIS_PIXELS = 320
+_LEAST_TICK_ROOM = 38
 
 
 def evidence_sheet(drawn: DrawnSet, seen: int) -> Sheet:
@@ -75,8 +77,10 @@ def histograms(drawn: DrawnSet, index: int, seen: int, names: list[str]) -> Hist
         )
     chart = LineChart(f"Classes by {feature.name}", shortened(feature.name), y_label, series, markers=False)
     if categories:
-        room = max(2, _TICK_CHARACTERS // len(categories))
-        chart = replace(chart, x_ticks=[(at, shortened(name, room)) for at, name in enumerate(categories)])
+        cut = fitted_names(
+            [*map(shortened, categories)], max(_LEAST_TICK_ROOM, _AXIS_PIXELS / len(categories))
+        )
+        chart = replace(chart, x_ticks=list(enumerate(cut)))
     return Histograms(chart, categories)
 
 

@@ -11,7 +11,14 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.report.content import Report
 from hnbapp.report.marks import PLOT_SIZE
 from hnbapp.report.pairwise.matrix import matrix_report
-from hnbapp.report.pairwise.plane_picture import POINT_ENTRY, TITLE, PlanePicture, plane_plot, the_point
+from hnbapp.report.pairwise.plane_picture import (
+    LINES_NOTE,
+    POINT_ENTRY,
+    TITLE,
+    PlanePicture,
+    plane_plot,
+    the_point,
+)
 from hnbapp.report.pairwise.words import verdict
 
 
@@ -71,7 +78,7 @@ def plane_report(picture: PlanePicture, spot: Spot, problem: Problem, swept: int
     return replace(
         rest,
         title=TITLE,
-        parts=[f"{origin(spot)} {source}", " ".join(words), plot, *rest.parts],
+        parts=[f"{origin(spot)} {source}", " ".join(words), plot, LINES_NOTE, *rest.parts],
         settings={**rest.settings, "Classifier": LEARNERS[spot.learner]},
     )
 

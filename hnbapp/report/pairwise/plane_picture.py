@@ -37,6 +37,7 @@ TITLE = "Where a matrix comes from"
 X_LABEL = "Second formant, F2 (Hz)"
 Y_LABEL = "First formant, F1 (Hz)"
 POINT_ENTRY = KeyEntry("The point", TEXT, "ring")
+LINES_NOTE = "Each line is one pair's boundary. It is dashed where a third vowel beats both of the pair."
 _PATCH_INK = Ink("gold", 0.8)
 _STRIP_INK = Ink("danger", 0.7)
 _BACKING = Ink("card", 0.8)

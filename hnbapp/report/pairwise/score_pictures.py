@@ -135,6 +135,8 @@ def rows_plot(items: HeldOut, colours: Sequence[int], shown: Ints, size: Size) -
     marks.append(Points(places[truth < 0], TEXT, 16, "star"))
     marks += _cloud_names(middles, items.names, colours, (x, y), size)
     key = [class_entry(short(items.names[index]), colours[index]) for index in middles]
+    if (truth < 0).any():
+        key.append(KeyEntry("True class unknown", TEXT, "star"))
     if len(np.unique(shown)) < len(items.places):
         key.append(KeyEntry("Not in the resample", Ink("line"), "circle"))
     return Plot(ROWS_TITLE, x, y, marks, key=key)

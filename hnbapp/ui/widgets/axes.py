@@ -4,6 +4,7 @@ from html import escape
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetrics
 
 from hnbapp.report.marks import Axis, Plot, Size
 from hnbapp.report.names import spaced_ticks
@@ -11,7 +12,7 @@ from hnbapp.report.rounding import even_ticks
 from hnbapp.ui import glossary, theme
 from hnbapp.ui.widgets.painted import AXIS_TEXT, text_height
 
-_MARGINS = (8, 14, 2)
+_MARGINS = (7, 14, 1)
 """Above the plot, to its right and under it."""
 _SIDES = ("bottom", "left", "top")
 _PIXELS_PER_TICK = Size(45, 22)
@@ -38,12 +39,13 @@ class Axes(pg.PlotItem):
         self._style("bottom", plot.x.title, grid=plot.x.grid)
         self._style("left", plot.y.title, grid=plot.y.grid)
         self._style("top", "", grid=False)
-        self.getAxis("bottom").setHeight(2 * text_height() + 10)
+        self.getAxis("bottom").setHeight(2 * text_height() + 9)
         self.getAxis("top").setHeight(text_height() + 4)
         # A plot with a table may be long enough to scroll, so its numbers stand above it too.
         self.showAxis("top", plot.table is not None)
         self.showAxis("left", plot.table is None)
-        self.layout.setContentsMargins(theme.pixels(plot.table.size.width) if plot.table else 0, *_MARGINS)
+        left = plot.table.size.width if plot.table else 0
+        self.layout.setContentsMargins(*map(theme.pixels, (left, *_MARGINS)))
 
     def number(self, x: Axis, y: Axis, room: Size) -> None:
         """Give the axes their ranges, and as many numbers as there is room for."""
@@ -54,7 +56,12 @@ class Axes(pg.PlotItem):
         up = even_ticks(y.start, y.end, min(5, int(room.height / _PIXELS_PER_TICK.height)))
         for side in ("bottom", "top"):
             self.getAxis(side).setTicks([spaced_ticks(x, room.width) or across])
-        self.getAxis("left").setTicks([spaced_ticks(y, room.height, upright=True) or up])
+        upright = spaced_ticks(y, room.height, upright=True) or up
+        self.getAxis("left").setTicks([upright])
+        # pyqtgraph would find this width only while it paints, and the plot would then jump.
+        metrics = QFontMetrics(theme.font(AXIS_TEXT))
+        widest = max((metrics.horizontalAdvance(text) for _, text in upright), default=0)
+        self.getAxis("left").setWidth(widest + metrics.height() + theme.pixels(12))
 
     def _style(self, side: str, title: str, *, grid: bool) -> None:
         colours, font, axis = theme.current(), theme.font(AXIS_TEXT), self.getAxis(side)

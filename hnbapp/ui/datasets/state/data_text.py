@@ -17,7 +17,10 @@ def describe_data(state: DatasetsState) -> str:
     if state.anonymous:
         # A file may well be named after a person.
         return f"A table with {classes}."
-    return f"Table: {data.table.title}, with {classes} in the column “{data.named(Role.LABEL)[0]}”."
+    text = f"Table: {data.table.title}, with {classes} in the column “{data.named(Role.LABEL)[0]}”."
+    if state.view == "classify" and state.query.picture == "confusion" and state.query.table:
+        return f"{text} The rows that were classified are those of {state.query.table.title}."
+    return text
 
 
 def _several(state: DatasetsState) -> str:

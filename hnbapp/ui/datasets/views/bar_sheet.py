@@ -11,7 +11,7 @@ from hnbapp.report.content import Sheet
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.sheet_view import Index, SheetView
 
-_NUMBER_WIDTH = 60
+_NUMBER_WIDTH = 56
 _LEAST_BAR_WIDTH = 110
 
 
@@ -22,7 +22,7 @@ class _Bars(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
-        track = QRectF(option.rect).adjusted(0, 6, -_NUMBER_WIDTH, -6)
+        track = QRectF(option.rect).adjusted(0, 6, -theme.pixels(_NUMBER_WIDTH), -6)
         least, most = min(0, *self.shares), max(0, *self.shares)
         unit = max(0, track.width()) / (most - least or 1)
         bar = QRectF(
@@ -37,6 +37,8 @@ class BarSheet(SheetView):
         self._bars = _Bars(self)
         self.setItemDelegateForColumn(1, self._bars)
         self.setAlternatingRowColors(False)
+        # Long names often differ only at the end.
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

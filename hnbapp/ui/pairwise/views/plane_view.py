@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.plane import FEWEST_VOWELS, MOST_VOWELS
 from hnbapp.coupling.vowels import WORDS
-from hnbapp.report.pairwise.plane_picture import POINT_ENTRY
+from hnbapp.report.pairwise.plane_picture import LINES_NOTE, POINT_ENTRY
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.plane import LAYERS, PLANE_METHODS
 from hnbapp.ui.pairwise.state.tab import PairwiseState
@@ -53,7 +53,10 @@ class PlaneView(Observer):
         theme.set_font(self.key, 0.85)
         self._picture = panel(column((self.plot, 1), self.key, gap=2))
         self.exporter = Exporter(
-            self.plot, lambda: state.picture.sheet(state.spot), key=lambda: [*self.plot.plot.key, POINT_ENTRY]
+            self.plot,
+            lambda: state.picture.sheet(state.spot),
+            key=lambda: [*self.plot.plot.key, POINT_ENTRY],
+            note=lambda: LINES_NOTE,
         )
         self.retry = button("Start again", state.jobs.retry, "primary")
         self.waiting = EmptyState("", "One classifier is trained for each pair of vowels.", self.retry)

@@ -12,6 +12,7 @@ from hnbapp.report.line_chart import line_plot
 from hnbapp.report.marks import CARD, MUTED, Ink, Line, Mark, Points, class_entry
 from hnbapp.report.pairwise.matrix import sweep_charts
 from hnbapp.report.pairwise.words import short
+from hnbapp.report.rounding import even_ticks
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.widgets.basics import Choice, ElidedLabel, column, label, panel, row
@@ -28,7 +29,9 @@ class _Plot(PlotView):
 
     def show_chart(self, chart: LineChart) -> None:
         self._chart = chart
-        self.show_plot(line_plot(chart))
+        plot = line_plot(chart)
+        # Two plots share the height, which leaves room for only a short title and few numbers.
+        self.show_plot(replace(plot, y=plot.y._replace(title="Posterior", ticks=even_ticks(0, 1, 2))))
 
     def move_cursor(self, prior: float) -> None:
         cursor: list[Mark] = [Line([(prior, 0), (prior, 1)], MUTED)]
