@@ -73,7 +73,7 @@ class Repaints(QObject):
             frames = {
                 "evidence": page.evidence.evidence.contest.cursor,
                 "bayes": page.bayes.bars.table.frame if page.bayes.bars.table else 0,
-                "voices": page.voices.map.frames,
+                "voices": len(page.voices.map.landed),
             }[page.state.view]
             QTimer.singleShot(0, lambda: self.seen.append((time.monotonic(), frames)))
         return False

@@ -84,6 +84,8 @@ class Microphone:
     def close(self) -> None:
         self._opening.cancel()
         self._stream.close()
+        # soxr complains at exit of any resampler that is still held.
+        self._converter = None
 
     def _open(self, sounddevice: Any, name: str) -> None:
         portaudio.refresh_if_idle(sounddevice)

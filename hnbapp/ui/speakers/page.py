@@ -1,7 +1,7 @@
 """The Speakers tab: lays out its views and answers the window's menus."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -64,25 +64,14 @@ class SpeakersPage(Page):
         commands.declare(
             {**command_table(state), "that_was": that_was}, state.changed, state.take.phase_changed
         )
-        self.notice, self.toolbar, self.status = (
-            Notice(state.messages),
-            Toolbar(state, commands),
-            StatusLine(state),
-        )
-        self.evidence, self.voices, self.frame = (
-            SpeakerEvidence(state, commands),
-            VoicesView(state),
-            FrameView(state, commands),
-        )
-        self.enrol_view, self.check, self.study = (
-            EnrolView(state, commands),
-            CheckView(state),
-            StudyView(state, commands),
-        )
+        self.notice = Notice(state.messages)
+        self.toolbar = Toolbar(state, commands)
+        self.status = StatusLine(state)
+        self.evidence = SpeakerEvidence(state, commands)
         self.transport = Transport(state, commands, self.names)
-        self.class_panel, self.what_if = ClassPanel(state, commands), WhatIfPanel(state.session, commands)
+        self.class_panel = ClassPanel(state, commands)
+        self.what_if = WhatIfPanel(state.session, commands)
         self.forget_dialog = ForgetDialog(state.forgetting, self)
-        self.bayes = BayesView(state)
         self.model_strip = ModelStrip(state)
         self._is_in_lecture = False
         self._build()
@@ -97,6 +86,28 @@ class SpeakersPage(Page):
         self.setMinimumWidth(1)
         self._refresh()
 
+    # These views are built when they are first wanted, so that the window opens sooner.
+
+    @cached_property
+    def bayes(self) -> BayesView:
+        return BayesView(self.state)
+
+    @cached_property
+    def voices(self) -> VoicesView:
+        return VoicesView(self.state)
+
+    @cached_property
+    def frame(self) -> FrameView:
+        return FrameView(self.state, self.commands)
+
+    @cached_property
+    def study(self) -> StudyView:
+        return StudyView(self.state, self.commands)
+
+    @cached_property
+    def enrol_view(self) -> EnrolView:
+        return EnrolView(self.state, self.commands)
+
     def start(self) -> None:
         """Open the last class and look for microphones. The window calls this once it is on the screen."""
         self.state.files.open_last()
@@ -107,7 +118,7 @@ class SpeakersPage(Page):
         self._side = card((self.class_panel, 1), (self._what_if_area, 1), margin=theme.GAP)
         to_step_3 = self.commands.button("preset.discounted", "primary", text="Go to step 3")
         to_step_3.setCheckable(False)
-        self._views: dict[str, QWidget] = {
+        notices: dict[str, QWidget] = {
             "empty": EmptyState(
                 "Nobody is enrolled yet",
                 "Record about 20 seconds of each speaker, or import audio. You need two speakers for a "
@@ -125,18 +136,21 @@ class SpeakersPage(Page):
                 "to 3, every number follows from Bayes' rule.",
                 to_step_3,
             ),
-            "evidence": self.evidence,
-            "bayes": self.bayes,
-            "voices": self.voices,
-            "frame": self.frame,
-            "study": self.study,
-            "enrol": self.enrol_view,
-            "check": self.check,
         }
+        self._builders: dict[str, Callable[[], QWidget]] = {
+            "bayes": lambda: self.bayes,
+            "voices": lambda: self.voices,
+            "frame": lambda: self.frame,
+            "study": lambda: self.study,
+            "enrol": lambda: self.enrol_view,
+        }
+        self.check = CheckView(self.state)
+        self._views = {**notices, "evidence": self.evidence, "check": self.check}
         # A stacked widget would be as large as its largest view needs, even while that is hidden.
         for view in self._views.values():
             view.hide()
-        main = card(self.model_strip, *((view, 1) for view in self._views.values()), self.transport, gap=4)
+        self._view_column = column(*((view, 1) for view in self._views.values()))
+        main = card(self.model_strip, (self._view_column, 1), self.transport, gap=4)
         layout = column(self.toolbar, self.status, self.notice, (row(self._side, (main, 1)), 1), gap=6)
         layout.setContentsMargins(theme.GAP, 4, theme.GAP, theme.GAP)
         self.setLayout(layout)
@@ -219,6 +233,10 @@ class SpeakersPage(Page):
 
     def _refresh(self) -> None:
         state, front = self.state, self.state.front
+        if front not in self._views:
+            self._views[front] = self._builders[front]()
+            self._views[front].hide()
+            self._view_column.addWidget(self._views[front], 1)
         if self._views[front].isHidden():
             if self.isVisible() and not self._side.isAncestorOf(self.focusWidget()):
                 self.setFocus()

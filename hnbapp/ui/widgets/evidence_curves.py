@@ -142,7 +142,8 @@ class EvidenceCurves(Painted):
             box.adjusted(0, top, 0, self.height() - 2 * line - 4) for box in columns(contest, self.width())
         ]
         if contest.focus is not None and boxes:
-            boxes[0].setLeft(2.9 * line)
+            # Log-odds have longer numbers than percentages.
+            boxes[0].setLeft((4.2 if self.as_log_odds else 2.9) * line)
             boxes[0].setRight(self.width() - min(theme.pixels(_NAME_ROOM), 0.2 * self.width()))
             del boxes[1:]
         x_range = float(self._x(left)), float(self._x(right))

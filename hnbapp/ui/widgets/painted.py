@@ -168,22 +168,6 @@ class PlotArea:
         else:
             painter.drawPolyline(points)
 
-    def draw_dots(self, painter: QPainter, points: Floats, colour: QColor, size: float) -> None:
-        stroke = pen(colour, size)
-        stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
-        painter.setPen(stroke)
-        painter.drawPoints(list(map(QPointF, self.x(points[:, 0]).tolist(), self.y(points[:, 1]).tolist())))
-
-    def draw_markers(self, painter: QPainter, points: Floats, index: int, scale: float) -> None:
-        """As ``draw_marker`` for each of ``points``, but several times faster."""
-        painter.setFont(theme.font(scale))
-        painter.setPen(theme.colour(index))
-        glyph = theme.glyph(index)
-        middle = QRectF(painter.fontMetrics().tightBoundingRect(glyph)).center()
-        across, down = self.x(points[:, 0]) - middle.x(), self.y(points[:, 1]) - middle.y()
-        for place in map(QPointF, across.tolist(), down.tolist()):
-            painter.drawText(place, glyph)
-
 
 def draw_marker(painter: QPainter, centre: QPointF, index: int, scale: float = 1.0) -> None:
     """The shape of the class with this palette index, in its colour."""

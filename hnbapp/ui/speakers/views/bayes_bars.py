@@ -71,6 +71,20 @@ class BayesBars(Painted):
             return tooltip("Drag to change this speaker's prior. Double-click to make the priors equal.")
         return super().tip_at(point)
 
+    def value_at(self, point: QPointF) -> str:
+        """The count of a histogram's bar. Every other number is printed."""
+        if self.table is None or self.table.counted is None:
+            return ""
+        row = self.grid.row_at(point.y())
+        if row is None or self.rows[row] == OTHERS:
+            return ""
+        picture, _ = split_cell(self.grid.cell(row, 1))
+        if not picture.contains(point):
+            return ""
+        counts = self.table.counted.counts[:, self.rows[row]]
+        place = min(len(counts) - 1, int(len(counts) * (point.x() - picture.left()) / picture.width()))
+        return f"{counts[place]:,} of {self._name(self.rows[row])}'s {counts.sum():,} frames fell in this bin"
+
     def words_at(self, point: QPointF) -> str:
         return "Bayes' rule prior likelihood discounted belief"
 

@@ -31,7 +31,7 @@ class ClassPanel(Observer):
         self.speaker_actions[-1].setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.itemSelectionChanged.connect(self.refresh)
-        menu = commands.fill(QMenu(self), _CLASS_COMMANDS)
+        menu = commands.fill(QMenu(self), _CLASS_COMMANDS, inside="Class/")
         menu.addSeparator()
         menu.addMenu("The selected speaker").addActions(self.speaker_actions)
         menu.addAction(commands["forget"])

@@ -3,18 +3,18 @@
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QStackedWidget
 
 from hnbapp import limits
+from hnbapp.report.speakers.histograms import HistogramChart
+from hnbapp.report.speakers.voices import clouds_of
 from hnbapp.speech.classes.enrolment import ADVISED_SECONDS
 from hnbapp.speech.classes.roster import named
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.speakers.state.newcomer import ADVISED_FRAMES, enrolment_picture
 from hnbapp.ui.speakers.state.tab import SpeakersState
-from hnbapp.ui.speakers.views.class_map import clouds_of
+from hnbapp.ui.speakers.views.class_map import ClassMap
+from hnbapp.ui.speakers.views.histogram_view import HistogramView
 from hnbapp.ui.speakers.views.level_meter import LevelMeter
-from hnbapp.ui.state.histograms import HistogramChart
 from hnbapp.ui.widgets.basics import EmptyState, column, label, panel, row, scrolled
-from hnbapp.ui.widgets.cloud_map import CloudMap
-from hnbapp.ui.widgets.histograms import HistogramPlot
 from hnbapp.ui.widgets.observer import Observer
 
 PASSAGE = (
@@ -43,8 +43,8 @@ class EnrolView(Observer):
         self.progress.setAccessibleName("Speech recorded")
         self.amount, self.status = label(), label(role="heading", wrap=True)
         self.advice = label(role="caution", wrap=True)
-        self.map = CloudMap("Map of the voices")
-        self.histograms = [HistogramPlot(f"Frames counted, feature {number}") for number in (1, 2)]
+        self.map = ClassMap()
+        self.histograms = [HistogramView(f"Frames counted, feature {number}") for number in (1, 2)]
         self._picture = QStackedWidget()
         self._picture.addWidget(
             EmptyState("Training is counting", "As you speak, your frames appear here and fill their bins.")
@@ -117,11 +117,8 @@ class EnrolView(Observer):
         self._picture.setCurrentIndex(picture is not None)
         if picture is None:
             return
-        names, colours, filled = (
-            picture.names,
-            picture.colours,
-            [] if picture.newcomer is None else [picture.newcomer],
-        )
+        names = picture.names
+        colours = picture.colours
         self.map.show_clouds(clouds_of(picture.map, (), names, colours, standing_out=picture.newcomer))
         for plot, each in zip(self.histograms, picture.counted, strict=True):
             plot.show_histograms(
@@ -132,7 +129,7 @@ class EnrolView(Observer):
                     each.frames,
                     names,
                     colours,
-                    filled,
-                    ADVISED_FRAMES / 5,
+                    filled=picture.newcomer,
+                    least_top=ADVISED_FRAMES / 5,
                 )
             )

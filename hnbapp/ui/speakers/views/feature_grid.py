@@ -1,9 +1,11 @@
 """Every feature's histograms for the two leading speakers, with the bin that this frame fell in."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from hnbapp.arrays import Floats
 from hnbapp.report.content import Cell, Sheet
@@ -11,24 +13,41 @@ from hnbapp.report.marks import class_key
 from hnbapp.speech.evidence.explain import FrameStep
 from hnbapp.ui import theme
 from hnbapp.ui.widgets.export import Exporter
-from hnbapp.ui.wording import signed
+from hnbapp.ui.widgets.painted import Painted
+from hnbapp.ui.wording import signed, tooltip
 
 _CELL_SHAPE = 2.2
 _GAP = 12
+_ADVICE = "The leader's histogram rises and the runner-up's hangs. The box is this frame's bin."
 
 
-class FeatureGrid(QWidget):
+def bin_under(
+    point: QPointF,
+    boxes: Sequence[tuple[int, QRectF]],
+    features: Sequence[str],
+    histograms: Sequence[Floats],
+    names: Sequence[str],
+) -> str:
+    """The speakers' shares of the bin at a point. ``boxes`` say where some of the features are drawn."""
+    for feature, box in boxes:
+        if box.contains(point):
+            shares = histograms[feature]
+            place = min(len(shares) - 1, int(len(shares) * (point.x() - box.left()) / box.width()))
+            heights = [f"{name}: {share:.3g}" for name, share in zip(names, shares[place], strict=True)]
+            return "\n".join([f"{features[feature]}, share of frames in bin {place + 1}", *heights])
+    return ""
+
+
+class FeatureGrid(Painted):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("Feature histograms")
+        self._bins: list[tuple[int, QRectF]] = []
         self._step: FrameStep | None = None
         self._features: tuple[str, ...] = ()
         self._histograms: list[Floats] = []
-        self._names, self._colours = ["", ""], [0, 0]
+        self._names = ["", ""]
+        self._colours = [0, 0]
         self.setMinimumSize(280, 150)
-        self.setAccessibleName("Feature histograms")
-        self.setToolTip(
-            "The leader's histogram rises and the runner-up's hangs. The box is this frame's bin."
-        )
         self.exporter = Exporter(self, self._numbers, key=lambda: class_key(self._names, self._colours))
 
     def show_step(
@@ -40,24 +59,33 @@ class FeatureGrid(QWidget):
         colours: list[int],
     ) -> None:
         """``histograms`` are each feature's ``[bin, 2]``. Like ``names``, they are the two leaders'."""
-        self._step, self._features, self._histograms = step, features, histograms
-        self._names, self._colours = names, colours
+        self._step = step
+        self._features = features
+        self._histograms = histograms
+        self._names = names
+        self._colours = colours
+        self._bins = []
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def value_at(self, point: QPointF) -> str:
+        return bin_under(point, self._bins, self._features, self._histograms, self._names)
+
+    def tip_at(self, point: QPointF) -> str:
+        return tooltip(f"{self.value_at(point)}\n{_ADVICE}".strip())
+
+    def paint_live(self, painter: QPainter) -> None:
         if (step := self._step) is None:
             return
         count = len(step.columns)
         down = max(1, round(np.sqrt(count * _CELL_SHAPE * self.height() / self.width())))
-        across = -(-count // down)
+        across = math.ceil(count / down)
         width, height = self.width() / across, self.height() / down
-        with QPainter(self) as painter:
-            painter.setFont(theme.font(float(np.clip(width / theme.pixels(100), 0.7, 1.1))))
-            for place, index in enumerate(step.columns):
-                box = QRectF(place % across * width, place // across * height, width - _GAP, height - 3)
-                self._draw_feature(
-                    painter, box, index, int(step.bins[index]), float(step.contributions[index])
-                )
+        self._bins = []
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setFont(theme.font(float(np.clip(width / theme.pixels(100), 0.7, 1.1))))
+        for place, index in enumerate(step.columns):
+            box = QRectF(place % across * width, place // across * height, width - _GAP, height - 3)
+            self._draw_feature(painter, box, index, int(step.bins[index]), float(step.contributions[index]))
 
     def _draw_feature(self, painter: QPainter, box: QRectF, index: int, chosen: int, added: float) -> None:
         colours, histogram = theme.current(), self._histograms[index]
@@ -72,6 +100,7 @@ class FeatureGrid(QWidget):
         after_name = painter.fontMetrics().horizontalAdvance(f"{name}  ")
         painter.drawText(box.adjusted(min(after_name, room), 0, 0, 0), Qt.AlignmentFlag.AlignLeft, number)
         plot = box.adjusted(0, painter.fontMetrics().height(), 0, 0)
+        self._bins.append((index, plot))
         pitch, scale = plot.width() / len(histogram), plot.height() / 2 / histogram.max()
         middle = plot.center().y()
         painter.fillRect(plot, colours.well)

@@ -11,7 +11,8 @@ from hnbapp.ui.speakers.state.display import MOST_ORDER
 from hnbapp.ui.speakers.state.frame_text import step_text
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.views.feature_grid import FeatureGrid
-from hnbapp.ui.speakers.views.frame_plots import FeatureSteps, SpectrumPlot, WaveformPlot
+from hnbapp.ui.speakers.views.feature_steps import FeatureSteps
+from hnbapp.ui.speakers.views.frame_stages import SpectrumStage, WaveformStage
 from hnbapp.ui.speakers.views.headline import VerdictBanner
 from hnbapp.ui.speakers.views.live import LiveView
 from hnbapp.ui.widgets.basics import ElidedLabel, EmptyState, column, label, panel, row, slider
@@ -26,12 +27,10 @@ class FrameView(LiveView):
         super().__init__(state)
         self.step: FrameStep | None = None
         self.headline = VerdictBanner(1.5)
-        self.waveform, self.spectrum, self.steps, self.grid = (
-            WaveformPlot(),
-            SpectrumPlot(),
-            FeatureSteps(),
-            FeatureGrid(),
-        )
+        self.waveform = WaveformStage()
+        self.spectrum = SpectrumStage()
+        self.steps = FeatureSteps()
+        self.grid = FeatureGrid()
         self.order = slider("Order of the envelope", 1, MOST_ORDER, state.set_order)
         self.order.setToolTip(tooltip("Changes the envelope that is drawn. The models keep their own order."))
         self.meaning = ElidedLabel(role="muted")

@@ -1,4 +1,4 @@
-"""The stages of One frame: its sound, its spectrum, and its features' bins with what each adds."""
+"""The last three stages of One frame: its features, their bins, and what each adds to the log-odds."""
 
 from collections.abc import Sequence
 
@@ -7,22 +7,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from hnbapp.arrays import Floats
-from hnbapp.audio import RATE
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.report.marks import ACCENT, MUTED, KeyEntry
 from hnbapp.speech.evidence.explain import FrameStep
 from hnbapp.speech.features import units
-from hnbapp.speech.features.feature_set import Spectrum
-from hnbapp.speech.signal.windowing import FRAME
 from hnbapp.ui import theme
+from hnbapp.ui.speakers.views.feature_grid import bin_under
+from hnbapp.ui.speakers.views.frame_stages import draw_heading, heading_height
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.painted import (
     CENTRE,
     LEFT,
     RIGHT,
-    Align,
     Painted,
-    PlotArea,
     faint,
     pen,
     text_height,
@@ -33,89 +29,6 @@ from hnbapp.ui.wording import signed
 
 _SHOWN_FEATURES = 3
 _LIKE_HUES = 20
-_SPECTRUM_KEY = [KeyEntry("Spectrum", MUTED, "none"), KeyEntry("Envelope", ACCENT, "none")]
-
-
-def _heading(painter: QPainter, left: float, width: float, text: str, *, leads_on: bool = True) -> float:
-    """A stage's title, with an arrow to the next. Returns its height."""
-    box = QRectF(left, 0, width, text_height(1.0) * 1.3)
-    painter.setFont(theme.font(bold=True))
-    painter.setPen(theme.current().text)
-    write(painter, box.adjusted(0, 0, -theme.pixels(18) * leads_on, 0), text)
-    painter.setPen(theme.current().accent)
-    painter.drawText(box.adjusted(0, 0, -4, 0), RIGHT, "→" * leads_on)
-    return box.height()
-
-
-class WaveformPlot(Painted):
-    def __init__(self) -> None:
-        super().__init__("Waveform of the frame")
-        self._milliseconds = np.arange(FRAME) * 1000 / RATE
-        self._samples: Floats = np.zeros(FRAME)
-        self._area = PlotArea(QRectF(), (0, 1), (0, 1))
-        self.exporter = Exporter(
-            self,
-            lambda: Sheet(
-                "Waveform", ["Time (ms)", "Sample"], np.c_[self._milliseconds, self._samples].tolist()
-            ),
-        )
-
-    def show_window(self, window: Floats) -> None:
-        self._samples = window[-FRAME:]
-        self.update()
-
-    def value_at(self, point: QPointF) -> str:
-        return self._area.reading(point, "Time (ms)", "Pressure (peak = 1)")
-
-    def paint_backdrop(self, painter: QPainter) -> None:
-        top = _heading(painter, 0, self.width(), "1  Sound")
-        self._area = PlotArea.inside(
-            QRectF(self.rect()).adjusted(0, top, 0, 0), (0, 30), (-1.05, 1.05), digits=2
-        )
-        self._area.draw_axes(
-            painter, "Time (ms)", "Pressure (peak = 1)", y_ticks=[(-1, "−1"), (0, "0"), (1, "1")]
-        )
-
-    def paint_live(self, painter: QPainter) -> None:
-        scaled = self._samples / (np.abs(self._samples).max() or 1)
-        self._area.draw_line(painter, self._milliseconds, scaled, pen(theme.current().accent, 1.1))
-
-
-class SpectrumPlot(Painted):
-    def __init__(self) -> None:
-        super().__init__("Spectrum and envelope of the frame")
-        self.spectrum, self._key = Spectrum(*np.zeros((3, 0))), ""
-        self._area = PlotArea(QRectF(), (0, 1), (0, 1))
-        self.exporter = Exporter(self, self._numbers, key=lambda: _SPECTRUM_KEY)
-
-    def show_spectrum(self, spectrum: Spectrum, key: str) -> None:
-        self.spectrum, self._key = spectrum, key
-        self.update()
-
-    def words_at(self, point: QPointF) -> str:
-        return f"Spectrum {self._key}"
-
-    def value_at(self, point: QPointF) -> str:
-        return self._area.reading(point, "Frequency (kHz)", "Level (dB)")
-
-    def paint_backdrop(self, painter: QPainter) -> None:
-        top = _heading(painter, 0, self.width(), "2  Spectrum")
-        self._area = PlotArea.inside(QRectF(self.rect()).adjusted(0, top, 0, 0), (0, RATE / 2000), (-80, 12))
-        self._area.draw_axes(painter, "Frequency (kHz)", "Level (dB)")
-
-    def paint_live(self, painter: QPainter) -> None:
-        area, colours, khz = self._area, theme.current(), self.spectrum.hertz / 1000
-        painter.setClipRect(area.box)
-        area.draw_line(
-            painter, khz, self.spectrum.power, pen(theme.blend(colours.muted, colours.card, 0.35), 1)
-        )
-        area.draw_line(painter, khz, self.spectrum.envelope, pen(colours.accent, 2.8))
-        painter.setFont(theme.font(0.92, bold=True))
-        painter.drawText(area.box, Align.AlignTop | Align.AlignRight | Qt.TextFlag.TextWordWrap, self._key)
-
-    def _numbers(self) -> Sheet:
-        rows = np.column_stack([self.spectrum.hertz, self.spectrum.power, self.spectrum.envelope]).tolist()
-        return Sheet("Spectrum", ["Frequency (Hz)", "Spectrum (dB)", "Envelope (dB)"], rows)
 
 
 class FeatureSteps(Painted):
@@ -128,7 +41,10 @@ class FeatureSteps(Painted):
         self._features: Sequence[str] = ()
         self._values: Floats = np.zeros(0)
         self._histograms: list[Floats] = []
-        self._names, self._colours = ["", ""], [0, 0]
+        self._names = ["", ""]
+        self._colours = [0, 0]
+        self._bins: list[tuple[int, QRectF]] = []
+        """Where each feature's histograms were last drawn."""
         self.exporter = Exporter(self, self._numbers)
 
     def show_step(
@@ -141,22 +57,32 @@ class FeatureSteps(Painted):
         colours: list[int],
     ) -> None:
         """``histograms`` are each feature's ``[bin, 2]``. Like ``names``, they are the two leaders'."""
-        self._step, self._features, self._values, self._histograms = step, features, values, histograms
-        self._names, self._colours = names, colours
+        self._step = step
+        self._features = features
+        self._values = values
+        self._histograms = histograms
+        self._names = names
+        self._bins = []
+        self._colours = colours
         self.shown = sorted(step.columns, key=lambda each: -abs(step.contributions[each]))[:_SHOWN_FEATURES]
         self.update()
 
     def words_at(self, point: QPointF) -> str:
         return "Feature likelihood log-odds"
 
+    def value_at(self, point: QPointF) -> str:
+        return bin_under(point, self._bins, self._features, self._histograms, self._names)
+
     def paint_live(self, painter: QPainter) -> None:
         if (step := self._step) is None:
             return
+        self._bins = []
         colours, line, edges = theme.current(), text_height(1.0), np.array([0, 0.25, 0.62, 1]) * self.width()
         for place, title in enumerate(("3  Features", "4  Their bins", "5  Log-odds")):
-            top = _heading(
+            draw_heading(
                 painter, edges[place], edges[place + 1] - edges[place] - 4, title, leads_on=place < 2
             )
+        top: float = heading_height()
         self._draw_key(painter, QRectF(edges[1], top, edges[3] - edges[1], line))
         top += line + 2
         sums = self._sums(step)
@@ -167,6 +93,7 @@ class FeatureSteps(Painted):
                 QRectF(edges[n], top + place * pitch, edges[n + 1] - edges[n] - 12, pitch - 8)
                 for n in range(3)
             )
+            self._bins.append((feature, bins))
             self._draw_number(painter, number, feature)
             self._draw_bins(painter, bins, self._histograms[feature], int(step.bins[feature]))
             self._draw_step(painter, added, float(step.contributions[feature]), reach)
@@ -206,7 +133,6 @@ class FeatureSteps(Painted):
         line = text_height(1.0)
         place = QRectF(box.left(), box.center().y() - theme.pixels(13) - line, box.width(), line)
         if place.top() >= box.top() - 4:
-            painter.fillRect(place, theme.current().card)
             painter.setPen(theme.current().muted)
             write_to_fit(painter, place, f"ln({heights[0]:.3g} ÷ {heights[1]:.3g})", 1.0, align=CENTRE)
 
@@ -259,7 +185,7 @@ class FeatureSteps(Painted):
     def _draw_step(self, painter: QPainter, box: QRectF, value: float, reach: float) -> None:
         """To the right for the leader, and to the left for the runner-up."""
         middle, half = box.center(), min(box.height() / 2 - 1, theme.pixels(11))
-        painter.fillRect(QRectF(middle.x(), box.top() - 4, 1, box.height() + 8), theme.current().muted)
+        painter.fillRect(QRectF(middle.x(), middle.y() - half - 2, 1, 2 * half + 4), theme.current().muted)
         bar = QRectF(middle.x(), middle.y() - half, value / reach * box.width() / 2, 2 * half).normalized()
         painter.fillRect(bar, self._ink(value < 0))
         painter.setFont(theme.font(1.15, bold=True))
