@@ -1,4 +1,4 @@
-"""The window listening to a real microphone stream with 30 speakers, and how soon it starts. Linux only.
+"""The window listening to a real microphone stream with 30 speakers. Linux only.
 
 xvfb-run -a -s "-screen 0 1920x1080x24" tests/virtual-mic python -m benchmarks.live CORPORA
 """
@@ -26,13 +26,6 @@ from hnbapp.speech.signal.windowing import FRAME, HOP
 from hnbapp.ui.window import Window
 
 _SPEAKERS_HEARD = 4
-_UNTIL_PAINTED = """
-import os, hnbapp.cli
-from hnbapp.ui.window import Window
-from PySide6.QtCore import QTimer
-Window.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))
-hnbapp.cli.main([])
-"""
 
 
 class Witness:
@@ -130,23 +123,10 @@ def watch(window: Window, speech: list[Path]) -> None:
             listen(window, speech, title, Witness(file))
 
 
-def start_up(home: str) -> None:
-    def seconds(program: str) -> float:
-        start = time.monotonic()
-        subprocess.run([sys.executable, "-c", program], check=True, env=os.environ | {"HNBAPP_HOME": home})
-        return time.monotonic() - start
-
-    bare = "import os, PySide6.QtWidgets, pyqtgraph; os._exit(0)"
-    imports, window = np.median([(seconds(bare), seconds(_UNTIL_PAINTED)) for _ in range(7)], axis=0)
-    show("Importing Qt and pyqtgraph", imports, "s")
-    show("Until the window is painted", window, "s", most=round(1.5 * imports + 0.5, 2))
-
-
 def main(corpora: str) -> None:
     folder = Path(corpora) / "speech" / "readers"
     speech = [paths[room.ENROLLED] for paths in speaker_folders(folder).values()][:_SPEAKERS_HEARD]
     with tempfile.TemporaryDirectory() as scratch:
-        start_up(scratch)
         drive(lambda window: watch(window, speech), room.write_class(folder, Path(scratch) / "readers.hnb"))
 
 

@@ -1,4 +1,4 @@
-"""The processor time of listening with ten speakers, against the last release in the same run. Linux only.
+"""Opening the window, and listening with ten speakers, against the last release in the same run. Linux only.
 
 xvfb-run -a -s "-screen 0 1920x1080x24" tests/virtual-mic python -m benchmarks.live_cost CORPORA
 """
@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,17 @@ from benchmarks.last_release import CHECKOUT, last_release
 from benchmarks.measure import show
 from hnbapp.speech.classes.folders import speaker_folders
 
-_SPEAKERS, _TURNS = 10, 3
-# Both releases run this, so it uses only what they share.
+_SPEAKERS = 10
+_TURNS = 3
+_OPENINGS = 15
+# Both releases run these programs, so they use only what the releases share.
+_UNTIL_PAINTED = """
+import os, hnbapp.cli
+from hnbapp.ui.window import Window
+from PySide6.QtCore import QTimer
+Window.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))
+hnbapp.cli.main([])
+"""
 _LISTEN = """
 import json, os, subprocess, sys, time
 from pathlib import Path
@@ -56,6 +66,22 @@ drive(listen, Path(sys.argv[1]))
 """
 
 
+def seconds_to_open(source: Path) -> float:
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"PYTHONPATH": str(source), "HNBAPP_HOME": home}
+        start = time.monotonic()
+        subprocess.run([sys.executable, "-c", _UNTIL_PAINTED], cwd=source, env=environment, check=True)
+        return time.monotonic() - start
+
+
+def compare_opening(old: Path) -> None:
+    turns = [[seconds_to_open(source) for source in (CHECKOUT, old)] for _ in range(_OPENINGS)]
+    now, before = np.median(turns, axis=0)
+    show("Until the window is painted", now, "s")
+    show("Until the window is painted: the same for the last release", before, "s")
+    show("Until the window is painted: ratio", now / before, "×", most=1)
+
+
 def listen(source: Path, arguments: list[Path]) -> list[list[float]]:
     """The share of a core and the repaints a second, in speech and then in silence."""
     command = [sys.executable, "-c", _LISTEN, *map(str, arguments)]
@@ -69,6 +95,7 @@ def main(corpora: str) -> None:
     folder = Path(corpora).resolve() / "speech" / "readers"
     speech = next(iter(speaker_folders(folder).values()))[room.ENROLLED :][:2]
     with tempfile.TemporaryDirectory() as scratch, last_release() as old:
+        compare_opening(old)
         arguments = [room.write_class(folder, Path(scratch) / "ten.hnb", _SPEAKERS), *speech]
         turns = [[listen(source, arguments) for source in (CHECKOUT, old)] for _ in range(_TURNS)]
     now, before = np.median(turns, axis=0)

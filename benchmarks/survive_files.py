@@ -1,4 +1,4 @@
-"""Class files under kills, a full disk, a read-only folder, two writers and damage. Linux only. Linux only.
+"""Class files under kills, a full disk, a read-only folder, two writers and damage. Linux only.
 
 python -m benchmarks.survive_files
 
