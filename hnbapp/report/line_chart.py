@@ -33,6 +33,8 @@ def line_plot(chart: LineChart) -> Plot:
             if len(lower) and len(upper):
                 bands.append(Area([np.vstack([lower, upper[::-1]])], Ink(line.colour, _BAND_OPACITY)))
     x = _axis(chart.x_label, across, chart.x_ticks, is_log=chart.log_x)
+    if chart.x_ticks is None and all(np.array_equal(line.x, np.round(line.x)) for line in chart.series):
+        x = _with_whole_ticks(x)
     y = _axis(chart.y_label, [np.array(chart.y_range)] if chart.y_range else heights)
     return Plot(chart.title, x, y._replace(grid=True), [*bands, *curves], key=chart.key())
 
@@ -67,6 +69,16 @@ def _markers(line: Series, places: Floats, *, at_each_point: bool) -> list[Mark]
             Points(marked, ink, _MARKER_SIZE, shape, outline=1.2),
         ]
     return [Points(marked, ink, _MARKER_SIZE + 1, shape)]
+
+
+def _with_whole_ticks(axis: Axis) -> Axis:
+    """For counts, as there is no set of 1.5 rows."""
+    whole = []
+    for place, text in axis.ticks or ():
+        value = 10**place if axis.is_log else place
+        if math.isclose(value, round(value)):
+            whole.append((place, text))
+    return axis._replace(ticks=whole)
 
 
 def _axis(title: str, arrays: Sequence[Floats], ticks: Ticks | None = None, *, is_log: bool = False) -> Axis:

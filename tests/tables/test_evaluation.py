@@ -126,3 +126,9 @@ def test_the_fifteen_data_sets_give_the_expected_means(corpora):
     aode = measure(tables, Options(Recipe.of("aode"), (2, 3), ("hnb",), repeats=2))
     assert aode["AVERAGE", 2, "HNB"] > 91.5
     assert aode["AVERAGE", 3, "HNB"] > 94.1
+
+
+def test_several_classes_that_cannot_fill_a_set_are_named_in_the_plural(vowels):
+    labels = np.where((vowels.labels < 2) & (np.arange(1520) > 200), 2, vowels.labels)
+    (note,) = evaluate(replace(vowels, labels=labels), Options(sizes=(1, 10), repeats=1)).notes
+    assert f"the classes '{vowels.classes[0]}', '{vowels.classes[1]}', which have too few rows" in note

@@ -187,3 +187,10 @@ def test_a_heat_map_says_the_same_on_the_screen_and_in_a_file(qtbot):
     assert set(words_in(view.exporter.figure().svg()).split()) >= set(expected)
     middle = grid_of(chart, view.room).box(1, 0).middle
     assert view.value_at(QPointF(*middle)) == "True: <b>$x$\nNamed: Ash\n13"
+
+
+@pytest.mark.parametrize("log_x", [False, True])
+def test_an_axis_of_counts_has_only_whole_numbers(log_x):
+    sizes = np.array([1.0, 2, 3])
+    chart = LineChart("Accuracy", "Set size", "%", [Series("HNB", sizes, sizes, 0)], log_x=log_x)
+    assert [text for _, text in line_plot(chart).x.ticks] == ["1", "2", "3"]

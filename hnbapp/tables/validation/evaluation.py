@@ -273,8 +273,11 @@ def _size_notes(data: Dataset, sizes: list[int], largest: Ints) -> list[str]:
         size = partial[0]
         names = [name for name, most in zip(data.classes, largest, strict=True) if most < size]
         more = ", and larger sets lose more classes" if (largest < partial[-1]).sum() > len(names) else ""
+        short = f"class {listed(names)}, which has"
+        if len(names) > 1:
+            short = f"the classes {listed(names)}, which have"
         notes.append(
-            f"Sets of {size} or more leave out class {listed(names)}, which has too few rows in {holder}"
+            f"Sets of {size} or more leave out {short} too few rows in {holder}"
             f"{more}. Those accuracies cover only the classes that remain."
         )
     if unfilled := [size for size in sizes if size > largest.max()]:

@@ -22,7 +22,9 @@ class AccuracyState:
     def __init__(self, source: TableSource, update: Callable[[], None]) -> None:
         self.wanted, self.all_rules = False, False
         self.result: Evaluation | None = None
-        self.size, self.rule = 3, "hnb"
+        self.size = 3
+        self._size_was_chosen = False
+        self.rule = "hnb"
         self.other = "voting"
         """The headline and the details are about this size and rule, which is compared with the other."""
         self.picture = "curves"
@@ -36,7 +38,10 @@ class AccuracyState:
         return result is not None and result.data is source.data and result.options == source.options
 
     def select(self, size: int, rule: str) -> None:
-        self.size, self.rule = size, rule
+        if size != self.size:
+            self._size_was_chosen = True
+        self.size = size
+        self.rule = rule
         self._fit_selection()
         self._update()
 
@@ -76,7 +81,7 @@ class AccuracyState:
             yield Job("Cross-validating", partial(evaluate, *inputs), self._keep, inputs, key="evaluate")
 
     def _keep(self, result: Evaluation) -> None:
-        if self.result and self.result.data.roles != result.data.roles:
+        if self.result and self.result.data.roles != result.data.roles and not self._size_was_chosen:
             self.size = telling_size(result)
         self.result = result
         self._fit_selection()
