@@ -52,6 +52,7 @@ def test_a_turn_gives_its_speaker_and_its_times(app):
     turn = max(strip.turns, key=lambda turn: turn.end - turn.start)
     reading = strip.value_at(strip.area.point((turn.start + turn.end) / 2, 0.5))
     assert reading.startswith("Eve: from")
-    assert list(map(float, re.findall(r"\d+\.\d", reading))) == pytest.approx(
+    times = [float(number) for number in re.findall(r"\d+\.\d", reading)]
+    assert times == pytest.approx(
         [turn.start, turn.end], abs=0.05
     )
