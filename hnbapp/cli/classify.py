@@ -6,6 +6,7 @@ from pathlib import Path
 from hnbapp.cli.options import add_json
 from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
 from hnbapp.cli.table_options import add_table_options, dataset_of, reading_of, recipe_of, split_list
+from hnbapp.plurals import counted
 from hnbapp.report.datasets.classification import classification_score, classification_sheet
 from hnbapp.report.datasets.evaluation import recall_sheet
 from hnbapp.report.files.spreadsheet import write_csv
@@ -13,7 +14,7 @@ from hnbapp.tables.checks.review import review
 from hnbapp.tables.classification import Classification, Pooling, classify, usual_pooling
 from hnbapp.tables.preparing.samples import open_table
 from hnbapp.tables.priors import complete_priors
-from hnbapp.tables.reading.cells import counted, quoted
+from hnbapp.tables.reading.cells import quoted
 from hnbapp.tables.reading.table import Table
 from hnbapp.tables.reading.text import parse_number
 

@@ -11,6 +11,7 @@ from hnbapp.cli.output import print_json, print_sheet, progress_line, warn
 from hnbapp.cli.table_options import add_table_options, dataset_of, given_table_flags, reading_of, recipe_of
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_SET_SIZES
+from hnbapp.plurals import counted
 from hnbapp.progress import Progress
 from hnbapp.report.datasets import collection
 from hnbapp.report.datasets import evaluation as shown
@@ -20,7 +21,6 @@ from hnbapp.tables.checks.review import review
 from hnbapp.tables.collection import evaluate_all
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.samples import PREFIX, SAMPLES, open_table
-from hnbapp.tables.reading.cells import counted
 from hnbapp.tables.validation.evaluation import Options, evaluate
 from hnbapp.tables.validation.folds import WHOLE_GROUP
 from hnbapp.tables.validation.records import evaluation_records, score_record

@@ -12,10 +12,11 @@ from hnbapp.bayes.recipe import Recipe
 from hnbapp.bayes.sets import score_groups
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_POSTERIORS, require_within
+from hnbapp.plurals import counted
 from hnbapp.progress import Progress, part, silent
 from hnbapp.tables.preparing.dataset import Dataset, Feature, find_groups, match_names, stray_word
 from hnbapp.tables.preparing.roles import Role
-from hnbapp.tables.reading.cells import counted, listed, quoted
+from hnbapp.tables.reading.cells import listed, quoted
 from hnbapp.tables.reading.table import Column, Table
 from hnbapp.tables.reading.units import conversion
 

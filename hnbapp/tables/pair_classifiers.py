@@ -18,11 +18,12 @@ from hnbapp.limits import (
     MAX_REPEATS,
     require_within,
 )
+from hnbapp.plurals import counted
 from hnbapp.progress import Progress, silent, steps
 from hnbapp.tables.checks.review import review
 from hnbapp.tables.checks.warning import TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
-from hnbapp.tables.reading.cells import counted, listed, shortened
+from hnbapp.tables.reading.cells import listed, shortened
 from hnbapp.tables.validation.evaluation import usual_repeats
 from hnbapp.tables.validation.folds import Split, deal
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from hnbapp.bayes.wilson import wilson
+from hnbapp.plurals import counted
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.report.datasets.evaluation import percent
 from hnbapp.tables.classification import Classification
-from hnbapp.tables.reading.cells import counted
 from hnbapp.tables.validation import measures
 
 

@@ -3,11 +3,11 @@
 from statistics import fmean
 
 from hnbapp.bayes.rules import RULES
+from hnbapp.plurals import counted
 from hnbapp.report.content import Cell, Report, Sheet
 from hnbapp.report.datasets.evaluation import interval, percent, size_name
 from hnbapp.report.datasets.settings import option_flags, option_settings
 from hnbapp.tables.collection import Collection, Entry
-from hnbapp.tables.reading.cells import counted
 from hnbapp.tables.validation.evaluation import Score
 
 _PAPER_TITLES = {2: " (the paper's Table II)", 3: " (the paper's Table III)"}

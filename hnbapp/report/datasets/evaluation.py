@@ -6,12 +6,13 @@ import numpy as np
 
 from hnbapp.arrays import Ints
 from hnbapp.bayes.rules import RULES
+from hnbapp.plurals import counted
 from hnbapp.report import palette
 from hnbapp.report.content import Cell, HeatMap, LineChart, Series, Sheet
 from hnbapp.report.datasets.reliability import reliability, reliability_chart
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
-from hnbapp.tables.reading.cells import counted, quoted
+from hnbapp.tables.reading.cells import quoted
 from hnbapp.tables.validation import measures
 from hnbapp.tables.validation.evaluation import Evaluation, Score
 from hnbapp.tables.validation.folds import WHOLE_GROUP

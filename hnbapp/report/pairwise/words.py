@@ -10,8 +10,8 @@ from hnbapp.coupling.methods import METHODS, Coupled, leaders, winner_differs
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.simulation import Estimate, Outcome
 from hnbapp.coupling.working import cycle_order
+from hnbapp.plurals import counted
 from hnbapp.report import palette
-from hnbapp.tables.reading.cells import counted
 
 NO_GAP = 1e-9
 """A gap below this is rounding error."""

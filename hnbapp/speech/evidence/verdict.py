@@ -27,7 +27,6 @@ VERDICTS = np.dtype(
         ("sure_at", "i8"),
         ("new_microphone", "?"),
         ("speaker_changed", "?"),
-        ("softened", "?"),
         ("objection", "i1"),
         ("hedged", "?"),
     ]
@@ -72,8 +71,6 @@ class Verdict:
     """Whether it is unsure because a new voice cannot be told from a new microphone or room."""
     speaker_changed: bool
     """Whether the recent frames plainly disagree with the earlier ones. Never in follow mode."""
-    softened: bool
-    """Whether HNB's and the GMM's bars were softened, because the sound differs from the enrolment's."""
     objection: Objection
     hedged: bool
     """Whether a watch finds the leader only probable, where the judge alone would be sure."""
@@ -140,11 +137,9 @@ class Judge:
         verdicts["stranger"] = stranger
         verdicts["sure_at"] = sure_at
         if moved is not None:
-            verdicts["softened"] = (counts >= LEAST_FRAMES) & (moved > _ANOTHER_MICROPHONE)
+            sounds_different = (counts >= LEAST_FRAMES) & (moved > _ANOTHER_MICROPHONE)
             in_doubt = (verdicts["sure_at"] == 0) & (verdicts["someone_new"] > 1 - SURE)
-            verdicts["new_microphone"] = (
-                verdicts["softened"] & in_doubt & (counts >= _LEAST_FRAMES_FOR_NOBODY)
-            )
+            verdicts["new_microphone"] = sounds_different & in_doubt & (counts >= _LEAST_FRAMES_FOR_NOBODY)
         return verdicts
 
     def _sure_since(self, counts: Ints, speakers: Ints, becomes: Bools, stays: Bools) -> Ints:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from hnbapp.arrays import Floats
+from hnbapp.plurals import counted
 from hnbapp.speech.features.feature_set import FeatureSet, Spectrum
 from hnbapp.speech.signal.frames import Frames
 from hnbapp.speech.signal.windowing import FREQUENCIES, emphasised_power
@@ -21,8 +22,8 @@ _COSINES: Floats = np.sqrt(2 / _BANDS) * np.cos(
 )
 
 _DESCRIPTIONS = {
-    f"m{k}": f"Mel cepstral coefficient {k}: how strongly the spectrum follows a ripple of {k} "
-    f"half-wave{'s' * (k > 1)}, on a frequency scale like the ear's."
+    f"m{k}": f"Mel cepstral coefficient {k}: how strongly the spectrum follows a ripple of "
+    f"{counted(k, 'half-wave')}, on a frequency scale like the ear's."
     for k in range(1, _ORDER + 1)
 }
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.audio import RATE
+from hnbapp.plurals import counted
 from hnbapp.speech.features.feature_set import FeatureSet, Spectrum
 from hnbapp.speech.signal import lpc
 from hnbapp.speech.signal.frames import Frames
@@ -11,7 +12,7 @@ from hnbapp.speech.signal.windowing import FFT_SIZE, FRAME, FREQUENCIES, HAMMING
 
 _ORDER = 12
 _DESCRIPTIONS = {
-    f"a{k}": f"LPC coefficient {k}: the weight given to the sample {k} step{'s' * (k > 1)} back when "
+    f"a{k}": f"LPC coefficient {k}: the weight given to the sample {counted(k, 'step')} back when "
     "predicting the next sample."
     for k in range(1, _ORDER + 1)
 }

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from hnbapp.arrays import Floats, Ints
+from hnbapp.plurals import counted
 from hnbapp.tables.checks.warning import Remedy, TableWarning
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role
-from hnbapp.tables.reading.cells import counted, listed, quoted, says_missing
+from hnbapp.tables.reading.cells import listed, quoted, says_missing
 from hnbapp.tables.reading.layout import CLOSING_WORDS
 from hnbapp.tables.reading.question import flag
 

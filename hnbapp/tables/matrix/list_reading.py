@@ -17,6 +17,7 @@ from hnbapp.arrays import Floats, Ints
 from hnbapp.coupling.checks import check_class_count
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_GAMES, require_within
+from hnbapp.plurals import counted
 from hnbapp.tables.matrix import words as known
 from hnbapp.tables.matrix.list_layout import ListLayout, Names
 from hnbapp.tables.matrix.words import (
@@ -27,7 +28,7 @@ from hnbapp.tables.matrix.words import (
     says_no_result,
     value_key,
 )
-from hnbapp.tables.reading.cells import category, counted, quoted
+from hnbapp.tables.reading.cells import category, quoted
 from hnbapp.tables.reading.question import Question
 from hnbapp.tables.reading.text import Record
 

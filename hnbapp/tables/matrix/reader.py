@@ -15,6 +15,7 @@ from hnbapp.coupling.counts import WinCounts
 from hnbapp.coupling.problem import PRIOR_TITLES, Problem
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_COMPETITORS, MAX_GAMES, MAX_TABLE_COLUMNS, MAX_TABLE_ROWS, PastLimit
+from hnbapp.plurals import counted
 from hnbapp.progress import Progress, silent
 from hnbapp.tables.matrix.console import without_console_marks
 from hnbapp.tables.matrix.list_layout import ListLayout
@@ -23,7 +24,6 @@ from hnbapp.tables.matrix.list_reading import check_game_count, read_list
 from hnbapp.tables.matrix.list_sides import Sample, propose_sides, take_sample
 from hnbapp.tables.matrix.square import Rows, propose_square
 from hnbapp.tables.matrix.words import TEAM_AND_OPPONENT, number, says_nothing
-from hnbapp.tables.reading.cells import counted
 from hnbapp.tables.reading.grid import Grid, open_grid, text_grid
 from hnbapp.tables.reading.layout import Reading, is_comment
 from hnbapp.tables.reading.question import Question

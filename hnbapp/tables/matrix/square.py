@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from hnbapp.coupling.checks import check_class_count
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind
 from hnbapp.errors import InputError
+from hnbapp.plurals import counted
 from hnbapp.tables.matrix.words import TOTALS, number, says_nothing
-from hnbapp.tables.reading.cells import counted, loosely, shortened
+from hnbapp.tables.reading.cells import loosely, shortened
 
 Rows = list[list[str]]
 

@@ -14,10 +14,11 @@ from hnbapp.bayes.learner import Learner, TableModel
 from hnbapp.bayes.recipe import Recipe
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_TABLE_CLASSES, require_within
+from hnbapp.plurals import counted
 from hnbapp.progress import Progress, silent
 from hnbapp.tables.preparing.grouping import Grouping, describe_groups, merge_names, similar_groups
 from hnbapp.tables.preparing.roles import Role, holds_measurements
-from hnbapp.tables.reading.cells import counted, listed, loosely, quoted
+from hnbapp.tables.reading.cells import listed, loosely, quoted
 from hnbapp.tables.reading.table import UNTICKED, Categories, Column, Table
 from hnbapp.tables.reading.units import CLOCK, DURATION, units_in
 

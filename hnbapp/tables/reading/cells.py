@@ -67,8 +67,3 @@ def quoted(name: str) -> str:
 def listed(names: list[str], most: int = 6) -> str:
     shown = ", ".join(map(quoted, names[:most]))
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
-
-
-def counted(count: int, noun: str) -> str:
-    plural = noun + ("es" if noun.endswith("s") else "s")
-    return f"{count:,} {noun if count == 1 else plural}"

@@ -10,6 +10,7 @@ import numpy as np
 
 from hnbapp import limits
 from hnbapp.errors import InputError, MachineError
+from hnbapp.plurals import counted
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.tables.reading import cells
 from hnbapp.tables.reading.grid import FEWER_ROWS, Grid, open_grid
@@ -119,7 +120,7 @@ def data_rows(grid: Grid, layout: Layout) -> Iterator[list[Record]]:
     for reason, numbers in left_out.items():
         shown = ", ".join(map(str, numbers[:5])) + (" and so on" if len(numbers) > 5 else "")
         noun = "row" if len(numbers) == 1 else "rows"
-        grid.notes.append(f"Left out {cells.counted(len(numbers), 'row')} {reason} ({noun} {shown}).")
+        grid.notes.append(f"Left out {counted(len(numbers), 'row')} {reason} ({noun} {shown}).")
     grid.notes.extend(subtotals.notes())
 
 
@@ -132,7 +133,7 @@ def _wrong_width(record: Record, grid: Grid, layout: Layout) -> Question:
         answers.append(Answer("Stop above this row", f"--rows -{number - 1}", {"last_row": number - 1}))
     standard = "the header names" if layout.names else "the other rows have"
     return Question(
-        f"Row {number} has {cells.counted(len(row), 'cell')}, but {standard} {layout.width}. Give each "
+        f"Row {number} has {counted(len(row), 'cell')}, but {standard} {layout.width}. Give each "
         "column one cell, with ? for a missing value and quotes around any text that holds the separator.",
         answers,
     )

@@ -11,8 +11,9 @@ from typing import Any
 from hnbapp import limits
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_XLSX_UNPACKED_BYTES, require_within
+from hnbapp.plurals import counted
 from hnbapp.progress import Progress
-from hnbapp.tables.reading.cells import counted, listed, loosely, quoted
+from hnbapp.tables.reading.cells import listed, loosely, quoted
 from hnbapp.tables.reading.text import Record
 
 _SAMPLE_ROWS = 50

@@ -13,9 +13,10 @@ from hnbapp.bayes.rules import RULES
 from hnbapp.bayes.sets import score_runs, winners
 from hnbapp.errors import InputError
 from hnbapp.limits import MAX_REPEATS, MAX_SET_SIZES, require_within
+from hnbapp.plurals import counted
 from hnbapp.progress import Progress, part, silent, steps
 from hnbapp.tables.preparing.dataset import Dataset
-from hnbapp.tables.reading.cells import counted, listed
+from hnbapp.tables.reading.cells import listed
 from hnbapp.tables.reading.table import Table
 from hnbapp.tables.validation import measures
 from hnbapp.tables.validation.folds import FOLDS, WHOLE_GROUP, Split, deal, with_intruders

@@ -53,6 +53,4 @@ def test_a_turn_gives_its_speaker_and_its_times(app):
     reading = strip.value_at(strip.area.point((turn.start + turn.end) / 2, 0.5))
     assert reading.startswith("Eve: from")
     times = [float(number) for number in re.findall(r"\d+\.\d", reading)]
-    assert times == pytest.approx(
-        [turn.start, turn.end], abs=0.05
-    )
+    assert times == pytest.approx([turn.start, turn.end], abs=0.05)

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 
 from hnbapp.bayes import two_classes
+from hnbapp.plurals import counted
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.state.scenes import Measure
-from hnbapp.ui.wording import counted
 
 
 def _size(state: DatasetsState) -> int:

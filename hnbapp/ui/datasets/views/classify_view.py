@@ -7,11 +7,12 @@ from pathlib import Path
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QStackedLayout, QStackedWidget
 
+from hnbapp.plurals import counted
 from hnbapp.report.content import HeatMap, Sheet
 from hnbapp.report.datasets.classification import classification_score, classification_sheet
 from hnbapp.report.datasets.evaluation import reliability_of_sets, trust
 from hnbapp.tables.classification import Classification
-from hnbapp.tables.reading.cells import counted, quoted
+from hnbapp.tables.reading.cells import quoted
 from hnbapp.tables.reading.reader import SUFFIXES
 from hnbapp.tables.reading.table import Table
 from hnbapp.tables.validation.evaluation import Evaluation

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSlider
 
 from hnbapp.bayes.model import posterior
 from hnbapp.bayes.rules import RULES
+from hnbapp.plurals import counted
 from hnbapp.report.rounding import percent
-from hnbapp.tables.reading.cells import counted, quoted, shortened
+from hnbapp.tables.reading.cells import quoted, shortened
 from hnbapp.tables.validation.drawing import DrawnSet
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import DatasetsState

@@ -42,7 +42,10 @@ class Notes(QWidget):
     def show_notes(self, notes: list[str]) -> None:
         notes = [note for note in notes if note]
         more = len(notes) - _MOST_NOTES
-        self._label.setText("\n".join(notes[:_MOST_NOTES] + [f"Point here for {more} more."] * (more > 0)))
+        shown = notes[:_MOST_NOTES]
+        if more > 0:
+            shown.append(f"Point here for {more} more.")
+        self._label.setText("\n".join(shown))
         self._label.setToolTip(tooltip("\n".join(notes[:40])) if more > 0 else "")
         self._label.setProperty("explained", False)
         self.setVisible(bool(notes))

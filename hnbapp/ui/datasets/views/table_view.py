@@ -9,12 +9,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QInputDialog, QMenu, QWidget
 
+from hnbapp.plurals import counted
 from hnbapp.report.datasets.evaluation import class_sheet
 from hnbapp.tables.preparing.grouping import Grouping, name_part
 from hnbapp.tables.preparing.preview import Preview
 from hnbapp.tables.preparing.roles import Role
 from hnbapp.tables.preparing.samples import PREFIX
-from hnbapp.tables.reading.cells import counted, shortened
+from hnbapp.tables.reading.cells import shortened
 from hnbapp.tables.reading.layout import Reading
 from hnbapp.tables.reading.text import SEPARATORS
 from hnbapp.ui import theme

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from hnbapp.plurals import counted
 from hnbapp.report.datasets.two_classes import MOST_ROWS, bells_plot, bells_sheet, exact_chart, exact_headline
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import DatasetsState
@@ -14,7 +15,6 @@ from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.observer import Observer
 from hnbapp.ui.widgets.plot_view import PlotView
-from hnbapp.ui.wording import counted
 
 
 class _BellsPlot(PlotView):

@@ -169,9 +169,17 @@ class ClassFiles:
         self._take.save_waiting()
 
     def _report(self, outcome: EnrolmentOutcome, problem: str) -> None:
-        problems = [problem] * bool(problem) + outcome.problems
-        if lines := [outcome.summary()] * bool(outcome.added) + problems + outcome.notes:
-            kind: Kind = "error" if problem else "warning" if problems or outcome.notes else "info"
+        lines = []
+        kind: Kind = "info"
+        if outcome.added:
+            lines.append(outcome.summary())
+        if problem:
+            lines.append(problem)
+            kind = "error"
+        elif outcome.problems or outcome.notes:
+            kind = "warning"
+        lines += outcome.problems + outcome.notes
+        if lines:
             self._messages.say("\n".join(lines), kind, *self._channel_remedies(outcome))
 
     def _channel_remedies(self, outcome: EnrolmentOutcome) -> list[Remedy]:

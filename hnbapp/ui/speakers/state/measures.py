@@ -9,6 +9,7 @@ import numpy as np
 
 from hnbapp.arrays import Floats
 from hnbapp.bayes.model import posterior
+from hnbapp.plurals import counted
 from hnbapp.report.rounding import percent
 from hnbapp.speech.evidence.explain import explain_step
 from hnbapp.speech.evidence.run import Run
@@ -20,7 +21,7 @@ from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.state.traces import method_scores
 from hnbapp.ui.state.scenes import Measure, yes_or_no
 from hnbapp.ui.state.traces import log_odds
-from hnbapp.ui.wording import counted, in_words, signed
+from hnbapp.ui.wording import in_words, signed
 
 
 @dataclass(frozen=True)

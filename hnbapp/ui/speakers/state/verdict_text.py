@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hnbapp.plurals import counted
 from hnbapp.report import palette
 from hnbapp.report.rounding import percent
 from hnbapp.speech.evidence.run import Run
@@ -10,7 +11,7 @@ from hnbapp.speech.models.set_model import FOLLOW_FRAMES
 from hnbapp.speech.signal.windowing import FRAMES_PER_SECOND
 from hnbapp.ui.speakers.state.activity import MysteryRound
 from hnbapp.ui.speakers.state.session import Session
-from hnbapp.ui.wording import counted, in_words
+from hnbapp.ui.wording import in_words
 
 SOMEONE_NEW = "Someone new"
 

@@ -83,8 +83,10 @@ class Voices:
         if run is None or voice_map is None:
             return ""
         if mean is None:
-            invitation = " Listen or play a sample, and new frames land here." * (not run.count)
-            return f"Each dot is one frame of an enrolment.{invitation}"
+            text = "Each dot is one frame of an enrolment."
+            if not run.count:
+                text += " Listen or play a sample, and new frames land here."
+            return text
         nearest, verdict = voice_map.nearest(mean), run.verdict(self._cursor.frame)
         text = (
             f"Single frames scatter, but their running mean (⊕) settles. It is nearest to {names[nearest]}."

@@ -1,17 +1,16 @@
 """Every feature's histograms for the two leading speakers, with the bin that this frame fell in."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from hnbapp.arrays import Floats
 from hnbapp.report.content import Cell, Sheet
 from hnbapp.report.marks import class_key
 from hnbapp.speech.evidence.explain import FrameStep
 from hnbapp.ui import theme
+from hnbapp.ui.speakers.views.leading_pair import LeadingPair
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.painted import Painted
 from hnbapp.ui.wording import signed, tooltip
@@ -21,54 +20,25 @@ _GAP = 12
 _ADVICE = "The leader's histogram rises and the runner-up's hangs. The box is this frame's bin."
 
 
-def bin_under(
-    point: QPointF,
-    boxes: Sequence[tuple[int, QRectF]],
-    features: Sequence[str],
-    histograms: Sequence[Floats],
-    names: Sequence[str],
-) -> str:
-    """The speakers' shares of the bin at a point. ``boxes`` say where some of the features are drawn."""
-    for feature, box in boxes:
-        if box.contains(point):
-            shares = histograms[feature]
-            place = min(len(shares) - 1, int(len(shares) * (point.x() - box.left()) / box.width()))
-            heights = [f"{name}: {share:.3g}" for name, share in zip(names, shares[place], strict=True)]
-            return "\n".join([f"{features[feature]}, share of frames in bin {place + 1}", *heights])
-    return ""
-
-
 class FeatureGrid(Painted):
     def __init__(self) -> None:
         super().__init__("Feature histograms")
         self._bins: list[tuple[int, QRectF]] = []
         self._step: FrameStep | None = None
-        self._features: tuple[str, ...] = ()
-        self._histograms: list[Floats] = []
-        self._names = ["", ""]
-        self._colours = [0, 0]
+        self._pair = LeadingPair()
         self.setMinimumSize(280, 150)
-        self.exporter = Exporter(self, self._numbers, key=lambda: class_key(self._names, self._colours))
+        self.exporter = Exporter(
+            self, self._numbers, key=lambda: class_key(self._pair.names, self._pair.colours)
+        )
 
-    def show_step(
-        self,
-        step: FrameStep,
-        features: tuple[str, ...],
-        histograms: list[Floats],
-        names: list[str],
-        colours: list[int],
-    ) -> None:
-        """``histograms`` are each feature's ``[bin, 2]``. Like ``names``, they are the two leaders'."""
+    def show_step(self, step: FrameStep, pair: LeadingPair) -> None:
         self._step = step
-        self._features = features
-        self._histograms = histograms
-        self._names = names
-        self._colours = colours
+        self._pair = pair
         self._bins = []
         self.update()
 
     def value_at(self, point: QPointF) -> str:
-        return bin_under(point, self._bins, self._features, self._histograms, self._names)
+        return self._pair.bin_under(point, self._bins)
 
     def tip_at(self, point: QPointF) -> str:
         return tooltip(f"{self.value_at(point)}\n{_ADVICE}".strip())
@@ -88,12 +58,14 @@ class FeatureGrid(Painted):
             self._draw_feature(painter, box, index, int(step.bins[index]), float(step.contributions[index]))
 
     def _draw_feature(self, painter: QPainter, box: QRectF, index: int, chosen: int, added: float) -> None:
-        colours, histogram = theme.current(), self._histograms[index]
-        inks = [theme.colour(colour) for colour in self._colours]
+        colours, histogram = theme.current(), self._pair.histograms[index]
+        inks = [theme.colour(colour) for colour in self._pair.colours]
         number = signed(added, 1)
         room = box.width() - painter.fontMetrics().horizontalAdvance(number) - 1
         painter.setPen(colours.muted)
-        name = painter.fontMetrics().elidedText(self._features[index], Qt.TextElideMode.ElideRight, int(room))
+        name = painter.fontMetrics().elidedText(
+            self._pair.features[index], Qt.TextElideMode.ElideRight, int(room)
+        )
         painter.drawText(box, Qt.AlignmentFlag.AlignLeft, name)
         painter.setPen(inks[added < 0] if abs(added) >= 0.05 else QColor(colours.muted))
         # Close to its own feature's name, so that it cannot be taken for the next one's.
@@ -117,7 +89,9 @@ class FeatureGrid(Painted):
     def _numbers(self) -> Sheet:
         rows: list[list[Cell]] = [
             [name, place + 1, int(self._step is not None and place == self._step.bins[index]), *shares]
-            for index, (name, histogram) in enumerate(zip(self._features, self._histograms, strict=True))
+            for index, (name, histogram) in enumerate(
+                zip(self._pair.features, self._pair.histograms, strict=True)
+            )
             for place, shares in enumerate(histogram.tolist())
         ]
-        return Sheet("Feature histograms", ["Feature", "Bin", "This frame", *self._names], rows)
+        return Sheet("Feature histograms", ["Feature", "Bin", "This frame", *self._pair.names], rows)

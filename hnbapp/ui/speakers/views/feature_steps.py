@@ -1,7 +1,5 @@
 """The last three stages of One frame: its features, their bins, and what each adds to the log-odds."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
@@ -11,8 +9,8 @@ from hnbapp.report.content import Cell, Sheet
 from hnbapp.speech.evidence.explain import FrameStep
 from hnbapp.speech.features import units
 from hnbapp.ui import theme
-from hnbapp.ui.speakers.views.feature_grid import bin_under
 from hnbapp.ui.speakers.views.frame_stages import draw_heading, heading_height
+from hnbapp.ui.speakers.views.leading_pair import LeadingPair
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.painted import (
     CENTRE,
@@ -38,32 +36,17 @@ class FeatureSteps(Painted):
         super().__init__("What each feature adds to the log-odds")
         self.shown: list[int] = []
         self._step: FrameStep | None = None
-        self._features: Sequence[str] = ()
         self._values: Floats = np.zeros(0)
-        self._histograms: list[Floats] = []
-        self._names = ["", ""]
-        self._colours = [0, 0]
+        self._pair = LeadingPair()
         self._bins: list[tuple[int, QRectF]] = []
         """Where each feature's histograms were last drawn."""
         self.exporter = Exporter(self, self._numbers)
 
-    def show_step(
-        self,
-        step: FrameStep,
-        features: Sequence[str],
-        values: Floats,
-        histograms: list[Floats],
-        names: list[str],
-        colours: list[int],
-    ) -> None:
-        """``histograms`` are each feature's ``[bin, 2]``. Like ``names``, they are the two leaders'."""
+    def show_step(self, step: FrameStep, pair: LeadingPair, values: Floats) -> None:
         self._step = step
-        self._features = features
+        self._pair = pair
         self._values = values
-        self._histograms = histograms
-        self._names = names
         self._bins = []
-        self._colours = colours
         self.shown = sorted(step.columns, key=lambda each: -abs(step.contributions[each]))[:_SHOWN_FEATURES]
         self.update()
 
@@ -71,7 +54,7 @@ class FeatureSteps(Painted):
         return "Feature likelihood log-odds"
 
     def value_at(self, point: QPointF) -> str:
-        return bin_under(point, self._bins, self._features, self._histograms, self._names)
+        return self._pair.bin_under(point, self._bins)
 
     def paint_live(self, painter: QPainter) -> None:
         if (step := self._step) is None:
@@ -95,7 +78,7 @@ class FeatureSteps(Painted):
             )
             self._bins.append((feature, bins))
             self._draw_number(painter, number, feature)
-            self._draw_bins(painter, bins, self._histograms[feature], int(step.bins[feature]))
+            self._draw_bins(painter, bins, self._pair.histograms[feature], int(step.bins[feature]))
             self._draw_step(painter, added, float(step.contributions[feature]), reach)
             self._draw_ratio(painter, added, np.exp(step.log_likelihoods[feature]))
         bottom = top + len(self.shown) * pitch
@@ -138,13 +121,13 @@ class FeatureSteps(Painted):
 
     def _ink(self, who: int) -> QColor:
         """In a large class two speakers can have like colours. The runner-up is then drawn in the text's."""
-        first, second = map(theme.colour, self._colours)
+        first, second = map(theme.colour, self._pair.colours)
         alike = abs(first.hue() - second.hue()) < _LIKE_HUES
         return (first, QColor(theme.current().text) if alike else second)[who]
 
     def _draw_key(self, painter: QPainter, box: QRectF) -> None:
         painter.setFont(theme.font(0.92))
-        for who, (name, colour) in enumerate(zip(self._names, self._colours, strict=True)):
+        for who, (name, colour) in enumerate(zip(self._pair.names, self._pair.colours, strict=True)):
             text = f"{theme.glyph(colour)} {name}"
             width = min(box.width() / 2, painter.fontMetrics().horizontalAdvance(text) + 2)
             painter.setPen(self._ink(who))
@@ -159,12 +142,12 @@ class FeatureSteps(Painted):
         painter.drawRoundedRect(chip, 6, 6)
         painter.setPen(colours.text)
         painter.setFont(theme.font(1.2, bold=True))
-        write(painter, chip.adjusted(0, 0, 0, -chip.height() / 2), self._features[feature], CENTRE)
+        write(painter, chip.adjusted(0, 0, 0, -chip.height() / 2), self._pair.features[feature], CENTRE)
         painter.setFont(theme.font(1.2))
         write(
             painter,
             chip.adjusted(0, chip.height() / 2, 0, 0),
-            units.value_text(self._features[feature], self._values[feature]),
+            units.value_text(self._pair.features[feature], self._values[feature]),
             CENTRE,
         )
 
@@ -199,12 +182,12 @@ class FeatureSteps(Painted):
         rows: list[list[Cell]] = []
         if step := self._step:
             for each in step.columns:
-                name = self._features[each]
+                name = self._pair.features[each]
                 value = float(units.in_units(name, self._values[each]))
                 ratio = float(step.contributions[each])
                 rows.append(
                     [name, value, *np.exp(step.log_likelihoods[each]).tolist(), ratio, ratio / step.discount]
                 )
-        likelihoods = [f"Likelihood under {name}" for name in self._names]
+        likelihoods = [f"Likelihood under {name}" for name in self._pair.names]
         columns = ["Feature", "Value", *likelihoods, "ln of their ratio", "Added to the log-odds"]
         return Sheet("What each feature adds", columns, rows)

@@ -14,6 +14,7 @@ from hnbapp.ui.speakers.views.feature_grid import FeatureGrid
 from hnbapp.ui.speakers.views.feature_steps import FeatureSteps
 from hnbapp.ui.speakers.views.frame_stages import SpectrumStage, WaveformStage
 from hnbapp.ui.speakers.views.headline import VerdictBanner
+from hnbapp.ui.speakers.views.leading_pair import LeadingPair
 from hnbapp.ui.speakers.views.live import LiveView
 from hnbapp.ui.widgets.basics import ElidedLabel, EmptyState, column, label, panel, row, slider
 from hnbapp.ui.wording import tooltip
@@ -91,17 +92,17 @@ class FrameView(LiveView):
             self._show_step(run, step, frame)
 
     def _show_step(self, run: Run, step: FrameStep, frame: int) -> None:
-        session, features, pair = (
-            self.state.session,
-            run.models.preset.features,
-            [step.leader, step.runner_up],
+        session = self.state.session
+        features = run.models.preset.features
+        leaders = [step.leader, step.runner_up]
+        pair = LeadingPair(
+            [session.names[each] for each in leaders],
+            [session.colours[each] for each in leaders],
+            features.names,
+            [run.models.naive.bin_probabilities(each)[:, leaders] for each in range(len(features.names))],
         )
-        names, colours = [session.names[i] for i in pair], [session.colours[i] for i in pair]
-        histograms = [
-            run.models.naive.bin_probabilities(each)[:, pair] for each in range(len(features.names))
-        ]
-        self.steps.show_step(step, features.names, run.features.at(frame - 1), histograms, names, colours)
-        self.grid.show_step(step, features.names, histograms, names, colours)
+        self.steps.show_step(step, pair, run.features.at(frame - 1))
+        self.grid.show_step(step, pair)
         meanings = [
             f"{features.names[each]}: {features.describe(features.names[each])}" for each in self.steps.shown
         ]

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QMenu
 
+from hnbapp.plurals import counted
 from hnbapp.ui import theme
 from hnbapp.ui.actions import Actions
 from hnbapp.ui.speakers.state.tab import SpeakersState
 from hnbapp.ui.speakers.views.live import LiveView
 from hnbapp.ui.speakers.views.spectrogram import Spectrogram
 from hnbapp.ui.widgets.basics import column, menu_button, panel, row, slider
-from hnbapp.ui.wording import counted
 
 _STRIP_HEIGHT = 58
 
