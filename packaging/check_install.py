@@ -61,7 +61,8 @@ def check_package(args: argparse.Namespace, folder: Path) -> None:
     if args.lowest:
         lowest = ["--resolution=lowest-direct", "--only-binary=:all:", "--extra=test"]
         run(*install, *lowest, "--requirement", ROOT / "pyproject.toml", folder=folder)
-    run(*install, requirement(args.source, "[test]" * args.tests, folder), folder=folder)
+    extras = "[test]" if args.tests else ""
+    run(*install, requirement(args.source, extras, folder), folder=folder)
     check_files(programs.parent)
     check_commands(programs / "hnbapp", folder)
     run(python, "-I", ROOT / "packaging" / "self_check.py", folder=folder)

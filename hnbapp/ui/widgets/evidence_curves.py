@@ -1,4 +1,7 @@
-"""Belief against the number of rows seen: one method's curves across the width, or every method's."""
+"""Belief against the number of rows seen: one method's curves across the width, or every method's.
+
+It is painted by hand, as ``benchmarks/live_plots.py`` shows a repaint to cost far more with pyqtgraph.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple

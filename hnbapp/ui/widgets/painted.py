@@ -1,4 +1,7 @@
-"""Plots that move thirty times a second. What stands still is painted once and kept as a picture."""
+"""Widgets that move thirty times a second. What stands still is painted once and kept as a picture.
+
+A plot with numeric axes belongs in ``PlotView``, unless ``benchmarks/live_plots.py`` shows the need.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""A strip of the sound itself, with the frames that count as speech underlined."""
+"""A strip of the sound itself, with the frames that count as speech underlined.
+
+It is painted by hand, as ``benchmarks/live_plots.py`` shows a repaint to cost far more with pyqtgraph.
+"""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
