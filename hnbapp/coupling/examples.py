@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import permutations
 
 import numpy as np
@@ -95,6 +96,7 @@ EXAMPLES = {
 }
 
 
+@cache
 def sample_season() -> str:
     """A made-up league as a list of games, in which each team is at home to each other twice."""
     teams = ["Ash", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Oak", "Willow"]

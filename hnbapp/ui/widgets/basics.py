@@ -168,7 +168,9 @@ class EmptyState(QWidget):
         self.title, self.advice = label(title, "title", wrap=True), label(advice, "muted", wrap=True)
         for text in (self.title, self.advice):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(column(None, self.title, self.advice, row(None, *buttons, None), None, margin=MARGIN))
+        # A line as wide as the window is hard to read.
+        advice_row = row(None, (self.advice, 4), None)
+        self.setLayout(column(None, self.title, advice_row, row(None, *buttons, None), None, margin=MARGIN))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
 

@@ -84,6 +84,11 @@ def test_more_competitors_than_the_editor_takes_are_ranked_and_can_be_hidden(pag
     assert "team" not in str(page.ranking_view.exporter.numbers().rows) + str(page.report_builder()().parts)
 
 
+def test_the_sample_season_is_called_made_up(page):
+    page.state.open_sample_season()
+    assert page.ranking_view.description.text().startswith("The made-up season: 112 games.")
+
+
 def test_the_ranking_follows_an_edit_and_returns_after_a_restart(page, show_page):
     page.state.open_sample_season()
     before = page.state.ranking.ranking.standings

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from hnbapp.coupling.examples import sample_season
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.ranking import Ranking, rank_games
 from hnbapp.errors import Cancelled, HnbError
@@ -25,7 +26,11 @@ class Request:
 
     @property
     def title(self) -> str:
-        return self.source.name if isinstance(self.source, Path) else "The pasted text"
+        if isinstance(self.source, Path):
+            return self.source.name
+        if self.source == sample_season():
+            return "The made-up season"
+        return "The pasted text"
 
     def changed(self, **changes: Any) -> "Request":
         """Each change is to a field of the list's layout, or else to one of the file's reading."""
