@@ -76,7 +76,7 @@ def test_the_headline_is_the_tallest_bar_on_every_step(tab):
                 assert said.headline.startswith("Probably") and not said.figure
             else:
                 assert abs(int(said.figure.lstrip(">").split()[0]) - 100 * bars.max()) <= 1
-    doubtful = np.array([(150, 0, 0.9, 0.94, True, 0, True, False, True, 0, False)], VERDICTS)
+    doubtful = np.array([(150, 0, 0.9, 0.94, True, 0, True, False, 0, False)], VERDICTS)
     run.verdicts.kept()[149] = doubtful[0]
     state.cursor.go_to(150)
     assert (state.verdict_text.headline, state.verdict_text.figure) == ("Probably someone new", "94 %")
