@@ -24,6 +24,7 @@ from hnbapp.ui.widgets.chart_view import ChartView
 from hnbapp.ui.widgets.diagram_view import DiagramView
 from hnbapp.ui.widgets.export import Exporter
 from hnbapp.ui.widgets.heat_map_view import HeatMapView
+from hnbapp.ui.wording import priors_sentence
 
 
 def words_in(document):
@@ -194,3 +195,45 @@ def test_an_axis_of_counts_has_only_whole_numbers(log_x):
     sizes = np.array([1.0, 2, 3])
     chart = LineChart("Accuracy", "Set size", "%", [Series("HNB", sizes, sizes, 0)], log_x=log_x)
     assert [text for _, text in line_plot(chart).x.ticks] == ["1", "2", "3"]
+
+
+def test_a_speakers_figure_says_which_assumptions_were_changed(app):
+    app.hear("eve")
+    exporter = exporter_of(app.page, "Belief as the evidence adds up")
+    assert "Priors" not in words_in(exporter.figure().svg())
+    session = app.state.session
+    session.set_prior(1, 0.6)
+    session.what_if = replace(session.what_if, shuffle=True)
+    app.settle()
+    words = words_in(exporter.figure().svg())
+    assert f"{session.names[0]} 0.1, {session.names[1]} 0.6" in words and "frames are shuffled" in words
+    assert "ticks on bars" in words_in(exporter_of(app.page, "Belief by each method").figure().svg())
+
+
+def test_of_many_priors_the_unusual_ones_are_listed():
+    names = list("abcdefghij")
+    assert priors_sentence(names, np.full(10, 0.1)) == "The priors are equal."
+    assert priors_sentence(names, np.array([0.11] * 9 + [0.01])).endswith("e 0.11, j 0.01, and 4 more.")
+
+
+def test_curves_side_by_side_name_their_scale_and_line_in_a_font_that_any_computer_has(app):
+    app.hear("eve")
+    app.state.display = replace(app.state.display, side_by_side=True)
+    app.page.evidence.refresh()
+    document = exporter_of(app.page, "Belief as the evidence adds up").figure().svg()
+    assert "log scale" in words_in(document) and "Sure above 95 %" in words_in(document)
+    fonts = {each.get("font-family") for each in ElementTree.fromstring(document).iter()} - {None}
+    assert fonts and all(font.endswith(", sans-serif") for font in fonts)
+
+
+def test_the_figures_of_a_table_name_the_model_and_the_class_that_was_drawn(show_page, qtbot):
+    page = show_page(DatasetsPage)
+    page.state.source.set_options(repeats=1)
+    page.state.open("sample:iris")
+    qtbot.waitUntil(lambda: not page.context.loop.busy, timeout=20_000)
+    page.state.show("draw")
+    page.state.drawing.draw(2)
+    qtbot.waitUntil(lambda: page.state.drawing.drawn is not None and not page.state.jobs.busy, timeout=20_000)
+    assert "virginica" in page.describe_data() and "bins" in page.describe_data()
+    page.set_anonymous(True)
+    assert "the class “C”" in page.describe_data()

@@ -48,6 +48,13 @@ def _leading_rules(result: Evaluation) -> list[str]:
     return [rule for rule in result.rules if rule in ("hnb", "voting")] or result.rules[:1]
 
 
+def describe_model(result: Evaluation) -> str:
+    model = result.options.recipe.describe()
+    if wrong := result.options.wrong_share:
+        return f"{model}, {100 * wrong:.0f} % wrong-class rows."
+    return f"{model}."
+
+
 def headline(result: Evaluation, size: int, rules: list[str] | None = None) -> str:
     """The finding in one line."""
     shown = [rule for rule in dict.fromkeys(rules or ()) if rule in result.rules] or _leading_rules(result)

@@ -11,6 +11,7 @@ from hnbapp.report.marks import MUTED, Area, Axis, Ink, Line, Mark, Plot, Points
 from hnbapp.report.palette import marker
 
 MOST_ROWS = 15
+BELLS_NOTE = "The dashed line is where the choice changes. The solid tails are the mistakes."
 _WAYS = (
     ("Each row alone", two_classes.each_row_alone, palette.method(4)),
     ("Voting", two_classes.voting, rule_colour("voting")),

@@ -9,6 +9,8 @@ from hnbapp.coupling.simulation import NOISES, SHAPES, Estimate, Outcome
 from hnbapp.report.content import LineChart, Report, Series, Sheet
 from hnbapp.report.pairwise.words import NO_GAP, method_colour, simulation_reason, simulation_verdict
 
+BANDS_NOTE = "The shaded bands are 95 % confidence intervals."
+
 
 def simulation_charts(outcome: Outcome, methods: Sequence[str]) -> list[LineChart]:
     def chart(title: str, y_label: str, estimates: Mapping[str, Estimate], unit: float = 1) -> LineChart:
@@ -44,8 +46,7 @@ def simulation_report(outcome: Outcome, methods: Sequence[str]) -> Report:
         "Combining methods under noise",
         ["couple", *(word for flag, value in flags.items() for word in (f"--{flag}", str(value)))],
         [
-            f"{simulation_verdict(outcome)} {simulation_reason(outcome)} "
-            "The shaded bands are 95 % confidence intervals.",
+            f"{simulation_verdict(outcome)} {simulation_reason(outcome)} {BANDS_NOTE}",
             *simulation_charts(outcome, methods),
             *simulation_sheets(outcome),
         ],

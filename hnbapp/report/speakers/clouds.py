@@ -70,6 +70,8 @@ class Clouds:
     """A speaker whose dots are drawn stronger than the others'."""
     under: Sequence[Mark] = ()
     """What lies under the dots."""
+    note: str = ""
+    """What the ellipses, or the marks under the dots, stand for."""
 
     @property
     def is_crowd(self) -> bool:

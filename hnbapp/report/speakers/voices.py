@@ -47,7 +47,8 @@ def clouds_of(
         across, up = (units.model_axis_title(features[index]) for index in voice_map.pair)
     else:
         across, up = (f"Discriminant {number} (std. dev.)" for number in (1, 2))
-    return Clouds(shown, names, colours, across, up, rings, standing_out)
+    note = "Each ring lies one standard deviation from a speaker's mean." if rings else ""
+    return Clouds(shown, names, colours, across, up, rings, standing_out, note=note)
 
 
 def mixture_rings(voice_map: VoiceMap, bank: MixtureBank, speakers: Sequence[int]) -> list[Ellipse]:

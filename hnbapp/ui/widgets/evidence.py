@@ -34,7 +34,7 @@ class EvidenceView(QWidget):
         self.exporter = Exporter(
             self, lambda: traces_sheet(self.traces, self.contest.names, x_label), key=self._key
         )
-        Exporter(self.bars, lambda: self.exporter.numbers())
+        Exporter(self.bars, lambda: self.exporter.numbers(), note=lambda: self.contest.ghost_caption)
         Exporter(self.curves, lambda: self.exporter.numbers(), key=self._key)
         theme.changed.connect(self._share_height)
 

@@ -51,6 +51,14 @@ class Threshold(NamedTuple):
         return f"{words}, from frame {self.first_step}" if self.first_step > 1 else words
 
 
+class _Words(NamedTuple):
+    text: str
+    colour: str
+    bold: bool = False
+    is_optional: bool = False
+    """It is left out where it does not fit whole."""
+
+
 def round_up(value: float) -> float:
     """The next round number. Axes grow in such steps, so that the picture mostly stands still."""
     decade = 10 ** np.floor(np.log10(max(value, 1)))
@@ -140,7 +148,8 @@ class EvidenceCurves(Painted):
     def paint_backdrop(self, painter: QPainter) -> None:
         contest, line = self._contest, text_height()
         (left, right), y_range = self._ranges()
-        top = 1.9 * line if contest.focus is not None or contest.ghost_caption else 0.7 * line
+        rows_of_words = bool(self._heading()) + self._names_each_plot
+        top = (0.7 + 1.2 * rows_of_words) * line
         boxes = [
             box.adjusted(0, top, 0, self.height() - 2 * line - 4) for box in columns(contest, self.width())
         ]
@@ -151,21 +160,19 @@ class EvidenceCurves(Painted):
             del boxes[1:]
         x_range = float(self._x(left)), float(self._x(right))
         self._areas = [PlotArea(box, x_range, y_range) for box in boxes]
-        x_label = (
-            f"{self.x_label.removesuffix(')')}, log scale)"
-            if self.log_steps and len(boxes) == 1
-            else self.x_label
-        )
+        x_label = f"{self.x_label.removesuffix(')')}, log scale)" if self.log_steps else self.x_label
+        overhang = np.inf if len(boxes) == 1 else 0
         for place, (area, shown) in enumerate(zip(self._areas, self._shown(), strict=True)):
             levels = even_ticks(*y_range, 4 if area.box.height() > 7 * line else 2)
             y_ticks = [(level, "" if place else text) for level, text in levels]
             y_label = "" if place else self._y_label
-            area.draw_axes(
-                painter, x_label, y_label, self._x_ticks(left, right, area.box.width() / line), y_ticks
-            )
+            x_ticks = self._x_ticks(left, right, area.box.width() / line)
+            area.draw_axes(painter, x_label, y_label, x_ticks, y_ticks, overhang)
             if self.threshold and self.threshold.trace == shown and not self.as_log_odds:
                 self._draw_threshold(painter, area, self.threshold)
-        self._draw_title(painter)
+        self._draw_heading(painter)
+        if self._names_each_plot:
+            self._draw_plot_titles(painter)
 
     def paint_live(self, painter: QPainter) -> None:
         contest = self._contest
@@ -182,6 +189,11 @@ class EvidenceCurves(Painted):
     @property
     def _y_label(self) -> str:
         return "Log-odds (ln)" if self.as_log_odds else "Belief (%)"
+
+    @property
+    def _names_each_plot(self) -> bool:
+        """On the screen, the bars above name the plots that stand side by side."""
+        return self._contest.focus is None and theme.is_exporting()
 
     def _height_text(self, height: float) -> str:
         # A finite score is never a certainty, whatever the rounding says.
@@ -200,7 +212,8 @@ class EvidenceCurves(Painted):
     def _x_ticks(self, left: float, right: float, room: float) -> Ticks:
         """``room`` is the axis's length in lines of text."""
         if not self.log_steps:
-            return even_ticks(left, right, int(min(8, room / 3, right - left)))
+            ticks = even_ticks(left, right, int(min(8, room / 3, right - left)))
+            return [(step, text) for step, text in ticks if step == round(step)]
         rungs = (1, 2, 5) if room > 24 and right <= 2000 else (1,)
         steps = [0, *(rung * 10**power for power in range(int(room <= 24), 8) for rung in rungs)]
         return [(float(self._x(step)), str(step)) for step in steps if step <= right]
@@ -233,30 +246,36 @@ class EvidenceCurves(Painted):
         start = max(area.x_range[0], float(self._x(threshold.first_step)))
         area.draw_line(painter, (start, area.x_range[1]), (level, level), pen(colours.good, 1, dashed=True))
 
-    def _draw_title(self, painter: QPainter) -> None:
-        """Above the axes, where no curve can strike through it."""
-        contest = self._contest
-        colours = theme.current()
-        if contest.focus is None and theme.is_exporting():
-            # On the screen, the bars above name each plot.
-            painter.setFont(theme.font(0.85, bold=True))
-            painter.setPen(colours.text)
-            for area, trace in zip(self._areas, contest.traces, strict=True):
-                write(painter, QRectF(area.box.left() + 4, area.box.top(), area.box.width(), 18), trace.title)
-        parts = [(contest.ghost_caption, colours.text, False)]
+    def _heading(self) -> list[_Words]:
+        contest, colours = self._contest, theme.current()
+        heading = []
         if contest.focus is not None and contest.traces:
             what = "log-odds, each against the rest" if self.as_log_odds else "belief"
-            parts.insert(0, (f"{contest.traces[contest.focus].title}: {what}", colours.text, True))
-            if self.threshold and self.threshold.trace == contest.focus and not self.as_log_odds:
-                parts.append((self.threshold.words, colours.good, False))
+            heading.append(_Words(f"{contest.traces[contest.focus].title}: {what}", colours.text, bold=True))
+        if contest.ghost_caption:
+            heading.append(_Words(contest.ghost_caption, colours.text))
+        if self.threshold and self.threshold.trace in self._shown() and not self.as_log_odds:
+            heading.append(_Words(self.threshold.words, colours.good, is_optional=True))
+        return heading
+
+    def _draw_heading(self, painter: QPainter) -> None:
+        """Above the axes, where no curve can strike through it."""
         box = QRectF(0, 2, self.width(), text_height(1.0))
-        for text, colour, bold in parts:
-            painter.setFont(theme.font(0.95, bold=bold))
-            width = painter.fontMetrics().horizontalAdvance(text)
-            if text and (width <= box.width() or colour != colours.good):
-                painter.setPen(colour)
-                write(painter, box, text)
+        for words in self._heading():
+            painter.setFont(theme.font(0.95, bold=words.bold))
+            width = painter.fontMetrics().horizontalAdvance(words.text)
+            if width <= box.width() or not words.is_optional:
+                painter.setPen(words.colour)
+                write(painter, box, words.text)
                 box.setLeft(box.left() + width + theme.pixels(18))
+
+    def _draw_plot_titles(self, painter: QPainter) -> None:
+        painter.setFont(theme.font(0.85, bold=True))
+        painter.setPen(theme.current().text)
+        line = text_height()
+        for area, trace in zip(self._areas, self._contest.traces, strict=True):
+            box = QRectF(area.box.left(), area.box.top() - 1.4 * line, area.box.width(), line)
+            write(painter, box, trace.title)
 
     def _draw_lines(
         self, painter: QPainter, area: PlotArea, trace: Trace, *, is_ghost: bool = False

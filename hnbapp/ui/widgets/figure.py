@@ -1,5 +1,6 @@
 """A plot as a figure to hand in: under its title and the name of its data, and over its key."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -59,7 +60,8 @@ class Figure:
         # At any other resolution pyqtgraph's axes disagree with its data.
         generator.setResolution(self._widget.logicalDpiX())
         self._draw_as_shapes(generator)
-        return bytes(buffer.data().data())
+        # Another computer may lack the font, and would then use one with serifs.
+        return re.sub(rb'(\sfont-family="[^"]*)"', rb'\1, sans-serif"', buffer.data().data())
 
     def pdf(self) -> bytes:
         """One page, of the figure's own size."""

@@ -128,7 +128,9 @@ class PlotArea:
         y_title: str,
         x_ticks: Ticks | None = None,
         y_ticks: Ticks | None = None,
+        overhang: float = np.inf,
     ) -> None:
+        """The last number along the bottom ends at most ``overhang`` pixels beyond the axis."""
         colours, box, line = theme.current(), self.box, text_height()
         painter.setFont(theme.font(AXIS_TEXT))
         x_ticks = (
@@ -145,7 +147,8 @@ class PlotArea:
         for value, text in x_ticks:
             x = round(float(self.x(value)))
             painter.fillRect(QRectF(x, box.bottom(), 1, 4), colours.muted)
-            painter.drawText(QRectF(x - 100, box.bottom() + 3, 200, line), CENTRE, text)
+            middle = min(x, box.right() + overhang - painter.fontMetrics().horizontalAdvance(text) / 2)
+            painter.drawText(QRectF(middle - 100, box.bottom() + 3, 200, line), CENTRE, text)
         painter.fillRect(QRectF(box.left(), round(box.bottom()), box.width(), 1), colours.line)
         painter.fillRect(QRectF(round(box.left()), box.top(), 1, box.height()), colours.line)
         write(

@@ -33,7 +33,9 @@ class SheetModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if role == _Role.DisplayRole:
-            return self.sheet.text(self.sheet.rows[index.row()][index.column()])
+            cell = self.sheet.rows[index.row()][index.column()]
+            text = self.sheet.text(cell)
+            return text.replace("-", "−") if isinstance(cell, float) else text
         return self._alignment(index.column()) if role == _Role.TextAlignmentRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:

@@ -31,6 +31,7 @@ def test_bayes_rule_by_hand(still):
     state = still.speakers
     still.show("Who is speaking?")
     assert state.session.names == ["Amy", "Eve"] and state.session.priors == pytest.approx([0.5, 0.5])
+    assert "Amy" not in state.shown.aside, "it would give the answer away"
 
     first = still.show("Prior × likelihood")
     table = bayes_table(state.session.run, 1)

@@ -72,11 +72,8 @@ class AccuracyView(Observer):
             self._result, self._drawn = None, ()
             return
         stale = "" if accuracy.is_current or state.jobs.busy else "Out of date: press Run.  "
-        wrong = result.options.wrong_share
-        intruders = f", {100 * wrong:.0f} % wrong-class rows" if wrong else ""
         self.caption.setText(
-            f"{stale}{result.data.table.title}: {shown.describe(result.data)}. "
-            f"{result.options.recipe.describe()}{intruders}."
+            f"{stale}{result.data.table.title}: {shown.describe(result.data)}. {shown.describe_model(result)}"
         )
         size, rule, other = accuracy.size, accuracy.rule, accuracy.other
         drawn = (

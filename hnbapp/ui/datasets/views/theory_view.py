@@ -5,7 +5,14 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from hnbapp.plurals import counted
-from hnbapp.report.datasets.two_classes import MOST_ROWS, bells_plot, bells_sheet, exact_chart, exact_headline
+from hnbapp.report.datasets.two_classes import (
+    BELLS_NOTE,
+    MOST_ROWS,
+    bells_plot,
+    bells_sheet,
+    exact_chart,
+    exact_headline,
+)
 from hnbapp.ui import theme
 from hnbapp.ui.datasets.state.tab import DatasetsState
 from hnbapp.ui.datasets.state.theory import ALL_WAYS, DISTANCE_STEP, MOST_DISTANCE, TheoryState
@@ -55,7 +62,9 @@ class Bells(QWidget):
             theme.set_font(title, 1.08, bold=True)
         self.setLayout(column(self._row_title, (self.of_row, 1), self._mean_title, (self.of_mean, 1), gap=4))
         self.setAccessibleName("Two classes and their overlap")
-        self.exporter = Exporter(self, lambda: bells_sheet(self.accessibleName(), theory.distance))
+        self.exporter = Exporter(
+            self, lambda: bells_sheet(self.accessibleName(), theory.distance), note=lambda: BELLS_NOTE
+        )
 
     def refresh(self) -> None:
         theory = self._theory

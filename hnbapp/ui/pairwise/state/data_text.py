@@ -3,12 +3,11 @@
 from hnbapp.coupling.examples import EXAMPLES
 from hnbapp.coupling.learners import LEARNERS
 from hnbapp.coupling.simulation import NOISES
-from hnbapp.report.pairwise.words import short
 from hnbapp.ui.pairwise.state.matrix import MatrixState
 from hnbapp.ui.pairwise.state.tab import PairwiseState
+from hnbapp.ui.wording import priors_sentence
 
 _VOWELS = "Peterson and Barney's vowels (1952)"
-_MOST_LISTED = 6
 
 
 def describe_data(state: PairwiseState) -> str:
@@ -24,9 +23,11 @@ def describe_data(state: PairwiseState) -> str:
         data = f"{_VOWELS}. Classifier: {LEARNERS[spot.learner]}. {point}"
     elif state.view == "classifiers":
         data = f"{_rows(state)}. Classifier: {LEARNERS[state.classifiers.source.learner]}."
+        if (items := state.classifiers.items) and state.classifiers.picture == "rows":
+            data += f" Picked: {items.captions[state.classifiers.picked]}."
     else:
         data = f"{_matrix(matrix)}."
-    return f"{data} {_priors(matrix)}".strip()
+    return f"{data} {priors_sentence(matrix.problem.names, matrix.problem.priors)}"
 
 
 def _simulation(state: PairwiseState) -> str:
@@ -55,11 +56,3 @@ def _matrix(matrix: MatrixState) -> str:
     if document.spot:
         return f"The matrix at one point among {_VOWELS}"
     return f"A matrix of {len(document.problem)} classes"
-
-
-def _priors(matrix: MatrixState) -> str:
-    problem = matrix.problem
-    if len(problem) > _MOST_LISTED:
-        return ""
-    named = zip(problem.names, problem.priors, strict=True)
-    return f"Priors: {', '.join(f'{short(name)} {prior:.3g}' for name, prior in named)}."

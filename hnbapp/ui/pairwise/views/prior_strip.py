@@ -14,6 +14,7 @@ from hnbapp.ui.widgets.observer import Observer
 
 _ENTRY_WIDTH, _SLIDER_WIDTH = 130, 120
 _NAME_WIDTH = 80
+_MORE_WIDTH = 70
 
 
 class PriorStrip(Observer):
@@ -33,7 +34,7 @@ class PriorStrip(Observer):
         self.slider.setFixedWidth(theme.pixels(_SLIDER_WIDTH))
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(100 * problem.priors[focus]))
-        most = max(3, (self.width() - self.slider.width()) // theme.pixels(_ENTRY_WIDTH))
+        most = self._entries_that_fit(len(problem))
         first = max(0, min(focus - 1, len(problem) - most))
         names = fitted_names(problem.names, _NAME_WIDTH)
         pieces = []
@@ -46,7 +47,15 @@ class PriorStrip(Observer):
                 f'<span style="color:{theme.colour(colour).name()}">{theme.glyph(colour)}</span> '
                 f'<a href="{index}" style="color:{colours.text}; text-decoration:none">{text}</a>'
             )
+        if most < len(problem):
+            pieces.append(f"and {len(problem) - most} more")
         self.priors.setText("Priors: &nbsp;" + " &nbsp;&nbsp; ".join(pieces))
+
+    def _entries_that_fit(self, count: int) -> int:
+        room, entry = self.width() - self.slider.width(), theme.pixels(_ENTRY_WIDTH)
+        if count * entry > room:
+            room -= theme.pixels(_MORE_WIDTH)
+        return max(3, room // entry)
 
     def _slide(self, position: int) -> None:
         matrix = self.state.shown_matrix

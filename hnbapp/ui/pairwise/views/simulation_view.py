@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QSpinBox
 
 from hnbapp.coupling.simulation import MOST_TRIALS, NOISES, SHAPES
 from hnbapp.limits import MAX_MATRIX_CLASSES
-from hnbapp.report.pairwise.simulation import simulation_charts
+from hnbapp.report.pairwise.simulation import BANDS_NOTE, simulation_charts
 from hnbapp.ui.pairwise.state.tab import PairwiseState
 from hnbapp.ui.pairwise.views.conclusion import Conclusion
 from hnbapp.ui.pairwise.views.method_menu import MethodMenu
@@ -50,6 +50,8 @@ class SimulationView(Observer):
         self._controls, self.verdict = panel(grid), Conclusion()
         self._controls.setMinimumWidth(1)  # or this view, even while hidden, would widen the others
         self.charts = [ChartView() for _ in range(3)]
+        for chart in self.charts:
+            chart.exporter.note = lambda: BANDS_NOTE
         self._plots = panel(row(*((view, 1) for view in self.charts), gap=12))
         self.setLayout(column(self._controls, self.verdict, (self._plots, 100), None, gap=10))
 

@@ -3,6 +3,7 @@
 from hnbapp.ui.speakers.state.ladder import step_of
 from hnbapp.ui.speakers.state.session import MICROPHONE
 from hnbapp.ui.speakers.state.tab import SpeakersState
+from hnbapp.ui.wording import priors_sentence
 
 
 def describe_data(state: SpeakersState) -> str:
@@ -20,7 +21,14 @@ def describe_data(state: SpeakersState) -> str:
     sentences = [f"Voices of {voices}."]
     if session.run and session.run.count:
         sentences.append(f"Speech from {_sound(state)}, frame {state.shown.frame:,} of {state.cursor.end:,}.")
-    return " ".join([*sentences, f"{state.model_title}."])
+    if changes := session.what_if.changes:
+        sentences.append(f"{' and '.join(changes).capitalize()}.")
+    sentences.append(f"{state.model_title}.")
+    if session.run and session.options.discount is not None and session.run.models.preset.discounted:
+        sentences.append(f"The discount is k = {session.run.discount:g}.")
+    if session.run and session.prior_weights:
+        sentences.append(priors_sentence(session.names, session.priors))
+    return " ".join(sentences)
 
 
 def _sound(state: SpeakersState) -> str:

@@ -15,6 +15,7 @@ from hnbapp.ui.speakers.state.ladder import step_of
 from hnbapp.ui.speakers.state.weighing import Source, Weighing, WhatIf
 
 NO_SOUND: Floats = np.zeros(0, np.float32)
+GHOST_MARKS = "Faint curves and ticks on bars"
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Hearing:
         """Take up a new run of this sound."""
         old = self.run
         if old and old.count and old.models.preset is not run.models.preset:
-            caption = f"Faint curves: {step_of(old.models.preset).phrase}"
+            caption = f"{GHOST_MARKS}: {step_of(old.models.preset).phrase}"
             self.last_step = Ghost(old, self.speaker_ids, caption)
         self.weighing = weighing
         self.speakers = weighing.trained.speakers

@@ -20,7 +20,7 @@ from hnbapp.speech.signal.frames import silence_before_speech
 from hnbapp.ui.speakers.state.activity import Activity, Live, MysteryRound
 from hnbapp.ui.speakers.state.editor import ClassEditor
 from hnbapp.ui.speakers.state.feed import Feed
-from hnbapp.ui.speakers.state.hearing import NO_SOUND, Ghost, Hearing
+from hnbapp.ui.speakers.state.hearing import GHOST_MARKS, NO_SOUND, Ghost, Hearing
 from hnbapp.ui.speakers.state.ladder import step_of
 from hnbapp.ui.speakers.state.reweigher import Reweigher
 from hnbapp.ui.speakers.state.trainer import Trainer
@@ -92,7 +92,7 @@ class Session:
         hearing = self.hearing
         if hearing.unbroken and hearing.weighing:
             changes = " and ".join(hearing.weighing.what_if.changes).capitalize()
-            return Ghost(hearing.unbroken, hearing.speaker_ids, f"{changes}. Faint curves: the plain speech")
+            return Ghost(hearing.unbroken, hearing.speaker_ids, f"{changes}. {GHOST_MARKS}: the plain speech")
         if self.round:
             return None
         for ghost in (self.kept, hearing.last_step):
@@ -256,7 +256,7 @@ class Session:
     def keep_run(self) -> None:
         if self.run:
             source = "" if self.anonymous else f"{self.hearing.source.title}, "
-            caption = f"Faint curves: the kept run, {source}{step_of(self.run.models.preset).phrase}"
+            caption = f"{GHOST_MARKS}: the kept run, {source}{step_of(self.run.models.preset).phrase}"
             self.kept = Ghost(self.run, self.hearing.speaker_ids, caption)
             self.changed.emit()
 
@@ -267,7 +267,7 @@ class Session:
     def set_anonymous(self, anonymous: bool) -> None:
         self.anonymous = anonymous
         if self.kept:
-            self.kept = replace(self.kept, caption="Faint curves: the kept run")
+            self.kept = replace(self.kept, caption=f"{GHOST_MARKS}: the kept run")
         self.changed.emit()
 
     def begin(self, hearing: Hearing) -> None:

@@ -51,7 +51,7 @@ class Shown:
             return f"Slowed down: frame {cursor.frame:,} of {cursor.end:,}"
         if len(session.names) == 1:
             return "Enrol a second speaker for a contest"
-        if 0 < cursor.frame < cursor.end:
+        if cursor.frame < cursor.end:
             return f"Frame {cursor.frame:,} of {cursor.end:,}"
         title = session.hearing.source.title
         return f"From {title}" if title and not session.anonymous else ""

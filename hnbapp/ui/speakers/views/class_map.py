@@ -19,7 +19,9 @@ class ClassMap(PlotView):
         self.clouds = Clouds({}, [], [], "", "")
         self.landed: Floats = np.zeros((0, 2))
         super().__init__(_TITLE)
-        self.exporter = Exporter(self, lambda: self.clouds.sheet(_TITLE), key=self._key)
+        self.exporter = Exporter(
+            self, lambda: self.clouds.sheet(_TITLE), key=self._key, note=lambda: self.clouds.note
+        )
 
     def show_clouds(self, clouds: Clouds) -> None:
         self.clouds = clouds

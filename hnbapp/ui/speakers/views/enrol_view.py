@@ -26,6 +26,7 @@ PASSAGE = (
     "with pleasure, was sitting on top of it."
 )
 _FRAMES_A_PICTURE = 20
+_SCALED = f"The other speakers' counts are scaled to {ADVISED_SECONDS} s of speech."
 
 
 class EnrolView(Observer):
@@ -45,11 +46,14 @@ class EnrolView(Observer):
         self.advice = label(role="caution", wrap=True)
         self.map = ClassMap()
         self.histograms = [HistogramView(f"Frames counted, feature {number}") for number in (1, 2)]
+        for histogram in self.histograms:
+            histogram.exporter.note = lambda: _SCALED
         self._picture = QStackedWidget()
         self._picture.addWidget(
             EmptyState("Training is counting", "As you speak, your frames appear here and fill their bins.")
         )
-        self._picture.addWidget(panel(column((self.map, 3), (row(*self.histograms), 2), gap=2)))
+        scaled = label(_SCALED, "muted", wrap=True)
+        self._picture.addWidget(panel(column((self.map, 3), (row(*self.histograms), 2), scaled, gap=2)))
         self._review = panel(row(self.listen_back, commands.button("record_again")))
         invitation = label(
             "Read this aloud, or just talk, in any language. Your voice never leaves this computer.",

@@ -99,7 +99,7 @@ class SpeakerList(QListWidget):
             item.setText(names[place])
             item.setToolTip(tooltip(f"{names[place]}\n{standing.advice(names) if standing else ''}".strip()))
             item.setData(_COLOUR, speaker.colour)
-            item.setData(_SECONDS, f"{standing.seconds:.0f} s" if standing else "…")
+            item.setData(_SECONDS, f"{int(standing.seconds)} s" if standing else "…")
             item.setData(_ADVICE, advice)
             flags, editable = item.flags(), Qt.ItemFlag.ItemIsEditable
             item.setFlags(flags | editable if editor.path and not anonymous else flags & ~editable)

@@ -119,11 +119,12 @@ class VoicesView(LiveView):
         speakers = list(clouds.points)
         bank = next((model for model in models.trained.values() if isinstance(model, MixtureBank)), None)
         if overlay == "mixture" and bank:
-            return replace(clouds, ellipses=mixture_rings(voice_map, bank, speakers))
+            note = "Each ring is a component of a speaker's GMM. The fainter it is, the less it weighs."
+            return replace(clouds, ellipses=mixture_rings(voice_map, bank, speakers), note=note)
         if overlay == "bins" and voice_map.pair:
-            return replace(
-                clouds, ellipses=(), under=bin_boxes(models, voice_map.pair, speakers, clouds.colours)
-            )
+            note = "Each box is a pair of HNB's bins. The stronger its colour, the likelier it is."
+            boxes = bin_boxes(models, voice_map.pair, speakers, clouds.colours)
+            return replace(clouds, ellipses=(), under=boxes, note=note)
         return clouds
 
     def _show_choices(self, voice_map: VoiceMap, features: tuple[str, ...]) -> None:
