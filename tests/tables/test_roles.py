@@ -15,7 +15,7 @@ SIZE = [n * 37 % 60 / 7 for n in ROWS]
 def look(tmp_path):
     def look(chosen=None, **columns):
         lines = [columns, *zip(*columns.values(), strict=True)]
-        (tmp_path / "t.csv").write_text("\n".join(",".join(map(str, line)) for line in lines))
+        (tmp_path / "t.csv").write_text("\n".join(",".join(map(str, line)) for line in lines), "utf-8")
         return preview(read_table(tmp_path / "t.csv"), chosen or {})
 
     return look

@@ -222,8 +222,9 @@ def test_curves_side_by_side_name_their_scale_and_line_in_a_font_that_any_comput
     app.page.evidence.refresh()
     document = exporter_of(app.page, "Belief as the evidence adds up").figure().svg()
     assert "log scale" in words_in(document) and "Sure above 95 %" in words_in(document)
-    fonts = {each.get("font-family") for each in ElementTree.fromstring(document).iter()} - {None}
-    assert fonts and all(font.endswith(", sans-serif") for font in fonts)
+    page = ElementTree.fromstring(document)
+    (font,) = {each.get("font-family") for each in page.iter()} - {None}
+    assert f"text {{ font-family: '{font}', sans-serif }}" in page.findtext("{*}style")
 
 
 def test_the_figures_of_a_table_name_the_model_and_the_class_that_was_drawn(show_page, qtbot):

@@ -1,6 +1,5 @@
 """A plot as a figure to hand in: under its title and the name of its data, and over its key."""
 
-import re
 from collections.abc import Sequence
 from html import escape
 
@@ -25,6 +24,15 @@ from hnbapp.ui.widgets.legend import key_html
 _PICTURE_SCALE = 2
 _MARGIN = 10
 _POINTS_PER_INCH = 72
+
+
+def _font_rule() -> str:
+    """A browser that lacks our font would use one with serifs.
+
+    Qt's own SVG reader takes a list of fonts for one name, but it skips a media rule.
+    """
+    fonts = f"'{escape(theme.font().family())}', sans-serif"
+    return f"<style>@media screen, print {{ text {{ font-family: {fonts} }} }}</style>\n"
 
 
 class Figure:
@@ -60,8 +68,7 @@ class Figure:
         # At any other resolution pyqtgraph's axes disagree with its data.
         generator.setResolution(self._widget.logicalDpiX())
         self._draw_as_shapes(generator)
-        # Another computer may lack the font, and would then use one with serifs.
-        return re.sub(rb'(\sfont-family="[^"]*)"', rb'\1, sans-serif"', buffer.data().data())
+        return bytes(buffer.data().data()).replace(b"</svg>", _font_rule().encode() + b"</svg>")
 
     def pdf(self) -> bytes:
         """One page, of the figure's own size."""
