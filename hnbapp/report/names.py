@@ -18,6 +18,7 @@ _LETTER_WIDTHS = {
     **dict.fromkeys("w<>=+−≈", 0.84),
     **dict.fromkeys("mMW%@…—", 1.0),
 }
+_MOST_LETTERS = 24
 
 
 def text_width(text: str, size: float = 1.0) -> float:
@@ -87,3 +88,9 @@ def _shared_start(name: str, other: str) -> str:
     return "".join(
         ours for ours, _ in takewhile(lambda pair: pair[0] == pair[1], zip(name, other, strict=False))
     )
+
+
+def short(name: str, most: int = _MOST_LETTERS) -> str:
+    """A name cut to fit inside a sentence. Long names often differ only at the end, so that stays."""
+    start = most // 3
+    return name if len(name) <= most else f"{name[:start]}…{name[start + 1 - most :]}"

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from hnbapp.arrays import Floats
-from hnbapp.report.pairwise.words import short
+from hnbapp.report.names import short
 
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_PRIORS = 6

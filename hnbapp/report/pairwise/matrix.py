@@ -16,10 +16,11 @@ from hnbapp.coupling.triangle import flip_map
 from hnbapp.coupling.working import bradley_terry_rounds
 from hnbapp.report.content import Cell, HeatMap, LineChart, Picture, Report, Series, Sheet
 from hnbapp.report.marks import Area, Box, Diagram, Ink, Line, Mark, Size
+from hnbapp.report.names import short
 from hnbapp.report.pairwise.bars import answer_bars
 from hnbapp.report.pairwise.slide_pictures import slide_picture
 from hnbapp.report.pairwise.triangle import MAP_PIXELS, triangle
-from hnbapp.report.pairwise.words import contradiction, counts_notes, short, verdict
+from hnbapp.report.pairwise.words import contradiction, counts_notes, verdict
 from hnbapp.report.pairwise.working import Slide, iteration_slide, proof_slides, square_slide
 from hnbapp.report.rounding import even_ticks
 

@@ -9,9 +9,10 @@ from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.ranking import Ranking
 from hnbapp.report.content import Cell, Report, Sheet
 from hnbapp.report.marks import Size
+from hnbapp.report.names import short
 from hnbapp.report.pairwise.matrix import Parts
 from hnbapp.report.pairwise.ranking_picture import ranking_plot, strength_format
-from hnbapp.report.pairwise.words import counts_notes, short
+from hnbapp.report.pairwise.words import counts_notes
 from hnbapp.tables.matrix.list_layout import ListLayout
 from hnbapp.tables.matrix.list_reading import Result, Unreadable, judge_by
 from hnbapp.tables.matrix.list_sides import Sample

@@ -20,8 +20,8 @@ from hnbapp.report.marks import (
     Size,
     Text,
 )
-from hnbapp.report.names import BOLD, text_width
-from hnbapp.report.pairwise.words import method_colour, short
+from hnbapp.report.names import BOLD, short, text_width
+from hnbapp.report.pairwise.words import method_colour
 from hnbapp.report.rounding import log_ticks
 
 TITLE = "Ranking"

@@ -30,8 +30,7 @@ from hnbapp.report.marks import (
     pixels_of,
     values_at,
 )
-from hnbapp.report.names import text_width
-from hnbapp.report.pairwise.words import short
+from hnbapp.report.names import short, text_width
 from hnbapp.tables.pair_scoring import ORDERS, Trial
 
 SCORES_TITLE = "Scores on held-out rows"

@@ -12,10 +12,11 @@ from hnbapp.coupling.vowels import FEATURE_TITLES
 from hnbapp.report.content import Cell, Report, Sheet
 from hnbapp.report.datasets.settings import table_flags
 from hnbapp.report.marks import PLOT_SIZE, TEXT, KeyEntry, Plot, Size
+from hnbapp.report.names import short
 from hnbapp.report.pairwise.bars import answer_bars
 from hnbapp.report.pairwise.matrix import Parts, matrix_map, matrix_sheet, priors_flag, priors_sheet
 from hnbapp.report.pairwise.score_pictures import picked_row, rows_plot, score_bars, with_rings
-from hnbapp.report.pairwise.words import method_name, short, verdict
+from hnbapp.report.pairwise.words import method_name, verdict
 from hnbapp.tables.pair_scoring import ORDERS, Trial
 from hnbapp.tables.preparing.dataset import Dataset
 from hnbapp.tables.preparing.roles import Role

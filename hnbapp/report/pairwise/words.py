@@ -12,6 +12,7 @@ from hnbapp.coupling.simulation import Estimate, Outcome
 from hnbapp.coupling.working import cycle_order
 from hnbapp.plurals import counted
 from hnbapp.report import palette
+from hnbapp.report.names import short
 
 NO_GAP = 1e-9
 """A gap below this is rounding error."""
@@ -20,7 +21,6 @@ NO_GAP = 1e-9
 # In log-odds: less than rounding the cells to three places would cause.
 _CONSISTENT = 0.003
 _MOST_MARKED_PAIRS = 3
-_LONGEST_NAME = 24
 _LARGEST_LOG = 700
 _IN_SENTENCES = {
     "covariant": "the covariant method",
@@ -29,12 +29,6 @@ _IN_SENTENCES = {
     "row_average": "the row average",
     "voting": "voting",
 }
-
-
-def short(name: str, most: int = _LONGEST_NAME) -> str:
-    """A name cut to fit inside a sentence. Long names often differ only at the end, so that stays."""
-    start = most // 3
-    return name if len(name) <= most else f"{name[:start]}…{name[start + 1 - most :]}"
 
 
 def gap_text(gap: float) -> str:

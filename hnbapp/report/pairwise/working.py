@@ -12,7 +12,8 @@ from hnbapp.coupling.methods import leaders
 from hnbapp.coupling.problem import Problem
 from hnbapp.coupling.working import CYCLE, Round, cycle_order, proof, square
 from hnbapp.report.content import Cell, Sheet
-from hnbapp.report.pairwise.words import NO_GAP, figure, gap_text, method_name, odds_text, short
+from hnbapp.report.names import short
+from hnbapp.report.pairwise.words import NO_GAP, figure, gap_text, method_name, odds_text
 
 PROOF_STEPS = 4
 _MOST_LISTED = 3

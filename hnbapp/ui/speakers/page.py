@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
@@ -16,25 +17,27 @@ from hnbapp.ui.page import Context, Page
 from hnbapp.ui.speakers.state.commands import command_table
 from hnbapp.ui.speakers.state.data_text import describe_data
 from hnbapp.ui.speakers.state.tab import LIVE_VIEWS, SpeakersState
-from hnbapp.ui.speakers.views.bayes_view import BayesView
 from hnbapp.ui.speakers.views.check_view import CheckView
 from hnbapp.ui.speakers.views.class_panel import ClassPanel
-from hnbapp.ui.speakers.views.enrol_view import EnrolView
 from hnbapp.ui.speakers.views.evidence_view import SpeakerEvidence
 from hnbapp.ui.speakers.views.forget_dialog import ForgetDialog
-from hnbapp.ui.speakers.views.frame_view import FrameView
 from hnbapp.ui.speakers.views.model_strip import ModelStrip
 from hnbapp.ui.speakers.views.status_line import StatusLine
-from hnbapp.ui.speakers.views.study_view import StudyView
 from hnbapp.ui.speakers.views.toolbar import Toolbar
 from hnbapp.ui.speakers.views.transport import Transport
-from hnbapp.ui.speakers.views.voices_view import VoicesView
 from hnbapp.ui.speakers.views.what_if_panel import WhatIfPanel
 from hnbapp.ui.state.commands import Command
 from hnbapp.ui.widgets.basics import EmptyState, card, column, row, scrolled
 from hnbapp.ui.widgets.files import FileDialogs
 from hnbapp.ui.widgets.notice import Notice
 from hnbapp.ui.wording import menu_text
+
+if TYPE_CHECKING:
+    from hnbapp.ui.speakers.views.bayes_view import BayesView
+    from hnbapp.ui.speakers.views.enrol_view import EnrolView
+    from hnbapp.ui.speakers.views.frame_view import FrameView
+    from hnbapp.ui.speakers.views.study_view import StudyView
+    from hnbapp.ui.speakers.views.voices_view import VoicesView
 
 _SIDE_WIDTH = 214
 
@@ -86,26 +89,36 @@ class SpeakersPage(Page):
         self.setMinimumWidth(1)
         self._refresh()
 
-    # These views are built when they are first wanted, so that the window opens sooner.
+    # These views are imported and built when they are first wanted, so that the window opens sooner.
 
     @cached_property
-    def bayes(self) -> BayesView:
+    def bayes(self) -> "BayesView":
+        from hnbapp.ui.speakers.views.bayes_view import BayesView
+
         return BayesView(self.state)
 
     @cached_property
-    def voices(self) -> VoicesView:
+    def voices(self) -> "VoicesView":
+        from hnbapp.ui.speakers.views.voices_view import VoicesView
+
         return VoicesView(self.state)
 
     @cached_property
-    def frame(self) -> FrameView:
+    def frame(self) -> "FrameView":
+        from hnbapp.ui.speakers.views.frame_view import FrameView
+
         return FrameView(self.state, self.commands)
 
     @cached_property
-    def study(self) -> StudyView:
+    def study(self) -> "StudyView":
+        from hnbapp.ui.speakers.views.study_view import StudyView
+
         return StudyView(self.state, self.commands)
 
     @cached_property
-    def enrol_view(self) -> EnrolView:
+    def enrol_view(self) -> "EnrolView":
+        from hnbapp.ui.speakers.views.enrol_view import EnrolView
+
         return EnrolView(self.state, self.commands)
 
     def start(self) -> None:

@@ -13,7 +13,8 @@ from hnbapp.coupling.methods import HEADLINE, Coupled, beyond_headline, winner_d
 from hnbapp.coupling.plane import Spot
 from hnbapp.coupling.problem import PRIOR_TITLES, PriorKind, Problem
 from hnbapp.errors import InputError
-from hnbapp.report.pairwise.words import short, verdict, winner
+from hnbapp.report.names import short
+from hnbapp.report.pairwise.words import verdict, winner
 from hnbapp.tables.matrix.reader import parse_typed
 from hnbapp.ui.pairwise.state.opened import Opened
 from hnbapp.ui.state.events import Event

@@ -17,8 +17,9 @@ from hnbapp.coupling.covariant import residuals
 from hnbapp.coupling.logits import probabilities
 from hnbapp.report.heat_map import NAMES, HeatGrid
 from hnbapp.report.marks import ACCENT, TEXT, Box, Diagram, Ink, KeyEntry, Line, Size
+from hnbapp.report.names import short
 from hnbapp.report.pairwise.matrix import contradiction_mark, matrix_map, matrix_sheet
-from hnbapp.report.pairwise.words import contradicting_pairs, counts_notes, short
+from hnbapp.report.pairwise.words import contradicting_pairs, counts_notes
 from hnbapp.report.rounding import probability_text
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState

@@ -10,8 +10,8 @@ from hnbapp.coupling.problem import with_share
 from hnbapp.report.content import LineChart, Sheet
 from hnbapp.report.line_chart import line_plot
 from hnbapp.report.marks import CARD, MUTED, Ink, Line, Mark, Points, class_entry
+from hnbapp.report.names import short
 from hnbapp.report.pairwise.matrix import sweep_charts
-from hnbapp.report.pairwise.words import short
 from hnbapp.report.rounding import even_ticks
 from hnbapp.ui import theme
 from hnbapp.ui.pairwise.state.matrix import MatrixState
