@@ -29,6 +29,8 @@ class Loudspeaker:
     def close(self) -> None:
         self._opening.cancel()
         self._stream.close()
+        # soxr complains at exit of any resampler that is still held.
+        self._pieces = iter(())
 
     def _open(self, sounddevice: Any) -> None:
         portaudio.refresh_if_idle(sounddevice)

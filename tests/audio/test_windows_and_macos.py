@@ -5,10 +5,12 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pytest
+import soxr
 
 from hnbapp import system_libraries
 from hnbapp.audio import RATE, microphone, portaudio
@@ -45,6 +47,23 @@ def test_one_thread_makes_every_call_and_streams_end_before_a_rescan(monkeypatch
     portaudio.settle()
     assert [stream.closed for stream in sound.streams + sound.outputs] == [True] * 3
     assert sound.breaches == []
+
+
+def test_a_closed_loudspeaker_holds_no_resampler_for_soxr_to_complain_of_at_exit(monkeypatch):
+    resamplers, make = weakref.WeakSet(), soxr.ResampleStream
+
+    def make_and_watch(*arguments, **options):
+        resamplers.add(resampler := make(*arguments, **options))
+        return resampler
+
+    monkeypatch.setattr(soxr, "ResampleStream", make_and_watch)
+    sound, loudspeaker = windows(monkeypatch), Loudspeaker(TONE)
+    portaudio.settle()
+    sound.outputs[0].exchange(np.zeros((480, 1), np.float32))
+    assert len(resamplers) == 1
+    loudspeaker.close()
+    portaudio.settle()
+    assert len(resamplers) == 0
 
 
 def test_a_microphone_that_wasapi_refuses_is_opened_through_mme(monkeypatch):
