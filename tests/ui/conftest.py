@@ -17,6 +17,15 @@ from tests.ui.driver import Driver
 QFont.insertSubstitution("Sans Serif", "DejaVu Sans")
 
 
+@pytest.fixture(autouse=True, scope="module")
+def quick_collections():
+    """The collection after each test passes over what was there before, such as every imported module."""
+    gc.collect()
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
 @pytest.fixture(autouse=True)
 def themed(qapp):
     theme.apply(theme.LIGHT)
