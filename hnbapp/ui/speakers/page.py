@@ -1,7 +1,7 @@
 """The Speakers tab: lays out its views and answers the window's menus."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -234,12 +234,13 @@ class SpeakersPage(Page):
         names = self.state.session.names
         visible = [place for place in self.state.rows if place < len(names)][:9]
         for number, place in enumerate(visible, 1):
-            self.names.addAction(
-                f"&{number}  {menu_text(names[place])}", partial(self.state.name_speaker, place)
-            )
+            self._offer_name(f"&{number}  {menu_text(names[place])}", place)
         for place, name in enumerate(names):
             if place not in visible:
-                self.names.addAction(menu_text(name), partial(self.state.name_speaker, place))
+                self._offer_name(menu_text(name), place)
+
+    def _offer_name(self, text: str, place: int) -> None:
+        self.names.addAction(text, self.state.for_speaker(place, self.state.name_speaker))
 
     def _ask_who(self) -> None:
         self.names.popup(self.mapToGlobal(self.rect().center()))

@@ -188,3 +188,32 @@ def test_leaving_the_tab_closes_the_microphone(app, sound):
     app.until(lambda: sound.listening)
     app.press("Ctrl+2")
     app.until(lambda: not sound.listening)
+
+
+def test_a_menu_of_names_keeps_its_meaning_when_the_class_changes_behind_it(app, sound):
+    for name, voice in (("Ada", "june"), ("Ben", "carlo"), ("Chen", "cori")):
+        app.enrol(sound, name, voice)
+    app.state.show("evidence")
+    app.hear("carlo")
+    app.page.names.aboutToShow.emit()
+    entries = {action.text().split()[-1]: action for action in app.page.names.actions()}
+    app.state.editor.remove(app.state.editor.speakers[0])
+    app.settle()
+    entries["Ada"].trigger()
+    assert app.state.corrections.speaker is None
+    for name in ("Ben", "Chen"):
+        entries[name].trigger()
+        app.settle()
+        assert app.state.session.names[app.state.corrections.speaker] == name
+
+
+def test_held_out_speech_that_was_listed_before_the_class_changed_is_not_played(app, sound):
+    for name, voice in (("Ada", "june"), ("Ben", "carlo"), ("Chen", "cori")):
+        app.enrol(sound, name, voice)
+    listed = app.state.samples.available()[2]
+    assert listed.source.held_out_from == 2
+    app.state.editor.remove(app.state.editor.speakers[0])
+    app.settle()
+    app.state.play_sample(listed)
+    app.settle()
+    assert app.state.session.hearing.source != listed.source and not sound.outputs

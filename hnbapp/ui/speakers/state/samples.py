@@ -48,6 +48,9 @@ class Samples:
         available = self.available()
         sample = sample or available[self._next % len(available)]
         sources = [each.source for each in available]
+        if sample.source.held_out_from is not None and sample.source not in sources:
+            # The class changed while the menu was open, and that place is now someone else's.
+            return
         self._next = sources.index(sample.source) + 1 if sample.source in sources else 0
         self._session.play(sample.source, sample.read)
 

@@ -1,6 +1,6 @@
 """The tab's state: its parts wired together, which view is in front, and how the evidence is displayed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -143,6 +143,17 @@ class SpeakersState:
     def weigh_only(self, feature: str | None) -> None:
         """None weighs them all. The discount goes back to its default, since one feature needs less."""
         self.session.options = replace(self.session.options, feature=feature, discount=None)
+
+    def for_speaker(self, place: int, act: Callable[[int], object]) -> Callable[[], None]:
+        """What a menu's entry does. Training may end while the menu is open, and change everyone's place."""
+        listed = self.session.hearing.speakers[place]
+
+        def find_and_act() -> None:
+            for new_place, speaker in enumerate(self.session.hearing.speakers):
+                if speaker.id == listed.id and speaker.digests & listed.digests:
+                    act(new_place)
+
+        return find_and_act
 
     def select_speaker(self, place: int) -> None:
         self.display = replace(self.display, speaker=place)

@@ -1,7 +1,5 @@
 """The Bayes' rule view: the arithmetic of one frame, for every speaker."""
 
-from functools import partial
-
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
@@ -51,7 +49,8 @@ class BayesView(LiveView):
         self.others.clear()
         for place, name in enumerate(self.state.session.names):
             if place not in self.bars.rows:
-                self.others.addAction(menu_text(f"Show {name}"), partial(self.state.select_speaker, place))
+                select = self.state.for_speaker(place, self.state.select_speaker)
+                self.others.addAction(menu_text(f"Show {name}"), select)
         self.others.popup(QCursor.pos())
 
     def _numbers(self) -> Sheet:
