@@ -21,8 +21,8 @@ def describe_data(state: SpeakersState) -> str:
     sentences = [f"Voices of {voices}."]
     if session.run and session.run.count:
         sentences.append(f"Speech from {_sound(state)}, frame {state.shown.frame:,} of {state.cursor.end:,}.")
-    if changes := session.what_if.changes:
-        sentences.append(f"{' and '.join(changes).capitalize()}.")
+    if changes := session.what_if.sentence:
+        sentences.append(changes)
     sentences.append(f"{state.model_title}.")
     if session.run and session.options.discount is not None and session.run.models.preset.discounted:
         sentences.append(f"The discount is k = {session.run.discount:g}.")

@@ -91,8 +91,8 @@ class Session:
     def ghost(self) -> Ghost | None:
         hearing = self.hearing
         if hearing.unbroken and hearing.weighing:
-            changes = " and ".join(hearing.weighing.what_if.changes).capitalize()
-            return Ghost(hearing.unbroken, hearing.speaker_ids, f"{changes}. {GHOST_MARKS}: the plain speech")
+            changes = hearing.weighing.what_if.sentence
+            return Ghost(hearing.unbroken, hearing.speaker_ids, f"{changes} {GHOST_MARKS}: the plain speech")
         if self.round:
             return None
         for ghost in (self.kept, hearing.last_step):

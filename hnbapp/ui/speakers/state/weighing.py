@@ -37,8 +37,8 @@ class WhatIf:
     """The id of a speaker to mix in."""
 
     @property
-    def changes(self) -> list[str]:
-        """In words."""
+    def sentence(self) -> str:
+        """What is done to the speech, or "" if nothing is."""
         found = []
         if self.noise_db is not None:
             found.append("noise is added")
@@ -46,7 +46,7 @@ class WhatIf:
             found.append("a second voice is mixed in")
         if self.shuffle:
             found.append("the frames are shuffled")
-        return found
+        return f"{' and '.join(found).capitalize()}." if found else ""
 
 
 @dataclass(frozen=True, eq=False)
